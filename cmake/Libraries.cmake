@@ -1,0 +1,21 @@
+# The two layers and the program. Dependencies point one way: harness to models.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TWINBEAM_DEPS REQUIRED IMPORTED_TARGET jansson libpng libzip cgif libxxhash)
+
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/*.c")
+add_library(twinbeam_models STATIC ${model_sources})
+target_include_directories(twinbeam_models PUBLIC "${PROJECT_SOURCE_DIR}"
+                           "${PROJECT_SOURCE_DIR}/include")
+target_compile_options(twinbeam_models PRIVATE ${TWINBEAM_WARNINGS})
+
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/harness/*.c")
+list(FILTER harness_sources EXCLUDE REGEX "/harness/cli/main\\.c$")
+add_library(twinbeam_harness STATIC ${harness_sources})
+target_link_libraries(twinbeam_harness PUBLIC twinbeam_models PkgConfig::TWINBEAM_DEPS
+                      ${CMAKE_DL_LIBS} m)
+target_compile_definitions(twinbeam_harness PUBLIC TWINBEAM_VERSION="${PROJECT_VERSION}")
+target_compile_options(twinbeam_harness PRIVATE ${TWINBEAM_WARNINGS})
+
+add_executable(twinbeam "${PROJECT_SOURCE_DIR}/harness/cli/main.c")
+target_link_libraries(twinbeam PRIVATE twinbeam_harness)
+target_compile_options(twinbeam PRIVATE ${TWINBEAM_WARNINGS})
