@@ -1,0 +1,201 @@
+/* The Mode 4 video chip of the Master Systems and the Genesis, a scanline at a time.
+
+   The owner calls vdp_start_line() each time that the V counter is due to change, and between
+   those calls uses the ports. Their `cycle` is the Z80 cycle within the line, 0 to 227, and must
+   not run backwards. A line is drawn as it starts, so a write shows from the next one. */
+#ifndef MODELS_SEGA_VDP_H
+#define MODELS_SEGA_VDP_H
+
+#include "models/sega/quirks.h"
+#include "models/sega/vdp_line.h"
+
+enum {
+    VDP_CYCLES_PER_LINE = 228,
+    VDP_LINES_NTSC = 262,
+    VDP_LINES_PAL = 313,
+    VDP_HEIGHT = 192,
+    VDP_REGISTERS = 11,
+};
+
+enum {
+    REG_MODE0 = 0,
+    REG_MODE1 = 1,
+    REG_NAME_TABLE = 2,
+    REG_LOW_PLANE_MASK = 3,
+    REG_HIGH_PLANE_MASK = 4,
+    REG_SPRITE_TABLE = 5,
+    REG_SPRITE_TILES = 6,
+    REG_BACKDROP = 7,
+    REG_SCROLL_X = 8,
+    REG_SCROLL_Y = 9,
+    REG_LINE_COUNTER = 10,
+};
+
+enum {
+    MODE0_M2 = 0x02,
+    MODE0_MODE4 = 0x04,
+    MODE0_SHIFT_SPRITES = 0x08,
+    MODE0_LINE_IRQ = 0x10,
+    MODE0_MASK = 0x20,
+    MODE0_LOCK_TOP = 0x40,
+    MODE0_LOCK_RIGHT = 0x80,
+
+    MODE1_ZOOM = 0x01,
+    MODE1_TALL_SPRITES = 0x02,
+    MODE1_MODE5 = 0x04,
+    MODE1_M3 = 0x08,
+    MODE1_M1 = 0x10,
+    MODE1_FRAME_IRQ = 0x20,
+    MODE1_DISPLAY = 0x40,
+};
+
+enum {
+    STATUS_LOW_BITS = 0x1F,
+    STATUS_COLLISION = 0x20,
+    STATUS_OVERFLOW = 0x40,
+    STATUS_FRAME = 0x80,
+};
+
+/* The top two bits of a command. */
+enum { CODE_READ, CODE_WRITE, CODE_REGISTER, CODE_CRAM };
+
+/* The sprite table: Y bytes first, then pairs of X and tile. */
+enum { SPRITE_TABLE_PAIRS = 128, SPRITE_TERMINATOR = 0xD0 };
+
+/* All give the same pixels, state and consultations. */
+typedef enum {
+    VDP_RENDERER_PLAIN, /* The reference. */
+    VDP_RENDERER_PORTABLE,
+    VDP_RENDERER_AVX2,
+    VDP_RENDERER_COUNT
+} vdp_renderer_t;
+
+/* Ways in which video memory that was never written can matter. */
+enum {
+    UNWRITTEN_BACKGROUND = 1, /* A displayed name table row, or a tile that it names. */
+    UNWRITTEN_COLOUR = 2,     /* A CRAM entry on the screen. Watching this slows drawing. */
+    UNWRITTEN_SPRITE = 4,     /* A scanned Y, or a selected sprite's X, tile or pattern. */
+    UNWRITTEN_BLANK_SCAN = 8, /* A Y scanned with the display off: at most the overflow flag. */
+    UNWRITTEN_READ = 16,      /* A byte returned by the data port. */
+    UNWRITTEN_ANY = 31,
+};
+
+/* It may report a use that changed nothing, but misses none. */
+typedef struct {
+    uint32_t vram[VDP_TILES]; /* Bit n of word t: byte 32t + n has never been written. */
+    uint32_t cram;            /* Bit n: nor has entry n. */
+    uint16_t clean_rows[2];   /* Name table rows that need no second look. */
+    uint8_t watch;            /* The owner sets the UNWRITTEN_ uses to look for, */
+    uint8_t used;             /* and reads, and may clear, those that were seen. */
+    bool in_buffer;
+} vdp_unwritten_t;
+
+/* What the Genesis's sprite line buffer holds between lines: 4-bit colours, 0 for empty. Every
+   machine keeps it, and asks for the switch only when a leftover would be hit or shown. */
+typedef struct {
+    uint8_t masked[VDP_MASK_WIDTH];
+    uint8_t line_192[VDP_WIDTH];
+    bool any_on_line_192;
+} vdp_leftovers_t;
+
+/* This line's overlaps that have not raised the collision flag yet. */
+typedef struct {
+    vdp_pixel_set_t pixels;
+    uint8_t masked_pairs; /* Bit x: two of this line's sprites overlap under the mask. */
+    uint8_t masked_hits;  /* Bit x: a sprite was painted on an occupied cell there. */
+    bool on_line_192;
+    bool any;
+} vdp_overlaps_t;
+
+/* After vdp_reset() the owner may fill vram, cram (6-bit values) and regs directly. */
+typedef struct {
+    quirks_t quirks;
+    /* Switches whose mode was entered but is not drawn: QUIRK_MODE5, QUIRK_TMS_MODES and the two
+       text modes. The owner may clear it. */
+    quirk_set_t events;
+    uint64_t written_blocks; /* Bit n: VRAM from 256n has changed since line 0 began. */
+    vdp_renderer_t renderer;
+    bool pal;
+
+    uint8_t regs[VDP_REGISTERS];
+    uint16_t line;     /* 0 is the first line of the picture. */
+    uint16_t height;   /* Of the mode that this line started in. */
+    uint8_t scroll_y;  /* Register 9 as this frame began. */
+    uint8_t status;    /* The three flags. */
+    uint8_t ninth;     /* The sprite that raised the overflow flag. */
+    uint8_t h_counter; /* What port $7F reads. */
+    uint8_t line_counter;
+    bool line_pending;
+
+    uint16_t address;
+    uint16_t write_ready; /* The cycle from which the picture has room for another write. */
+    uint8_t code;
+    uint8_t first_byte;
+    bool second_byte_next;
+    bool first_byte_unused; /* A half command that a Master System has put in the address. */
+    uint8_t buffer;
+    uint8_t buffer_or_written; /* The read buffer of a chip that loads it on writes too. */
+
+    vdp_overlaps_t overlaps;
+    vdp_leftovers_t leftovers;
+    uint8_t cram[VDP_CRAM_SIZE];
+    uint8_t vram[VDP_VRAM_SIZE];
+    vdp_unwritten_t unwritten;
+} vdp_t;
+
+/* What lets the fast renderers keep lines of the last picture. It goes by contents alone. */
+typedef struct {
+    uint8_t vram[VDP_VRAM_SIZE]; /* As line 0 began. */
+    vdp_line_t lines[VDP_MAX_HEIGHT];
+    uint64_t blocks_read[VDP_MAX_HEIGHT]; /* 0 if the line cannot be kept. */
+    uint64_t stale_blocks, written_blocks;
+    int rows_valid, rows_done;
+} vdp_frame_memo_t;
+
+/* A picture. Zero it once, then only read it. Any machine or snapshot may draw the next frame in
+   it, but one machine must draw the whole of that frame, from line 0. */
+typedef struct {
+    uint8_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH]; /* --BBGGRR */
+    int height;
+    int lines_drawn; /* If 0, and the height is the same, this is the last picture again. */
+    vdp_frame_memo_t memo;
+} vdp_frame_t;
+
+/* Zero memory and registers, but $FF in register 10, on the last line of a frame, with the best
+   renderer that this processor runs. */
+void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal);
+/* Ends the current line and starts the next. With no frame, all but the pixels is still exact. */
+void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame);
+
+void vdp_write_control(vdp_t *vdp, uint8_t value);
+void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle);
+uint8_t vdp_read_data(vdp_t *vdp);
+uint8_t vdp_read_status(vdp_t *vdp, int cycle);
+uint8_t vdp_v_counter(const vdp_t *vdp);
+/* A TH pin has risen: refreshes h_counter. */
+void vdp_latch_h_counter(vdp_t *vdp, int cycle);
+
+bool vdp_renderer_available(vdp_renderer_t renderer);
+vdp_renderer_t vdp_best_renderer(void);
+const char *vdp_renderer_name(vdp_renderer_t renderer);
+
+/* The level of the interrupt line. Only a new line, a control write or a status read moves it. */
+static inline bool vdp_irq(const vdp_t *vdp)
+{
+    return ((vdp->status & STATUS_FRAME) && (vdp->regs[REG_MODE1] & MODE1_FRAME_IRQ)) ||
+           (vdp->line_pending && (vdp->regs[REG_MODE0] & MODE0_LINE_IRQ));
+}
+
+static inline int vdp_lines_per_frame(const vdp_t *vdp)
+{
+    return vdp->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+}
+
+/* A 6-bit colour as 0xRRGGBB, for people, at the Master System 2's output levels. */
+static inline uint32_t vdp_colour_rgb(uint8_t colour)
+{
+    static const uint32_t levels[4] = {0, 89, 174, 255};
+    return levels[colour & 3] << 16 | levels[colour >> 2 & 3] << 8 | levels[colour >> 4 & 3];
+}
+
+#endif
