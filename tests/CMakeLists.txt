@@ -25,3 +25,6 @@ file(GLOB area_rules CONFIGURE_DEPENDS */tests.cmake)
 foreach(rules IN LISTS area_rules)
   include("${rules}")
 endforeach()
+
+# Test programs look for bundled files beside themselves, as twinbeam does.
+file(CREATE_LINK ../share "${CMAKE_CURRENT_BINARY_DIR}/share" SYMBOLIC)

@@ -1,0 +1,22 @@
+/* One command-line option. Its value lands in a JSON object, under its name. */
+#ifndef HARNESS_BASE_OPTION_H
+#define HARNESS_BASE_OPTION_H
+
+typedef enum {
+    OPTION_FLAG,   /* true */
+    OPTION_NUMBER, /* an integer */
+    OPTION_TEXT,   /* a string */
+    OPTION_FILE,   /* a string; as a target's setting, made absolute and sent to other hosts */
+    OPTION_TEXTS,  /* an array of strings: the option may be repeated */
+    OPTION_FILES,  /* likewise, of files */
+} option_type_t;
+
+/* A table of these ends with a null name. */
+typedef struct {
+    const char *name; /* without the dashes */
+    option_type_t type;
+    const char *placeholder; /* "DIR"; null for a flag */
+    const char *help;
+} option_t;
+
+#endif

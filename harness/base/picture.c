@@ -1,0 +1,104 @@
+#include "harness/base/picture.h"
+
+#include <png.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "models/common/util.h"
+
+enum { MAX_LOADED_SIDE = 8192 };
+
+static size_t pixel_count(const picture_t *picture)
+{
+    return (size_t)picture->width * (size_t)picture->height;
+}
+
+picture_t picture_new(int width, int height)
+{
+    picture_t picture = {.width = width, .height = height};
+    picture.pixels = allocate(pixel_count(&picture), sizeof *picture.pixels);
+    return picture;
+}
+
+picture_t picture_clone(const picture_t *picture)
+{
+    picture_t clone = picture_new(picture->width, picture->height);
+    picture_paste(&clone, 0, 0, picture);
+    return clone;
+}
+
+void picture_free(picture_t *picture)
+{
+    free(picture->pixels);
+    *picture = (picture_t){0};
+}
+
+void picture_fill(picture_t *picture, rect_t area, uint32_t colour)
+{
+    for (int y = MAX(area.y, 0); y < MIN(area.y + area.height, picture->height); y++)
+        for (int x = MAX(area.x, 0); x < MIN(area.x + area.width, picture->width); x++)
+            picture->pixels[y * picture->width + x] = colour;
+}
+
+void picture_outline(picture_t *picture, rect_t area, uint32_t colour)
+{
+    picture_fill(picture, (rect_t){area.x, area.y, area.width, 1}, colour);
+    picture_fill(picture, (rect_t){area.x, area.y + area.height - 1, area.width, 1}, colour);
+    picture_fill(picture, (rect_t){area.x, area.y, 1, area.height}, colour);
+    picture_fill(picture, (rect_t){area.x + area.width - 1, area.y, 1, area.height}, colour);
+}
+
+void picture_paste(picture_t *picture, int x, int y, const picture_t *source)
+{
+    for (int row = MAX(-y, 0); row < MIN(source->height, picture->height - y); row++)
+        for (int column = MAX(-x, 0); column < MIN(source->width, picture->width - x); column++)
+            picture->pixels[(y + row) * picture->width + x + column] =
+                source->pixels[row * source->width + column];
+}
+
+uint8_t *picture_to_png(const picture_t *picture, size_t *size)
+{
+    uint8_t *rgb = allocate(pixel_count(picture), 3);
+    for (size_t i = 0; i < 3 * pixel_count(picture); i++)
+        rgb[i] = (uint8_t)(picture->pixels[i / 3] >> (16 - 8 * (i % 3)));
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)picture->width,
+                       .height = (png_uint_32)picture->height,
+                       .format = PNG_FORMAT_RGB};
+    *size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    uint8_t *png = allocate(*size, 1);
+    bool encoded = png_image_write_to_memory(&image, png, size, 0, rgb, 0, NULL);
+    free(rgb);
+    return encoded ? png : allocated(NULL);
+}
+
+bool picture_save(const char *path, const picture_t *picture, problem_t *problem)
+{
+    size_t size;
+    uint8_t *png = picture_to_png(picture, &size);
+    bool saved = file_write(path, png, size, problem);
+    free(png);
+    return saved;
+}
+
+bool picture_load(const char *path, picture_t *picture, problem_t *problem)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_file(&image, path))
+        return problem_set(problem, "%s: cannot be read as a PNG: %s", path, image.message);
+    if (MAX(image.width, image.height) > MAX_LOADED_SIDE) {
+        png_image_free(&image);
+        return problem_set(problem, "%s: over %d pixels a side", path, MAX_LOADED_SIDE);
+    }
+    image.format = PNG_FORMAT_RGB;
+    uint8_t *rgb = allocate(PNG_IMAGE_SIZE(image), 1);
+    bool loaded = png_image_finish_read(&image, NULL, rgb, 0, NULL);
+    if (loaded) {
+        *picture = picture_new((int)image.width, (int)image.height);
+        for (size_t i = 0; i < pixel_count(picture); i++)
+            picture->pixels[i] =
+                (uint32_t)(rgb[3 * i] << 16 | rgb[3 * i + 1] << 8 | rgb[3 * i + 2]);
+    }
+    free(rgb);
+    return loaded || problem_set(problem, "%s: cannot be read as a PNG: %s", path, image.message);
+}

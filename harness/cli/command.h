@@ -1,0 +1,40 @@
+/* What a command is, and what it is handed. */
+#ifndef HARNESS_CLI_COMMAND_H
+#define HARNESS_CLI_COMMAND_H
+
+#include "harness/core/target.h"
+
+/* As diff's. */
+typedef enum { STATUS_CLEAN, STATUS_BUG, STATUS_TROUBLE } status_t;
+
+enum { ANY_NUMBER = 1 << 20, RESULT_VERSION = 1 };
+
+typedef struct {
+    char *const *operands;
+    size_t operand_count;
+    fields_t options; /* the command's own; see whether problem is set after reading them */
+    json_t *settings; /* the options that belong to a kind of target */
+    problem_t *problem;
+} invocation_t;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* "CASE", "DIR..." */
+    size_t min_operands, max_operands;
+    const char *summary;     /* one line; null hides a command that only twinbeam itself runs */
+    const char *example;     /* a whole command line */
+    const option_t *options; /* one named "output" is also -o */
+    bool takes_settings;
+    /* With STATUS_TROUBLE it has set the problem, which the caller prints. */
+    status_t (*run)(invocation_t *invocation);
+} command_t;
+
+/* Ends with null. */
+extern const command_t *const commands[];
+
+/* Opens the target that the operands and settings name; or gives null. */
+target_t *invocation_target(invocation_t *invocation);
+/* The object that --json prints, holding only its format and version. */
+json_t *result_new(void);
+
+#endif

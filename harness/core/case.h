@@ -1,0 +1,43 @@
+/* Case files: a target, an input and what it is expected to show. */
+#ifndef HARNESS_CORE_CASE_H
+#define HARNESS_CORE_CASE_H
+
+#include "harness/core/target.h"
+
+enum { CASE_VERSION = 1 };
+
+typedef struct {
+    target_t *target;
+    bool owns_target;
+    bool target_changed; /* the user's program is not the one that the case was made with */
+    void *input;
+    bool expects_verdict; /* false for a near miss, and for a case that expects nothing */
+    verdict_t expected;
+    json_t *frame_hashes; /* as stored, or null */
+} case_t;
+
+typedef struct {
+    verdicts_t verdicts;    /* with settled ids */
+    const verdict_t *shown; /* the expected one among them, or null */
+    bool hashes_match;      /* true also when the case stores none */
+} replay_t;
+
+/* Reads the input for `target` if one is given, which must be of the case's kind; otherwise opens
+   the case's own. Call case_close() whatever this gives. */
+bool case_open(case_t *opened, const char *path, target_t *target, problem_t *problem);
+/* The same, for a document in memory. `origin` names it in messages. */
+bool case_from_json(case_t *opened, json_t *document, const char *origin, target_t *target,
+                    problem_t *problem);
+void case_close(case_t *opened);
+/* Fails only when the target breaks. */
+bool case_replay(const case_t *opened, replay_t *replay, problem_t *problem);
+
+/* Runs the input for its frame hashes. A null verdict makes a near miss. */
+json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict);
+bool case_save(const char *path, target_t *target, const void *input, const verdict_t *verdict,
+               problem_t *problem);
+
+/* One element of a result's `findings`, without count and case. */
+json_t *finding_to_json(const target_t *target, const void *input, const verdict_t *verdict);
+
+#endif

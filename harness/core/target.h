@@ -1,0 +1,184 @@
+/* The one interface between the generic harness and a pair of machines. */
+#ifndef HARNESS_CORE_TARGET_H
+#define HARNESS_CORE_TARGET_H
+
+#include "harness/base/bytes.h"
+#include "harness/base/fields.h"
+#include "harness/base/option.h"
+#include "harness/base/picture.h"
+#include "harness/base/problem.h"
+#include "harness/core/parts.h"
+#include "harness/core/story.h"
+#include "harness/core/verdict.h"
+#include "models/common/rng.h"
+
+enum {
+    FEATURE_COUNT = 1 << 16,
+    /* The last features are the campaign's, which reports verdicts through them. */
+    TARGET_FEATURE_COUNT = FEATURE_COUNT - 1024,
+    MAX_SWITCHES = 64,
+};
+
+typedef struct target target_t;
+
+/* A known difference that can be turned on or off singly. */
+typedef struct {
+    const char *name, *summary, *evidence, *source, *advice;
+} switch_t;
+
+/* Is shown each frame of a trial, in order. With a viewer a trial runs to the input's end. */
+typedef struct viewer {
+    int first_picture, last_picture; /* the frames for which pictures are wanted */
+    /* The hashes are the XXH3 of each side's frame. The pictures are null outside the wanted
+       frames, and last only for the call. */
+    void (*show)(struct viewer *viewer, int frame, const uint64_t hashes[2],
+                 const picture_t pictures[2]);
+} viewer_t;
+
+/* One comparison. All zero compares side A with side B, as they are, to the end. */
+typedef struct {
+    switches_t flipped;   /* the switches to flip on side A */
+    const parts_t *parts; /* which parts of the flipped switches act; null for all */
+    bool against_a;       /* compare A with flipped A, instead of flipped A with B */
+    severity_t enough;    /* the trial may stop once a difference this severe is certain */
+
+    /* Each of these may be null. */
+    uint8_t *features;   /* set features[i] = 1, i < TARGET_FEATURE_COUNT, to guide the search */
+    verdicts_t *named;   /* for what the target can name by itself: events, crashes, diagnoses */
+    parts_t *parts_read; /* to mark the parts that could have mattered */
+    viewer_t *viewer;
+} trial_t;
+
+/* What a trial found, apart from anything the target named. */
+typedef struct {
+    severity_t severity;  /* SEVERITY_NONE when the sides agree */
+    const char *symptom;  /* a static word: "picture", "collision-flag" */
+    int frame, line;      /* as in verdict_t */
+    switches_t consulted; /* flipping any other switch would have changed nothing */
+} difference_t;
+
+/* How large an input is. Shrinking orders inputs by these in turn, then by their encoding. */
+typedef struct {
+    uint64_t frames, operations, sprites, bytes, values;
+} measure_t;
+
+typedef enum { OFFER_MADE, OFFER_SKIPPED, OFFER_EXHAUSTED } offer_t;
+
+/* One way to simplify an input. `offer` edits `input`, a copy of the best so far, for step 0, 1,
+   2... until it is exhausted. A step whose offer is taken is asked for again. Offers that are no
+   smaller are dropped unrun, so a pass need not check. */
+typedef struct {
+    const char *name;
+    offer_t (*offer)(const target_t *target, const verdict_t *verdict, size_t step, void *input);
+} shrink_pass_t;
+
+/* How far the search got, so that "no bugs" means something. */
+typedef struct {
+    json_t *figures; /* an object, added to the campaign's result */
+    char sentence[256];
+    picture_t sheet; /* may stay empty */
+} survey_t;
+
+/* An input is a plain struct of `input_size` bytes, copied with memcpy. Every function is
+   deterministic: caches and snapshots may change how long it takes, never what it gives.
+   Those marked optional may be null. */
+typedef struct {
+    const char *name;           /* as stored in case files */
+    const char *const *bundled; /* optional: TARGET names that are no files; ends with null */
+    const option_t *settings;   /* optional: options of `fuzz` and `gate`, stored in each case */
+
+    /* Whether TARGET is of this kind. Kinds are asked in the registry's order. */
+    bool (*claims)(const char *name, const json_t *settings);
+    /* Reads target->names and the settings, which the caller closes, and fills in the rest of
+       `target`. `close` is called even when this fails. */
+    bool (*open)(target_t *target, fields_t *settings, problem_t *problem);
+    void (*close)(target_t *target);
+
+    size_t input_size, max_encoded_size;
+    /* Input `index` of a campaign. The first few may be fixed probes. */
+    void (*generate)(const target_t *target, rng_t *rng, uint64_t index, void *input);
+    /* `donor` is another input to take pieces from, or null. */
+    void (*mutate)(const target_t *target, rng_t *rng, const void *donor, void *input);
+    /* Any bytes decode to a valid input, and decoding undoes encoding. */
+    void (*encode)(const target_t *target, const void *input, writer_t *writer);
+    void (*decode)(const target_t *target, reader_t *reader, void *input);
+    json_t *(*to_json)(const target_t *target, const void *input);
+    /* Reports through the fields, which the caller closes. */
+    void (*from_json)(const target_t *target, fields_t *fields, void *input);
+    /* Optional: reads a recording in some other program's format. */
+    bool (*import)(const target_t *target, const char *path, void *input, problem_t *problem);
+
+    /* Adds to target->counts. If the tool itself breaks, sets target->failure. */
+    difference_t (*compare)(target_t *target, const void *input, const trial_t *trial);
+    /* For a target with parts: names the verdict's switch `row` after the verdict's parts, and
+       marks in `group` every part that belongs to the same causes. */
+    void (*name_parts)(target_t *target, const void *input, size_t row, verdict_t *verdict,
+                       parts_t *group);
+
+    const char *operation_name; /* the key under which results give measure_t.operations */
+    measure_t (*measure)(const target_t *target, const void *input);
+    const shrink_pass_t *passes; /* ends with a null name */
+    /* Optional: a hash of what a shrunk, unexplained input makes use of, leaving out positions
+       and values that are incidental. Equal signatures and symptoms make one finding. */
+    uint64_t (*signature)(const target_t *target, const void *input);
+
+    /* Says what differs and marks where. The caller adds what the switch table says. */
+    void (*describe)(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
+    /* Optional: `inputs` holds `count` inputs, end to end. */
+    void (*survey)(target_t *target, const void *inputs, size_t count, survey_t *survey);
+
+    /* Optional. The verdict is null for an input that shows nothing. */
+    bool (*export_case)(target_t *target, const void *input, const verdict_t *verdict,
+                        const char *path, problem_t *problem);
+    /* Optional: appends one {emulator, machine, agrees_with, detail} of strings per outside run. */
+    bool (*confirm)(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
+                    problem_t *problem);
+} target_kind_t;
+
+/* Frames really compared, by how they were made; those skipped by a snapshot do not count. */
+typedef struct {
+    uint64_t drawn_twice, drawn_once, reused;
+} frame_counts_t;
+
+struct target {
+    const target_kind_t *kind;
+    json_t *names;    /* TARGET as an array: one bundled name, or absolute paths */
+    json_t *settings; /* an object */
+
+    /* Filled in by `open`. */
+    void *state;
+    char title[128];     /* for people; may hold users' text */
+    char sides[2][64];   /* "Master System 2", "Genesis with Power Base Converter" */
+    uint64_t hash;       /* of the user's program; 0 for a bundled target */
+    uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
+    size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
+    bool slow;           /* an outside emulator sets the pace, so `random` is the default */
+    const switch_t *switches;
+    size_t switch_count;
+    switches_t flippable;  /* the switches that may explain a difference */
+    switches_t with_parts; /* those of them that narrow to parts */
+    /* Side B is side A with every flippable switch flipped, and not every difference is a bug:
+       bugs are explained before notes, and causes that only do harm together are one finding. */
+    bool is_game;
+
+    frame_counts_t counts;
+    problem_t failure;
+};
+
+/* Every kind, ending with null. Defined beside the targets. */
+extern const target_kind_t *const target_kinds[];
+
+/* A spec is {kind, names, hash, settings}: all that is needed to open a target again. This one
+   has no hash yet. Takes TARGET as typed, and borrows the settings. */
+json_t *target_spec_from_names(char *const *names, size_t count, json_t *settings,
+                               problem_t *problem);
+/* `origin` is the file that holds the spec, or null for the command line; relative paths start
+   from its folder. The spec's hash is not checked against the files. */
+target_t *target_open(json_t *spec, const char *origin, problem_t *problem);
+void target_close(target_t *target);
+json_t *target_spec(const target_t *target);
+/* Element `index` of target->names. */
+const char *target_name(const target_t *target, size_t index);
+uint64_t target_frame_pairs(const target_t *target);
+
+#endif

@@ -1,0 +1,77 @@
+/* A verdict: one named thing that one input shows. A finding is all verdicts with one id. */
+#ifndef HARNESS_CORE_VERDICT_H
+#define HARNESS_CORE_VERDICT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "harness/base/fields.h"
+
+enum {
+    VERDICT_ID_SIZE = 160,
+    VERDICT_WORD_SIZE = 40,
+    VERDICT_MAX_CAUSES = 24,
+    VERDICT_MAX_PARTS = 128,
+    MAX_VERDICTS = 48,
+};
+
+#define CAUSE_UNEXPLAINED "unexplained"
+
+typedef enum { SEVERITY_NONE, SEVERITY_NOTE, SEVERITY_BUG } severity_t;
+
+typedef enum {
+    BASIS_NAMED,       /* the target saw it happen, and named it */
+    BASIS_EXPERIMENT,  /* flipping switches on side A brings it about */
+    BASIS_UNEXPLAINED, /* it is what remains when the switches have explained all they can */
+} basis_t;
+
+/* Bit i is row i of the target's switch table. */
+typedef uint64_t switches_t;
+
+typedef struct {
+    char id[VERDICT_ID_SIZE];
+    char alias[VERDICT_ID_SIZE]; /* an id that survives a rebuild, made of symbols; or empty */
+    char causes[VERDICT_MAX_CAUSES][VERDICT_WORD_SIZE];
+    size_t cause_count;
+    severity_t severity;
+    char symptom[VERDICT_WORD_SIZE]; /* what differs, as a word: "picture", "collision-flag" */
+    int frame;                       /* where it first shows; frames count from 1 */
+    int line;                        /* counts from 0; -1 when no one line is meant */
+
+    /* How to show it again. Files do not hold these: examining the input finds them anew. */
+    basis_t basis;
+    switches_t switches;
+    uint32_t parts[VERDICT_MAX_PARTS];
+    size_t part_count;
+} verdict_t;
+
+typedef struct {
+    size_t count;
+    verdict_t items[MAX_VERDICTS];
+} verdicts_t;
+
+const char *severity_name(severity_t severity);
+
+/* A verdict with no cause yet. */
+verdict_t verdict_make(severity_t severity, const char *symptom, int frame, int line);
+/* Appends a cause; the id is the causes joined by '+'. */
+void verdict_add_cause(verdict_t *verdict, const char *cause);
+bool verdict_is_unexplained(const verdict_t *verdict);
+/* Same id, or same alias. */
+bool verdict_matches(const verdict_t *a, const verdict_t *b);
+
+/* Keeps one verdict per id: the first, unless a later one is more severe. */
+void verdicts_add(verdicts_t *verdicts, const verdict_t *verdict);
+/* Adds a bug with one cause, for a target that names what it saw. */
+void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *symptom, int frame,
+                      int line);
+const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like);
+bool verdicts_have_bug(const verdicts_t *verdicts);
+
+/* The keys id, alias, severity, causes, symptom, frame and line. */
+json_t *verdict_to_json(const verdict_t *verdict);
+/* Reads those keys and leaves the object open. */
+void verdict_from_fields(fields_t *fields, verdict_t *verdict);
+
+#endif
