@@ -8,6 +8,7 @@ option(TWINBEAM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 
 include(cmake/Compiler.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/Cartridges.cmake)
 if(TWINBEAM_TESTS)
   enable_testing()
   add_subdirectory(tests)
