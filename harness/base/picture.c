@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/palette.h"
 #include "models/common/util.h"
 
 enum { MAX_LOADED_SIDE = 8192 };
@@ -56,19 +57,31 @@ void picture_paste(picture_t *picture, int x, int y, const picture_t *source)
                 source->pixels[row * source->width + column];
 }
 
-uint8_t *picture_to_png(const picture_t *picture, size_t *size)
+static uint8_t *rgb_bytes(const picture_t *picture)
 {
     uint8_t *rgb = allocate(pixel_count(picture), 3);
     for (size_t i = 0; i < 3 * pixel_count(picture); i++)
         rgb[i] = (uint8_t)(picture->pixels[i / 3] >> (16 - 8 * (i % 3)));
+    return rgb;
+}
+
+uint8_t *picture_to_png(const picture_t *picture, size_t *size)
+{
+    palette_t palette = {0};
+    uint8_t *samples = palette_index(&palette, picture);
+    if (palette.overflowed) {
+        free(samples);
+        samples = rgb_bytes(picture);
+    }
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)picture->width,
                        .height = (png_uint_32)picture->height,
-                       .format = PNG_FORMAT_RGB};
+                       .format = palette.overflowed ? PNG_FORMAT_RGB : PNG_FORMAT_RGB_COLORMAP,
+                       .colormap_entries = (png_uint_32)palette.count};
     *size = PNG_IMAGE_PNG_SIZE_MAX(image);
     uint8_t *png = allocate(*size, 1);
-    bool encoded = png_image_write_to_memory(&image, png, size, 0, rgb, 0, NULL);
-    free(rgb);
+    bool encoded = png_image_write_to_memory(&image, png, size, 0, samples, 0, palette.rgb);
+    free(samples);
     return encoded ? png : allocated(NULL);
 }
 

@@ -1,0 +1,78 @@
+#include "harness/report/animation.h"
+
+#include <cgif.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/base/palette.h"
+
+/* In hundredths of a second. A film that skips frames runs at about the machine's speed; one that
+   has every frame is short, and runs slowly. */
+enum { SKIPPING_DELAY = 5, STEPPING_DELAY = 30, HOLD_DELAY = 120 };
+
+static uint16_t delay_after(const film_t *film, size_t index)
+{
+    if (index == film->key || index + 1 == film->count)
+        return HOLD_DELAY;
+    bool skips = film->shots[film->count - 1].frame - film->shots[0].frame >= (int)film->count;
+    return skips ? SKIPPING_DELAY : STEPPING_DELAY;
+}
+
+static int write_chunk(void *stream, const uint8_t *bytes, const size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size ? 0 : -1;
+}
+
+static uint8_t *index_shot(const poster_t *poster, size_t index, palette_t *palette, rect_t *size)
+{
+    picture_t picture = poster_draw(poster, &poster->film->shots[index]);
+    uint8_t *indices = palette_index(palette, &picture);
+    *size = (rect_t){.width = picture.width, .height = picture.height};
+    picture_free(&picture);
+    return indices;
+}
+
+static bool encode(FILE *stream, const poster_t *poster)
+{
+    /* cgif stores only what changed between frames if they share one palette, which it needs
+       first. The key shot leads, so its colours are exact even if not all others fit. */
+    const film_t *film = poster->film;
+    palette_t palette = {0};
+    rect_t size;
+    free(index_shot(poster, film->key, &palette, &size));
+    for (size_t i = 0; i < film->count; i++)
+        free(index_shot(poster, i, &palette, &size));
+
+    CGIF *gif = allocated(cgif_newgif(&(CGIF_Config){
+        .pGlobalPalette = palette.rgb[0],
+        .numGlobalPaletteEntries = (uint16_t)palette.count,
+        .attrFlags = CGIF_ATTR_IS_ANIMATED,
+        .width = (uint16_t)size.width,
+        .height = (uint16_t)size.height,
+        .pWriteFn = write_chunk,
+        .pContext = stream,
+    }));
+    for (size_t i = 0; i < film->count; i++) {
+        uint8_t *indices = index_shot(poster, i, &palette, &size);
+        cgif_addframe(gif, &(CGIF_FrameConfig){
+                               .pImageData = indices,
+                               .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
+                               .delay = delay_after(film, i),
+                           });
+        free(indices);
+    }
+    return cgif_close(gif) == CGIF_OK;
+}
+
+bool animation_save(const char *path, const poster_t *poster, problem_t *problem)
+{
+    char *bytes;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&bytes, &size));
+    bool encoded = encode(stream, poster);
+    fclose(stream);
+    bool saved = encoded ? file_write(path, bytes, size, problem)
+                         : problem_set(problem, "%s: out of memory for the animation", path);
+    free(bytes);
+    return saved;
+}
