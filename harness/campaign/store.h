@@ -1,0 +1,47 @@
+/* A campaign's folder, read into memory. Reading needs neither the target nor the lock. */
+#ifndef HARNESS_CAMPAIGN_STORE_H
+#define HARNESS_CAMPAIGN_STORE_H
+
+#include "harness/campaign/tally.h"
+
+enum { STORE_VERSION = 1 };
+
+typedef struct {
+    verdict_t verdict; /* as its case expects it; replay the case to learn how to show it again */
+    char *folder;      /* holds its picture, its text and its examples */
+    char *case_path;   /* the smallest example */
+    bool is_new;       /* no earlier campaign on this folder has reported it */
+} finding_t;
+
+typedef struct {
+    char *folder;
+    char *path;      /* of campaign.json: the origin to give target_open() */
+    json_t *spec;    /* of the target */
+    json_t *earlier; /* an object whose keys are the ids that are not new */
+    bool finished;   /* the last campaign got as far as its summary */
+    tally_t *tallies;
+    size_t tally_count;
+    finding_t *findings; /* by id */
+    size_t finding_count;
+} store_t;
+
+/* Call store_close() whatever this gives. */
+bool store_open(store_t *store, const char *folder, problem_t *problem);
+void store_close(store_t *store);
+bool store_exists(const char *folder);
+/* Writes campaign.json. The caller holds the folder's lock. */
+bool store_save(const store_t *store, problem_t *problem);
+
+finding_t *store_find(const store_t *store, const char *id);
+/* Lists a finding whose files are in place, or updates its verdict. */
+finding_t *store_note(store_t *store, const verdict_t *verdict);
+void store_forget(store_t *store, finding_t *finding);
+/* The tally of the same search as `like`; a copy of `like` is added if there is none. */
+tally_t *store_tally(store_t *store, const tally_t *like);
+/* All tallies as one, their histories end to end. Free it with tally_free(). */
+tally_t store_total(const store_t *store);
+
+/* The name of the folder that holds a finding with this id. The caller frees it. */
+char *finding_folder_name(const char *id);
+
+#endif

@@ -1,0 +1,51 @@
+/* The figures of one search: one fuzzer, from one seed, on one build of the target. */
+#ifndef HARNESS_CAMPAIGN_TALLY_H
+#define HARNESS_CAMPAIGN_TALLY_H
+
+#include "harness/core/target.h"
+
+enum { TALLY_MAX_MOMENTS = 256 };
+
+/* A point on the plot of progress. */
+typedef struct {
+    uint64_t milliseconds, runs, coverage, findings;
+} moment_t;
+
+/* Runs are numbered from 0. */
+typedef struct {
+    uint64_t count, first_run, first_milliseconds;
+} sighting_t;
+
+typedef struct {
+    /* Which search it is. */
+    char fuzzer[32];
+    uint64_t seed, target_hash, first_run;
+
+    uint64_t runs, next_run, milliseconds;
+    uint64_t ungrouped; /* unexplained verdicts that were not shrunk, and so are in no finding */
+    frame_counts_t frames;
+    switches_t consulted; /* the switches that some run reached */
+    json_t *sightings;    /* by id; read it with tally_sighting() */
+    moment_t history[TALLY_MAX_MOMENTS];
+    size_t moment_count;
+} tally_t;
+
+void tally_free(tally_t *tally);
+tally_t tally_clone(const tally_t *tally);
+/* Orders searches, whatever their figures; 0 for the same search. */
+int tally_compare_search(const tally_t *a, const tally_t *b);
+
+/* All zero if the id was never seen. */
+sighting_t tally_sighting(const tally_t *tally, const char *id);
+/* Adds to the count; the first sighting stays the first. */
+void tally_sight(tally_t *tally, const char *id, sighting_t sighting);
+/* Thins out the history when it is full. */
+void tally_record(tally_t *tally, moment_t moment);
+/* Adds the figures of a search that came after. */
+void tally_add(tally_t *tally, const tally_t *later);
+
+json_t *tally_to_json(const tally_t *tally);
+/* Reports through the fields, which the caller closes. */
+void tally_from_fields(fields_t *fields, tally_t *tally);
+
+#endif
