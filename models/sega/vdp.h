@@ -149,14 +149,14 @@ typedef struct {
     vdp_line_t lines[VDP_MAX_HEIGHT];
     uint64_t blocks_read[VDP_MAX_HEIGHT]; /* 0 if the line cannot be kept. */
     uint64_t stale_blocks, written_blocks;
-    int rows_valid, rows_done;
+    int rows_valid;
 } vdp_frame_memo_t;
 
 /* A picture. Zero it once, then only read it. Any machine or snapshot may draw the next frame in
    it, but one machine must draw the whole of that frame, from line 0. */
 typedef struct {
     uint8_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH]; /* --BBGGRR */
-    int height;
+    int height;      /* The rows so far, so it is final once the picture has ended. */
     int lines_drawn; /* If 0, and the height is the same, this is the last picture again. */
     vdp_frame_memo_t memo;
 } vdp_frame_t;

@@ -1,0 +1,164 @@
+/* The video chip's frame: modes, counters, interrupts, and what each line does. */
+#include "models/sega/vdp_internal.h"
+
+enum { HEIGHT_M1 = 224, HEIGHT_M3 = 240 };
+
+bool vdp_renderer_available(vdp_renderer_t renderer)
+{
+#ifdef __x86_64__
+    if (renderer == VDP_RENDERER_AVX2)
+        return __builtin_cpu_supports("avx2");
+#endif
+    return renderer == VDP_RENDERER_PLAIN || renderer == VDP_RENDERER_PORTABLE;
+}
+
+vdp_renderer_t vdp_best_renderer(void)
+{
+    return vdp_renderer_available(VDP_RENDERER_AVX2) ? VDP_RENDERER_AVX2 : VDP_RENDERER_PORTABLE;
+}
+
+const char *vdp_renderer_name(vdp_renderer_t renderer)
+{
+    static const char *const names[VDP_RENDERER_COUNT] = {"plain", "portable", "avx2"};
+    return names[renderer];
+}
+
+void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal)
+{
+    memset(vdp, 0, sizeof *vdp);
+    vdp->quirks.enabled = quirks;
+    vdp->renderer = vdp_best_renderer();
+    vdp->pal = pal;
+    vdp->regs[REG_LINE_COUNTER] = vdp->line_counter = 0xFF;
+    vdp->line = (uint16_t)(vdp_lines_per_frame(vdp) - 1);
+    vdp->height = VDP_HEIGHT;
+    memset(vdp->unwritten.vram, 0xFF, sizeof vdp->unwritten.vram);
+    vdp->unwritten.cram = UINT32_MAX;
+}
+
+/* The counter has 256 values and the frame more lines, so it jumps back once, to end on $FF. */
+uint8_t vdp_v_counter(const vdp_t *vdp)
+{
+    int last_before_jump;
+    if (vdp->height == VDP_HEIGHT)
+        last_before_jump = vdp->pal ? 0xF2 : 0xDA;
+    else if (vdp->height == HEIGHT_M1)
+        last_before_jump = vdp->pal ? 0x102 : 0xEA;
+    else
+        last_before_jump = 0x10A; /* NTSC's sequence is uncertain, and ends before this. */
+    int jump = vdp->line > last_before_jump ? vdp_lines_per_frame(vdp) : 0;
+    return (uint8_t)(vdp->line - jump);
+}
+
+/* The 9-bit dot count runs 0-295 and 466-511, and is 490 as a line starts. */
+void vdp_latch_h_counter(vdp_t *vdp, int cycle)
+{
+    int count = (490 + vdp_dot(cycle)) & 511;
+    if (count > 295 && count < 490)
+        count += 466 - 296;
+    vdp->h_counter = (uint8_t)(count >> 1);
+}
+
+static uint16_t mode_height(vdp_t *vdp)
+{
+    int bits = vdp->regs[REG_MODE1] & (MODE1_M1 | MODE1_M3);
+    if ((bits != MODE1_M1 && bits != MODE1_M3) || !(vdp->regs[REG_MODE0] & MODE0_M2) ||
+        !vdp_in_mode4(vdp))
+        return VDP_HEIGHT;
+    if (!vdp_has(vdp, QUIRK_TALL_MODES))
+        return VDP_HEIGHT;
+    if (bits == MODE1_M3)
+        return HEIGHT_M3;
+    return vdp_has(vdp, QUIRK_TALL_TEXT_MODE) ? VDP_HEIGHT : HEIGHT_M1;
+}
+
+static void record_displayed_mode(vdp_t *vdp)
+{
+    if (!vdp_in_mode4(vdp))
+        vdp_record_event(vdp, QUIRK_TMS_MODES);
+    else if (vdp->regs[REG_MODE1] & MODE1_M1)
+        vdp_record_event(vdp,
+                         vdp->regs[REG_MODE0] & MODE0_M2 ? QUIRK_TALL_TEXT_MODE : QUIRK_TEXT_MODE);
+}
+
+static void count_line(vdp_t *vdp)
+{
+    if (vdp->line > vdp->height) {
+        vdp->line_counter = vdp->regs[REG_LINE_COUNTER];
+    } else if (vdp->line_counter-- == 0) {
+        vdp->line_counter = vdp->regs[REG_LINE_COUNTER];
+        vdp->line_pending = true;
+    }
+    if (vdp->line == vdp->height + 1)
+        vdp->status |= STATUS_FRAME;
+}
+
+static uint8_t backdrop_index(const vdp_t *vdp)
+{
+    return VDP_SPRITE_PALETTE + (vdp->regs[REG_BACKDROP] & 15);
+}
+
+/* Outside Mode 4 the line is black: the Genesis shows that, and the TMS modes are not drawn. */
+static void run_blank_line(vdp_t *vdp, vdp_frame_t *frame)
+{
+    uint8_t colour = 0;
+    if (vdp_in_mode4(vdp)) {
+        vdp_scan_with_display_off(vdp);
+        colour = vdp->cram[backdrop_index(vdp)];
+        if (vdp->unwritten.cram >> backdrop_index(vdp) & 1)
+            vdp->unwritten.used |= vdp->unwritten.watch & UNWRITTEN_COLOUR;
+    }
+    if (frame)
+        vdp_output_line(vdp, &(vdp_line_t){.cram = {colour}, .mask_width = VDP_WIDTH}, NULL, frame);
+}
+
+static void run_displayed_line(vdp_t *vdp, vdp_frame_t *frame)
+{
+    /* A copy, because compilers clear a struct of this size with a slow string instruction. */
+    static const vdp_line_t empty;
+    vdp_line_t line = empty;
+    memcpy(line.cram, vdp->cram, sizeof line.cram);
+    line.backdrop = backdrop_index(vdp);
+    line.mask_width = vdp_masked(vdp) ? VDP_MASK_WIDTH : 0;
+
+    int ninth = vdp_select_sprites(vdp, vdp->line, &line);
+    if (ninth)
+        vdp_raise_overflow(vdp, ninth);
+    vdp_plan_background(vdp, &line);
+
+    uint8_t buffer[VDP_WIDTH];
+    const uint8_t *cells = vdp_buffer_picture_line(vdp, &line, buffer) ? buffer : NULL;
+    if (vdp_watches(vdp, UNWRITTEN_BACKGROUND | UNWRITTEN_COLOUR))
+        vdp_note_picture_uses(vdp, &line, cells);
+    if (frame)
+        vdp_output_line(vdp, &line, cells, frame);
+}
+
+void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame)
+{
+    if (vdp->overlaps.any)
+        vdp_settle_overlaps(vdp, vdp_dot(VDP_CYCLES_PER_LINE));
+    vdp->write_ready =
+        vdp->write_ready > VDP_CYCLES_PER_LINE ? vdp->write_ready - VDP_CYCLES_PER_LINE : 0;
+
+    if (++vdp->line == vdp_lines_per_frame(vdp)) {
+        vdp->line = 0;
+        vdp->scroll_y = vdp->regs[REG_SCROLL_Y];
+        vdp->written_blocks = 0;
+    }
+    vdp->height = mode_height(vdp);
+    count_line(vdp);
+
+    bool displaying = vdp_display_on(vdp) && vdp_in_mode4(vdp);
+    if (vdp->line >= vdp->height) {
+        if (displaying)
+            vdp_buffer_border_line(vdp);
+        return;
+    }
+    if (vdp_display_on(vdp))
+        record_displayed_mode(vdp);
+    if (displaying)
+        run_displayed_line(vdp, frame);
+    else
+        run_blank_line(vdp, frame);
+}

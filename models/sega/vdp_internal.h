@@ -1,0 +1,139 @@
+/* What the files of the video chip share. */
+#ifndef MODELS_SEGA_VDP_INTERNAL_H
+#define MODELS_SEGA_VDP_INTERNAL_H
+
+#include <string.h>
+
+#include "models/sega/vdp.h"
+
+enum {
+    VRAM_BLOCK_SIZE = 256, /* 64 blocks, so that a set of them is one word. */
+    NAME_ROW_SIZE = 2 * VDP_COLUMNS,
+    TILE_ROW_SIZE = 4,
+    GAP_PATTERN_OFFSET = 12, /* In the sprite table. */
+};
+
+/* Bit n stands for sprite n. */
+typedef struct {
+    uint64_t on_line, terminators;
+} vdp_scan_t;
+
+/* The work that a fast renderer does differently from the plain one. */
+typedef struct {
+    /* `above` is the number of the line above; `height` is that of a sprite. */
+    vdp_scan_t (*scan)(const uint8_t y_bytes[VDP_SPRITES], uint8_t above, int height);
+    /* Adds the positions at which two of the line's sprites are opaque. */
+    void (*find_overlaps)(const vdp_line_t *line, vdp_pixel_set_t *overlaps);
+    /* Returns the VRAM blocks that it read, or 0 to have the line drawn again next time. */
+    uint64_t (*draw)(const uint8_t *vram, const vdp_line_t *line, uint8_t pixels[VDP_WIDTH]);
+} vdp_kernels_t;
+
+extern const vdp_kernels_t vdp_plain_kernels, vdp_portable_kernels;
+#ifdef __x86_64__
+extern const vdp_kernels_t vdp_avx2_kernels;
+#endif
+
+static inline const vdp_kernels_t *vdp_kernels(const vdp_t *vdp)
+{
+#ifdef __x86_64__
+    if (vdp->renderer == VDP_RENDERER_AVX2)
+        return &vdp_avx2_kernels;
+#endif
+    return vdp->renderer == VDP_RENDERER_PLAIN ? &vdp_plain_kernels : &vdp_portable_kernels;
+}
+
+/* vdp_plain.c. Painting fills the empty ones of the first `width` cells of a line buffer with the
+   line's sprites, and adds to `hits` each x at which a pixel found its cell occupied. */
+void vdp_paint_sprites(const vdp_line_t *line, uint8_t *cells, int width, vdp_pixel_set_t *hits);
+void vdp_draw_cells(const uint8_t *vram, const vdp_line_t *line, const uint8_t cells[VDP_WIDTH],
+                    uint8_t pixels[VDP_WIDTH]);
+
+/* vdp_portable.c */
+void vdp_find_overlaps_by_bits(const vdp_line_t *line, vdp_pixel_set_t *overlaps);
+
+/* vdp_background.c. The line's sprites must have been selected. */
+void vdp_plan_background(vdp_t *vdp, vdp_line_t *line);
+
+/* vdp_sprites.c. Selection returns the ninth sprite on line y, or 0 if there is none. */
+int vdp_select_sprites(vdp_t *vdp, int y, vdp_line_t *line);
+void vdp_raise_overflow(vdp_t *vdp, int ninth);
+void vdp_scan_with_display_off(vdp_t *vdp);
+uint16_t vdp_sprite_row_address(vdp_t *vdp, int tile, int row);
+
+/* vdp_line_buffer.c. The first returns true, and fills `cells`, if the buffer shows more than the
+   line's own sprites. */
+bool vdp_buffer_picture_line(vdp_t *vdp, const vdp_line_t *line, uint8_t cells[VDP_WIDTH]);
+void vdp_buffer_border_line(vdp_t *vdp);
+/* Raises the collision flag for the overlaps that are due by this dot of the line. */
+void vdp_settle_overlaps(vdp_t *vdp, int dot);
+
+/* vdp_frame.c. `cells` is NULL, or what the line buffer shows. */
+void vdp_output_line(const vdp_t *vdp, const vdp_line_t *line, const uint8_t *cells,
+                     vdp_frame_t *frame);
+
+/* vdp_unwritten.c */
+void vdp_note_use(vdp_t *vdp, uint8_t use, int address, int size);
+void vdp_note_picture_uses(vdp_t *vdp, const vdp_line_t *line, const uint8_t *cells);
+
+static inline bool vdp_watches(const vdp_t *vdp, uint8_t uses)
+{
+    return vdp->unwritten.watch & ~vdp->unwritten.used & uses;
+}
+
+static inline bool vdp_has(vdp_t *vdp, quirk_t quirk)
+{
+    return has_quirk(&vdp->quirks, quirk);
+}
+
+/* Records that a mode which is not drawn has been entered, on the machines that have it. */
+static inline void vdp_record_event(vdp_t *vdp, quirk_t mode)
+{
+    if (!(vdp->events & QUIRK_BIT(mode)) && vdp_has(vdp, mode))
+        vdp->events |= QUIRK_BIT(mode);
+}
+
+static inline bool vdp_in_mode4(const vdp_t *vdp)
+{
+    return vdp->regs[REG_MODE0] & MODE0_MODE4;
+}
+
+static inline bool vdp_display_on(const vdp_t *vdp)
+{
+    return vdp->regs[REG_MODE1] & MODE1_DISPLAY;
+}
+
+static inline bool vdp_masked(const vdp_t *vdp)
+{
+    return vdp->regs[REG_MODE0] & MODE0_MASK;
+}
+
+static inline int vdp_sprite_table(const vdp_t *vdp)
+{
+    return (vdp->regs[REG_SPRITE_TABLE] & 0x7E) << 7;
+}
+
+/* A line has 342 dots. */
+static inline int vdp_dot(int cycle)
+{
+    return cycle * 3 / 2;
+}
+
+static inline uint16_t vdp_name_entry(const uint8_t *vram, int row_address, int column)
+{
+    const uint8_t *entry = &vram[row_address + 2 * (column & (VDP_COLUMNS - 1))];
+    return (uint16_t)(entry[0] | entry[1] << 8);
+}
+
+static inline uint64_t vdp_block_bit(int address)
+{
+    return (uint64_t)1 << ((unsigned)address / VRAM_BLOCK_SIZE);
+}
+
+static inline uint64_t vdp_load64(const void *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+#endif
