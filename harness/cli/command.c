@@ -1,6 +1,8 @@
 #include "harness/cli/command.h"
 
 #include "harness/base/document.h"
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
 
 target_t *invocation_target(invocation_t *invocation)
 {
@@ -14,4 +16,33 @@ target_t *invocation_target(invocation_t *invocation)
 json_t *result_new(void)
 {
     return document_new("twinbeam-result", RESULT_VERSION);
+}
+
+/* The case's settings, with another build of the user's program. */
+static void retarget(json_t *document, json_t *paths)
+{
+    json_t *spec = json_object_get(document, "target"), *names = json_array(), *path;
+    size_t index;
+    json_array_foreach (paths, index, path) {
+        char *absolute = path_absolute(json_string_value(path));
+        json_array_append_new(names, json_string_nocheck(absolute));
+        free(absolute);
+    }
+    json_object_set_new(spec, "names", names);
+}
+
+bool invocation_case(invocation_t *invocation, case_t *opened)
+{
+    *opened = (case_t){0};
+    const char *path = invocation->operands[0];
+    json_t *paths = field_texts(&invocation->options, "target", ANY_NUMBER);
+    json_t *document = document_load(path, invocation->problem);
+    if (paths)
+        retarget(document, paths);
+    bool read = document && case_from_json(opened, document, path, NULL, invocation->problem);
+    json_decref(document);
+    if (read && opened->target_changed)
+        text_print_line(stderr, "twinbeam: %s is not the build that this case was made with",
+                        target_name(opened->target, 0));
+    return read;
 }

@@ -1,4 +1,55 @@
-int main(void)
+#include <errno.h>
+#include <string.h>
+
+#include "harness/cli/arguments.h"
+#include "harness/cli/help.h"
+
+static status_t run_command(const command_t *command, int argc, char **argv, problem_t *problem)
 {
-    return 2;
+    invocation_t invocation;
+    status_t status = STATUS_TROUBLE;
+    arguments_result_t result = read_arguments(command, argc, argv, &invocation, problem);
+    if (result == ARGUMENTS_READ) {
+        status = command->run(&invocation);
+    } else if (result == ARGUMENTS_HELP) {
+        print_command_help(command);
+        status = STATUS_CLEAN;
+    }
+    json_decref(invocation.options.object);
+    json_decref(invocation.settings);
+    return status;
+}
+
+static status_t dispatch(int argc, char **argv, problem_t *problem)
+{
+    if (argc < 2) {
+        problem_set(problem, "no command; try twinbeam fuzz sms, or twinbeam --help");
+        return STATUS_TROUBLE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_overview();
+        return STATUS_CLEAN;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("twinbeam " TWINBEAM_VERSION);
+        return STATUS_CLEAN;
+    }
+    for (const command_t *const *command = commands; *command; command++)
+        if (strcmp(argv[1], (*command)->name) == 0)
+            return run_command(*command, argc - 1, argv + 1, problem);
+    problem_set(problem, "%s: unknown command; see twinbeam --help", argv[1]);
+    return STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    problem_t problem = {0};
+    status_t status = dispatch(argc, argv, &problem);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        problem_set(&problem, "cannot write the result: %s; check the free space", strerror(errno));
+        status = STATUS_TROUBLE;
+    }
+    if (status == STATUS_TROUBLE && problem_is_set(&problem))
+        fprintf(stderr, "twinbeam: %s\n", problem.message);
+    return (int)status;
 }

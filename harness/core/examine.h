@@ -13,6 +13,9 @@ switches_t examine(target_t *target, const void *input, uint8_t *features, verdi
    moves the verdict's frame and line to where it does. */
 bool still_shows(target_t *target, const void *input, verdict_t *verdict);
 
+/* The verdict with the same causes and severity, or if unexplained the same symptom; or null. */
+const verdict_t *same_verdict(const verdicts_t *verdicts, const verdict_t *verdict);
+
 /* Gives an unexplained verdict the id of its provisional group, taking the input as shrunk. */
 void settle_id(const target_t *target, const void *input, verdict_t *verdict);
 

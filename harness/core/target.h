@@ -41,6 +41,7 @@ typedef struct {
     const parts_t *parts; /* which parts of the flipped switches act; null for all */
     bool against_a;       /* compare A with flipped A, instead of flipped A with B */
     severity_t enough;    /* the trial may stop once a difference this severe is certain */
+    int last_frame;       /* the trial may stop after this frame; 0 for no limit */
 
     /* Each of these may be null. */
     uint8_t *features;   /* set features[i] = 1, i < TARGET_FEATURE_COUNT, to guide the search */
@@ -55,6 +56,11 @@ typedef struct {
     const char *symptom;  /* a static word: "picture", "collision-flag" */
     int frame, line;      /* as in verdict_t */
     switches_t consulted; /* flipping any other switch would have changed nothing */
+
+    /* For games. */
+    int certain_at; /* the frame by which the severity was settled */
+    bool fatal;     /* a crash or a hang */
+    bool excused;   /* a note that would be a bug but for one cause, so others may hide in it */
 } difference_t;
 
 /* How large an input is. Shrinking orders inputs by these in turn, then by their encoding. */
@@ -160,6 +166,7 @@ struct target {
     /* Side B is side A with every flippable switch flipped, and not every difference is a bug:
        bugs are explained before notes, and causes that only do harm together are one finding. */
     bool is_game;
+    switches_t harmless; /* in a game these give notes, unless they end in a crash or a hang */
 
     frame_counts_t counts;
     problem_t failure;

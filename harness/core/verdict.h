@@ -41,7 +41,9 @@ typedef struct {
 
     /* How to show it again. Files do not hold these: examining the input finds them anew. */
     basis_t basis;
-    switches_t switches;
+    switches_t switches;   /* the causes */
+    switches_t background; /* flipped on side A to take other causes out of the comparison */
+    bool against_a;        /* shown by side A against itself with the causes flipped */
     uint32_t parts[VERDICT_MAX_PARTS];
     size_t part_count;
 } verdict_t;
@@ -58,7 +60,7 @@ verdict_t verdict_make(severity_t severity, const char *symptom, int frame, int 
 /* Appends a cause; the id is the causes joined by '+'. */
 void verdict_add_cause(verdict_t *verdict, const char *cause);
 bool verdict_is_unexplained(const verdict_t *verdict);
-/* Same id, or same alias. */
+/* Same alias if both have one; otherwise same id. */
 bool verdict_matches(const verdict_t *a, const verdict_t *b);
 
 /* Keeps one verdict per id: the first, unless a later one is more severe. */

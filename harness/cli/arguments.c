@@ -1,0 +1,121 @@
+#include "harness/cli/arguments.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <string.h>
+
+/* getopt_long gives this plus an option's index. */
+enum { FIRST_OPTION = 256 };
+
+static size_t find_option(const option_list_t *list, const char *name)
+{
+    size_t index = 0;
+    while (index < list->count && strcmp(list->items[index]->name, name) != 0)
+        index++;
+    return index;
+}
+
+static void add_options(option_list_t *list, const option_t *options)
+{
+    for (; options && options->name; options++) {
+        assert(list->count < MAX_OPTIONS);
+        if (find_option(list, options->name) == list->count)
+            list->items[list->count++] = options;
+    }
+}
+
+option_list_t options_of(const command_t *command)
+{
+    option_list_t list = {0};
+    add_options(&list, command->options);
+    list.own_count = list.count;
+    for (const target_kind_t *const *kind = target_kinds; command->takes_settings && *kind; kind++)
+        add_options(&list, (*kind)->settings);
+    return list;
+}
+
+static bool is_list(const option_t *option)
+{
+    return option->type == OPTION_TEXTS || option->type == OPTION_FILES;
+}
+
+static void store_value(json_t *values, const option_t *option, json_t *value, bool as_list)
+{
+    if (!as_list) {
+        json_object_set_new(values, option->name, value);
+        return;
+    }
+    if (!json_object_get(values, option->name))
+        json_object_set_new(values, option->name, json_array());
+    json_array_append_new(json_object_get(values, option->name), value);
+}
+
+static bool store_option(json_t *values, const option_t *option, const char *text,
+                         problem_t *problem)
+{
+    int64_t number = 0;
+    if (option->type == OPTION_NUMBER && !text_to_number(text, &number))
+        return problem_set(problem, "--%s: \"%s\" is not a whole number below 2^63; give one",
+                           option->name, text);
+    if (text && !*text)
+        return problem_set(problem, "--%s: the value is empty; give one", option->name);
+    json_t *value = option->type == OPTION_FLAG     ? json_true()
+                    : option->type == OPTION_NUMBER ? json_integer(number)
+                                                    : json_string_nocheck(text);
+    store_value(values, option, value, is_list(option));
+    return true;
+}
+
+static bool check_operands(const command_t *command, const invocation_t *invocation)
+{
+    if (invocation->operand_count < command->min_operands)
+        return problem_set(invocation->problem, "%s needs %s; for example: %s", command->name,
+                           command->operands, command->example);
+    if (invocation->operand_count > command->max_operands)
+        return problem_set(invocation->problem, "%s: one argument too many; see twinbeam %s --help",
+                           invocation->operands[command->max_operands], command->name);
+    return true;
+}
+
+static void refuse_option(const command_t *command, int code, char **argv, problem_t *problem)
+{
+    const char letter[] = {'-', (char)optopt, '\0'};
+    const char *cause = code == ':'              ? "needs a value"
+                        : optopt >= FIRST_OPTION ? "takes no value"
+                                                 : "unknown option";
+    problem_set(problem, "%s: %s; see twinbeam %s --help",
+                optopt > 0 && optopt < FIRST_OPTION ? letter : argv[optind - 1], cause,
+                command->name);
+}
+
+arguments_result_t read_arguments(const command_t *command, int argc, char **argv,
+                                  invocation_t *invocation, problem_t *problem)
+{
+    *invocation = (invocation_t){.options = fields_of_options(json_object(), problem),
+                                 .settings = json_object(),
+                                 .problem = problem};
+    const option_list_t list = options_of(command);
+    struct option table[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (size_t i = 0; i < list.count; i++)
+        table[i + 1] = (struct option){list.items[i]->name, list.items[i]->type != OPTION_FLAG,
+                                       NULL, FIRST_OPTION + (int)i};
+    const size_t output = find_option(&list, "output");
+
+    optind = 0;
+    const char *letters = output < list.count ? ":ho:" : ":h";
+    for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        if (code == 'h')
+            return ARGUMENTS_HELP;
+        if (code == '?' || code == ':') {
+            refuse_option(command, code, argv, problem);
+            return ARGUMENTS_WRONG;
+        }
+        size_t index = code == 'o' ? output : (size_t)(code - FIRST_OPTION);
+        json_t *values = index < list.own_count ? invocation->options.object : invocation->settings;
+        if (!store_option(values, list.items[index], optarg, problem))
+            return ARGUMENTS_WRONG;
+    }
+    invocation->operands = argv + optind;
+    invocation->operand_count = (size_t)(argc - optind);
+    return check_operands(command, invocation) ? ARGUMENTS_READ : ARGUMENTS_WRONG;
+}

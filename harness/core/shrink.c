@@ -1,0 +1,114 @@
+#include "harness/core/shrink.h"
+
+#include <string.h>
+
+#include "harness/base/memory.h"
+#include "harness/core/examine.h"
+#include "harness/core/input.h"
+#include "models/common/util.h"
+
+typedef bool (*check_t)(target_t *target, const void *input, verdict_t *verdict);
+
+typedef struct {
+    target_t *target;
+    void *best, *candidate;
+    verdict_t *verdict;
+    check_t check;
+    size_t trials;
+    json_t *log;
+} shrinker_t;
+
+static bool examination_shows(target_t *target, const void *input, verdict_t *verdict)
+{
+    verdicts_t verdicts;
+    examine(target, input, NULL, &verdicts);
+    const verdict_t *shown = same_verdict(&verdicts, verdict);
+    if (shown)
+        *verdict = *shown;
+    return shown != NULL;
+}
+
+static bool may_go_on(const shrinker_t *shrinker)
+{
+    const target_t *target = shrinker->target;
+    return !problem_is_set(&target->failure) &&
+           (target->shrink_limit == 0 || shrinker->trials < target->shrink_limit);
+}
+
+static bool take_if_better(shrinker_t *shrinker)
+{
+    target_t *target = shrinker->target;
+    if (input_order(target, shrinker->candidate, shrinker->best) >= 0)
+        return false;
+    shrinker->trials++;
+    if (!shrinker->check(target, shrinker->candidate, shrinker->verdict))
+        return false;
+    memcpy(shrinker->best, shrinker->candidate, target->kind->input_size);
+    return true;
+}
+
+static bool run_pass(shrinker_t *shrinker, const shrink_pass_t *pass)
+{
+    json_int_t taken = 0;
+    for (size_t step = 0; may_go_on(shrinker);) {
+        memcpy(shrinker->candidate, shrinker->best, shrinker->target->kind->input_size);
+        offer_t offer = pass->offer(shrinker->target, shrinker->verdict, step, shrinker->candidate);
+        if (offer == OFFER_EXHAUSTED)
+            break;
+        if (offer == OFFER_MADE && take_if_better(shrinker))
+            taken++;
+        else
+            step++;
+    }
+    if (taken && shrinker->log) {
+        json_int_t before = json_integer_value(json_object_get(shrinker->log, pass->name));
+        json_object_set_new(shrinker->log, pass->name, json_integer(before + taken));
+    }
+    return taken > 0;
+}
+
+/* Goes round the passes until each has had a turn since the last one that helped. */
+static void run_passes(shrinker_t *shrinker)
+{
+    const shrink_pass_t *passes = shrinker->target->kind->passes;
+    size_t count = 0;
+    while (passes[count].name)
+        count++;
+    for (size_t turn = 0, idle = 0; idle < count; turn++)
+        idle = run_pass(shrinker, &passes[turn % count]) ? 0 : idle + 1;
+}
+
+void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
+{
+    const verdict_t original_verdict = *verdict;
+    void *original = input_clone(target, input);
+    shrinker_t shrinker = {target, input, input_clone(target, input), verdict, still_shows, 0, log};
+    run_passes(&shrinker);
+
+    /* The quick check tries one experiment, and can end where a full examination says something
+       else. A case must replay, so then start again with the full one. */
+    if (verdict->against_a && !examination_shows(target, input, verdict)) {
+        memcpy(input, original, target->kind->input_size);
+        *verdict = original_verdict;
+        json_object_clear(log);
+        shrinker.check = examination_shows;
+        run_passes(&shrinker);
+    }
+    settle_id(target, input, verdict);
+    free(shrinker.candidate);
+    free(original);
+}
+
+bool shrink_span(size_t count, size_t step, size_t *first, size_t *length)
+{
+    for (size_t width = count; width > 0; width = width > 1 ? (width + 1) / 2 : 0) {
+        size_t spans = (count + width - 1) / width;
+        if (step < spans) {
+            *first = step * width;
+            *length = MIN(width, count - *first);
+            return true;
+        }
+        step -= spans;
+    }
+    return false;
+}

@@ -1,0 +1,145 @@
+#include "harness/core/target.h"
+
+#include <string.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+
+enum { MAX_NAMES = 256 };
+
+static bool is_bundled(const char *name)
+{
+    for (const target_kind_t *const *kind = target_kinds; *kind; kind++)
+        for (const char *const *bundled = (*kind)->bundled; bundled && *bundled; bundled++)
+            if (strcmp(name, *bundled) == 0)
+                return true;
+    return false;
+}
+
+static void refuse_name(const char *name, problem_t *problem)
+{
+    char bundled[256] = "";
+    for (const target_kind_t *const *kind = target_kinds; *kind; kind++)
+        for (const char *const *each = (*kind)->bundled; each && *each; each++)
+            if (!strstr(bundled, *each))
+                text_append(bundled, sizeof bundled, "%s, ", *each);
+    problem_set(problem, "%s: %s; give %sor the path of a ROM, a scroller or a program", name,
+                file_exists(name) ? "no kind of target has this ending" : "no such file or target",
+                bundled);
+}
+
+json_t *target_spec_from_names(char *const *names, size_t count, json_t *settings,
+                               problem_t *problem)
+{
+    const target_kind_t *const *kind = target_kinds;
+    while (*kind && !(*kind)->claims(names[0], settings))
+        kind++;
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        if (!*kind || (!is_bundled(names[i]) && !file_exists(names[i])))
+            refuse_name(names[i], problem);
+        if (json_array_append_new(list, json_string(names[i])) != 0)
+            problem_set(problem, "%s: this name is not UTF-8; rename the file", names[i]);
+    }
+    if (!*kind || problem_is_set(problem)) {
+        json_decref(list);
+        return NULL;
+    }
+    return json_pack("{s:s, s:o, s:O*}", "kind", (*kind)->name, "names", list, "settings",
+                     settings);
+}
+
+static const target_kind_t *read_kind(fields_t *fields)
+{
+    field_require(fields, "kind");
+    const char *name = field_text(fields, "kind", NULL);
+    for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
+        if (strcmp(name, (*kind)->name) == 0)
+            return *kind;
+    if (name)
+        field_refuse(fields, "kind", "\"%.60s\" is unknown; correct it, or upgrade twinbeam", name);
+    return NULL;
+}
+
+/* Rewrites a string, or each string of an array, as an absolute path. */
+static void anchor_paths(json_t *value, const char *folder, bool may_be_bundled)
+{
+    size_t index;
+    json_t *item;
+    json_array_foreach (value, index, item)
+        anchor_paths(item, folder, may_be_bundled);
+    const char *path = json_string_value(value);
+    if (!path || (may_be_bundled && is_bundled(path)))
+        return;
+    char *joined = path_join(folder, path), *absolute = path_absolute(joined);
+    json_string_set_nocheck(value, absolute);
+    free(absolute);
+    free(joined);
+}
+
+static void anchor_files(target_t *target, const char *origin)
+{
+    char *folder = path_folder(origin ? origin : "");
+    anchor_paths(target->names, folder, true);
+    for (const option_t *option = target->kind->settings; option && option->name; option++)
+        if (option->type == OPTION_FILE || option->type == OPTION_FILES)
+            anchor_paths(json_object_get(target->settings, option->name), folder, false);
+    free(folder);
+}
+
+target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
+{
+    fields_t fields = {.object = spec, .origin = origin, .path = "target.", .problem = problem};
+    const target_kind_t *kind = read_kind(&fields);
+    json_t *names = field_texts(&fields, "names", MAX_NAMES);
+    field_hash(&fields, "hash", 0);
+    fields_t settings = field_object(&fields, "settings");
+    if (!fields_close(&fields) || !kind)
+        return NULL;
+    if (!names) {
+        field_refuse(&fields, "names", "is missing or empty; name the target");
+        return NULL;
+    }
+
+    target_t *target = allocate(1, sizeof *target);
+    target->kind = kind;
+    target->names = json_deep_copy(names);
+    target->settings = settings.object ? json_deep_copy(settings.object) : json_object();
+    anchor_files(target, origin);
+    settings.object = target->settings;
+    if (!origin)
+        settings = fields_of_options(target->settings, problem);
+    if (kind->open(target, &settings, problem) && fields_close(&settings))
+        return target;
+    target_close(target);
+    return NULL;
+}
+
+void target_close(target_t *target)
+{
+    if (!target)
+        return;
+    if (target->kind->close)
+        target->kind->close(target);
+    json_decref(target->names);
+    json_decref(target->settings);
+    free(target);
+}
+
+json_t *target_spec(const target_t *target)
+{
+    return json_pack("{s:s, s:o, s:o*, s:o}", "kind", target->kind->name, "names",
+                     json_deep_copy(target->names), "hash",
+                     target->hash ? json_of_hash(target->hash) : NULL, "settings",
+                     json_deep_copy(target->settings));
+}
+
+const char *target_name(const target_t *target, size_t index)
+{
+    return json_string_value(json_array_get(target->names, index));
+}
+
+uint64_t target_frame_pairs(const target_t *target)
+{
+    return target->counts.drawn_twice + target->counts.drawn_once + target->counts.reused;
+}
