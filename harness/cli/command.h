@@ -35,7 +35,10 @@ extern const command_t *const commands[];
 /* Opens the target that the operands and settings name; or gives null. */
 target_t *invocation_target(invocation_t *invocation);
 /* For a command whose first operand is a case. */
-#define CASE_TARGET_OPTION {"target", OPTION_FILES, "FILE", "use this build or copy of the case's program"}
+#define CASE_TARGET_OPTION                                                                         \
+    {                                                                                              \
+        "target", OPTION_FILES, "FILE", "use this build or copy of the case's program"             \
+    }
 /* Opens that case, honouring --target. Call case_close() whatever this gives. */
 bool invocation_case(invocation_t *invocation, case_t *opened);
 /* The object that --json prints, holding only its format and version. */

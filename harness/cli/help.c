@@ -4,9 +4,10 @@
 
 void print_overview(void)
 {
-    puts("twinbeam gives two machines the same input, and turns any disagreement into the smallest\n"
-         "case that shows it, with its cause named.\n\n"
-         "Usage: twinbeam COMMAND [OPTIONS]\n");
+    puts(
+        "twinbeam gives two machines the same input, and turns any disagreement into the smallest\n"
+        "case that shows it, with its cause named.\n\n"
+        "Usage: twinbeam COMMAND [OPTIONS]\n");
     for (const command_t *const *command = commands; *command; command++)
         if ((*command)->summary)
             printf("  %-10s %s\n", (*command)->name, (*command)->summary);

@@ -41,9 +41,9 @@ static void report_verdict(const request_t *request, const verdict_t *verdict, j
     tell_story(opened->target, opened->input, verdict, &story);
     if (findings) {
         json_t *finding = finding_to_json(opened->target, opened->input, verdict);
-        json_object_update_new(finding, json_pack("{s:i, s:o, s:o}", "count", 1, "case",
-                                                  text_json(request->path), "story",
-                                                  story_to_json(&story)));
+        json_object_update_new(finding,
+                               json_pack("{s:i, s:o, s:o}", "count", 1, "case",
+                                         text_json(request->path), "story", story_to_json(&story)));
         json_array_append_new(findings, finding);
     } else {
         finding_print(stdout, verdict, &story, NULL);

@@ -232,7 +232,8 @@ void explain_game(target_t *target, const void *input, const difference_t *diffe
 bool game_still_shows(target_t *target, const void *input, verdict_t *verdict)
 {
     const search_t search = {.target = target, .input = input};
-    const bool fatal_only = verdict->severity == SEVERITY_BUG && verdict->switches & target->harmless;
+    const bool fatal_only =
+        verdict->severity == SEVERITY_BUG && verdict->switches & target->harmless;
     const goal_t bug = {SEVERITY_BUG, fatal_only, 0};
     parts_t parts;
     gather(&parts, verdict, SIZE_MAX, NULL, 0);
