@@ -1,0 +1,205 @@
+/* Powering the console on, and running it by the frame or by the instruction. */
+#include "models/sega/console.h"
+
+#include "models/common/util.h"
+#include "models/sega/console_bus.h"
+
+#include <string.h>
+
+enum { BIOS_SP = 0xDFF0, CONVERTER_SP = 0xDFFF, CONVERTER_HL = 0xE001, PINS_ALL_INPUTS = 0xFF };
+
+static const uint8_t BIOS_REGISTERS[VDP_REGISTERS] = {0x36, 0xA0, 0xFF, 0xFF, 0xFF, 0xFF,
+                                                      0xFB, 0x00, 0x00, 0x00, 0xFF};
+static const uint8_t CLEAN_REGISTERS[VDP_REGISTERS] = {[REG_LINE_COUNTER] = 0xFF};
+
+void console_clean_contents(console_contents_t *contents)
+{
+    memset(contents, 0, sizeof *contents);
+    memcpy(contents->registers, CLEAN_REGISTERS, VDP_REGISTERS);
+    contents->sp = CONVERTER_SP;
+}
+
+static void fill_memories(console_t *console, const console_contents_t *contents)
+{
+    vdp_t *vdp = &console->vdp;
+    if (has_quirk(&vdp->quirks, QUIRK_RAM))
+        console->cells[0] = MEMORY_CONTROL_RUNNING;
+    else if (contents)
+        memcpy(console->cells, contents->ram, CONSOLE_RAM_SIZE);
+    if (!has_quirk(&vdp->quirks, QUIRK_VRAM) && contents) {
+        memcpy(vdp->vram, contents->vram, VDP_VRAM_SIZE);
+        for (int i = 0; i < VDP_CRAM_SIZE; i++)
+            vdp->cram[i] = contents->cram[i] & 0x3F;
+    }
+    if (contents)
+        memcpy(console->cells + CONSOLE_CARTRIDGE_CELLS, contents->cartridge_ram,
+               CARTRIDGE_RAM_SIZE);
+}
+
+static void fill_registers(console_t *console, const console_contents_t *contents)
+{
+    z80_t *cpu = &console->cpu;
+    vdp_t *vdp = &console->vdp;
+    cpu->boot_unset = Z80_BOOT_SP | Z80_BOOT_R;
+    if (has_quirk(&vdp->quirks, QUIRK_BOOT_REGISTERS)) {
+        memcpy(vdp->regs, BIOS_REGISTERS, VDP_REGISTERS);
+        cpu->sp = BIOS_SP;
+        cpu->interrupt_mode = 1;
+    } else {
+        memcpy(vdp->regs, contents ? contents->registers : CLEAN_REGISTERS, VDP_REGISTERS);
+        cpu->sp = contents ? contents->sp : CONVERTER_SP;
+        z80_set_pair(cpu, Z80_HL, CONVERTER_HL);
+    }
+    if (!has_quirk(&vdp->quirks, QUIRK_REFRESH_SEED) && contents)
+        z80_set_r(cpu, contents->r);
+}
+
+void console_power_on(console_t *console, cartridge_t cartridge, quirk_set_t quirks, bool pal,
+                      const console_contents_t *contents)
+{
+    memset(console, 0, sizeof *console);
+    vdp_reset(&console->vdp, quirks, pal);
+    console->cartridge = cartridge;
+    console->mapper = mapper_reset(&cartridge);
+    console->memory_control = MEMORY_CONTROL_RUNNING;
+    console->pin_control = PINS_ALL_INPUTS;
+    fill_memories(console, contents);
+    fill_registers(console, contents);
+}
+
+void console_hold_buttons(console_t *console, buttons_t buttons)
+{
+    if (buttons & ~console->buttons & BUTTON_PAUSE)
+        console->cpu.nmi_pending = true;
+    console->buttons = buttons;
+}
+
+static void note_restart(z80_core_t *core)
+{
+    bus_raise_sign(bus_of(core), SIGN_RESTART);
+}
+
+static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture,
+                    const console_probe_t *probe, bool tracing)
+{
+    *bus = (console_bus_t){.console = console, .picture = picture, .tracing = tracing};
+    if (probe)
+        bus->probe = *probe;
+    z80_core_t *core = &bus->core;
+    core->cpu = console->cpu;
+    core->irq = vdp_irq(&console->vdp);
+    core->edges = bus->probe.edges;
+    core->edge_mask = bus->probe.edge_mask;
+    core->hooks = (z80_hooks_t){bus_fetch, bus_read,        bus_write,   bus_in,
+                                bus_out,   bus_acknowledge, note_restart};
+    if (!tracing || core->edges)
+        bus_map_all(bus);
+}
+
+static int32_t cycles_per_frame(const console_t *console)
+{
+    return vdp_lines_per_frame(&console->vdp) * VDP_CYCLES_PER_LINE;
+}
+
+static void settle(console_bus_t *bus)
+{
+    const z80_t *cpu = &bus->core.cpu;
+    bus_catch_up(bus);
+    if (cpu->halted && !cpu->iff1) {
+        bus->core.instruction = (uint16_t)(cpu->pc - 1);
+        bus_raise_sign(bus, SIGN_DEAD_HALT);
+    }
+}
+
+/* Returns whether the frame has ended. */
+static bool disconnect(const console_bus_t *bus)
+{
+    console_t *console = bus->console;
+    int32_t frame_cycles = cycles_per_frame(console);
+    console->cpu = bus->core.cpu;
+    if (console->cpu.cycle < frame_cycles)
+        return false;
+    console->cpu.cycle -= frame_cycles;
+    console->line_start -= frame_cycles;
+    console->frame++;
+    return true;
+}
+
+void console_run_frame(console_t *console, vdp_frame_t *picture, const console_probe_t *probe)
+{
+    console_bus_t bus;
+    int32_t end = cycles_per_frame(console);
+    connect(&bus, console, picture, probe, false);
+    while (bus.core.cpu.cycle < end) {
+        int32_t quiet_until = bus_quiet_until(&bus);
+        z80_run(&bus.core, MIN(quiet_until, end));
+        settle(&bus);
+    }
+    disconnect(&bus);
+}
+
+typedef struct {
+    console_bus_t bus;
+    console_trace_t *trace;
+} traced_bus_t;
+
+static void record(z80_core_t *core, access_kind_t kind, uint16_t address, uint8_t value)
+{
+    const console_t *console = bus_of(core)->console;
+    console_trace_t *trace = ((traced_bus_t *)core)->trace;
+    console_access_t *access = &trace->accesses[trace->access_count++];
+    *access = (console_access_t){.kind = (uint8_t)kind, .value = value};
+    if (kind == ACCESS_IN || kind == ACCESS_OUT)
+        access->place = (console_place_t){.address = address & 0xFF, .region = REGION_NOTHING};
+    else
+        access->place = console_locate(console, address);
+    access->unwritten = kind == ACCESS_READ && console_is_unwritten(console, access->place);
+}
+
+static uint8_t traced_fetch(z80_core_t *core, uint16_t address)
+{
+    console_trace_t *trace = ((traced_bus_t *)core)->trace;
+    return trace->bytes[trace->byte_count++] = bus_fetch(core, address);
+}
+
+static uint8_t traced_read(z80_core_t *core, uint16_t address)
+{
+    uint8_t value = bus_read(core, address);
+    record(core, ACCESS_READ, address, value);
+    return value;
+}
+
+static void traced_write(z80_core_t *core, uint16_t address, uint8_t value)
+{
+    record(core, ACCESS_WRITE, address, value);
+    bus_write(core, address, value);
+}
+
+static uint8_t traced_in(z80_core_t *core, uint16_t port)
+{
+    uint8_t value = bus_in(core, port);
+    record(core, ACCESS_IN, port, value);
+    return value;
+}
+
+static void traced_out(z80_core_t *core, uint16_t port, uint8_t value)
+{
+    record(core, ACCESS_OUT, port, value);
+    bus_out(core, port, value);
+}
+
+bool console_step(console_t *console, vdp_frame_t *picture, const console_probe_t *probe,
+                  console_trace_t *trace)
+{
+    traced_bus_t traced;
+    z80_core_t *core = &traced.bus.core;
+    traced.trace = trace;
+    connect(&traced.bus, console, picture, probe, true);
+    core->hooks = (z80_hooks_t){traced_fetch, traced_read,     traced_write, traced_in,
+                                traced_out,   bus_acknowledge, note_restart};
+    *trace = (console_trace_t){.place = console_locate(console, console->cpu.pc),
+                               .line = console->vdp.line};
+    trace->kind = z80_step(core);
+    settle(&traced.bus);
+    return disconnect(&traced.bus);
+}

@@ -1,0 +1,41 @@
+/* Private to the console: its Z80 wired to the rest of it, for the length of one call. */
+#ifndef MODELS_SEGA_CONSOLE_BUS_H
+#define MODELS_SEGA_CONSOLE_BUS_H
+
+#include "models/sega/console.h"
+
+/* Port $3E. A set bit disables. */
+enum { PADS_OFF = 0x04, RAM_OFF = 0x10, CARTRIDGE_OFF = 0x40, MEMORY_CONTROL_RUNNING = 0xAB };
+enum { UNDRIVEN = 0xFF };
+
+typedef struct {
+    z80_core_t core; /* first, so that a hook's argument is the bus */
+    console_t *console;
+    vdp_frame_t *picture;
+    console_probe_t probe;
+    bool tracing; /* every page stays null, so that the hooks see everything */
+} console_bus_t;
+
+static inline console_bus_t *bus_of(z80_core_t *core)
+{
+    return (console_bus_t *)core;
+}
+
+/* console_memory.c */
+void bus_map_all(console_bus_t *bus);
+uint8_t bus_fetch(z80_core_t *core, uint16_t address);
+uint8_t bus_read(z80_core_t *core, uint16_t address);
+void bus_write(z80_core_t *core, uint16_t address, uint8_t value);
+void bus_raise_sign(console_bus_t *bus, sign_t sign);
+bool console_is_unwritten(const console_t *console, console_place_t place);
+
+/* console_ports.c */
+uint8_t bus_in(z80_core_t *core, uint16_t port);
+void bus_out(z80_core_t *core, uint16_t port, uint8_t value);
+uint8_t bus_acknowledge(z80_core_t *core);
+/* The VDP lags behind the Z80 until something could tell. This starts the lines that are due. */
+void bus_catch_up(console_bus_t *bus);
+/* A cycle before which the VDP cannot raise an interrupt, unless a register is written. */
+int32_t bus_quiet_until(const console_bus_t *bus);
+
+#endif

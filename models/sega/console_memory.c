@@ -1,0 +1,185 @@
+/* The console's memory map. A page goes to the Z80's fast side when there is nothing to record
+   about it; RAM gets there once every byte of the page has been written. */
+#include "models/sega/console_bus.h"
+
+enum {
+    PAGES_PER_SLOT = CARTRIDGE_BANK_SIZE / Z80_PAGE_SIZE,
+    LAST_PAGE = Z80_PAGES - 1,
+    LAST_ADDRESS = 0xFFFF,
+};
+
+static console_place_t place_in(region_t region, uint16_t address, uint32_t offset)
+{
+    return (console_place_t){address, (uint8_t)region, (uint8_t)(offset / CARTRIDGE_BANK_SIZE),
+                             offset};
+}
+
+/* The switch was consulted when the bit was written. */
+static bool cartridge_is_off(const console_t *console)
+{
+    return console->memory_control & CARTRIDGE_OFF &&
+           console->vdp.quirks.enabled & QUIRK_BIT(QUIRK_MEMORY_CONTROL);
+}
+
+static inline console_place_t locate(const console_t *console, uint16_t address)
+{
+    if (address >= CONSOLE_RAM_ADDRESS) {
+        if (!(console->memory_control & RAM_OFF))
+            return place_in(REGION_RAM, address, address % CONSOLE_RAM_SIZE);
+    } else if (!cartridge_is_off(console)) {
+        cartridge_place_t place = mapper_locate(&console->cartridge, &console->mapper, address);
+        if (place.is_ram)
+            return place_in(REGION_CARTRIDGE_RAM, address, place.offset);
+        if (place.offset < console->cartridge.size)
+            return place_in(REGION_ROM, address, place.offset);
+    }
+    return place_in(REGION_NOTHING, address, 0);
+}
+
+console_place_t console_locate(const console_t *console, uint16_t address)
+{
+    return locate(console, address);
+}
+
+static bool is_cell(console_place_t place)
+{
+    return place.region == REGION_RAM || place.region == REGION_CARTRIDGE_RAM;
+}
+
+static uint32_t cell_of(console_place_t place)
+{
+    return place.region == REGION_RAM ? place.offset : CONSOLE_CARTRIDGE_CELLS + place.offset;
+}
+
+static uint8_t value_at(const console_t *console, console_place_t place)
+{
+    if (is_cell(place))
+        return console->cells[cell_of(place)];
+    return place.region == REGION_ROM ? console->cartridge.rom[place.offset] : UNDRIVEN;
+}
+
+uint8_t console_peek(const console_t *console, uint16_t address)
+{
+    return value_at(console, locate(console, address));
+}
+
+bool console_is_unwritten(const console_t *console, console_place_t place)
+{
+    return is_cell(place) && !cell_set_has(&console->written, cell_of(place));
+}
+
+static void map_page(console_bus_t *bus, int page)
+{
+    console_t *console = bus->console;
+    z80_core_t *core = &bus->core;
+    console_place_t place = locate(console, (uint16_t)(page * Z80_PAGE_SIZE));
+    core->origin[page] = is_cell(place) ? CARTRIDGE_MAX_SIZE + cell_of(place) : place.offset;
+    core->code[page] = core->readable[page] = core->writable[page] = NULL;
+    if (bus->tracing)
+        return;
+    if (place.region == REGION_ROM && place.offset + Z80_PAGE_SIZE <= console->cartridge.size) {
+        core->readable[page] = console->cartridge.rom + place.offset;
+        core->code[page] = bus->probe.executed ? NULL : core->readable[page];
+    } else if (is_cell(place) &&
+               console->written_in_page[cell_of(place) / Z80_PAGE_SIZE] == Z80_PAGE_SIZE) {
+        core->readable[page] = console->cells + cell_of(place);
+        /* The last page holds the Sega mapper, and the edge that a runaway program falls off. */
+        if (page != LAST_PAGE)
+            core->code[page] = core->writable[page] = console->cells + cell_of(place);
+    }
+}
+
+static void map_slots(console_bus_t *bus, unsigned slots)
+{
+    for (int slot = 0; slots >> slot; slot++)
+        for (int page = 0; slots >> slot & 1 && page < PAGES_PER_SLOT; page++)
+            map_page(bus, slot * PAGES_PER_SLOT + page);
+}
+
+void bus_map_all(console_bus_t *bus)
+{
+    for (int page = 0; page < Z80_PAGES; page++)
+        map_page(bus, page);
+}
+
+void bus_raise_sign(console_bus_t *bus, sign_t sign)
+{
+    console_t *console = bus->console;
+    if (!(console->signs & 1U << sign))
+        console->sign_places[sign] = locate(console, bus->core.instruction);
+    console->signs |= 1U << sign;
+}
+
+static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
+{
+    if (console_is_unwritten(bus->console, place)) {
+        bus->console->read_unwritten = true;
+        if (bus->probe.unwritten_reads)
+            cell_set_add(bus->probe.unwritten_reads, cell_of(place));
+    }
+    return value_at(bus->console, place);
+}
+
+uint8_t bus_read(z80_core_t *core, uint16_t address)
+{
+    console_bus_t *bus = bus_of(core);
+    return read_place(bus, locate(bus->console, address));
+}
+
+uint8_t bus_fetch(z80_core_t *core, uint16_t address)
+{
+    console_bus_t *bus = bus_of(core);
+    int page = address / Z80_PAGE_SIZE;
+    if (address < CARTRIDGE_WINDOW && core->readable[page] && !core->writable[page]) {
+        /* Plain ROM comes here only to be marked. */
+        bus->probe.executed[core->origin[page] + address % Z80_PAGE_SIZE] = 1;
+        return core->readable[page][address % Z80_PAGE_SIZE];
+    }
+    console_place_t place = locate(bus->console, address);
+    if (place.region == REGION_ROM && bus->probe.executed)
+        bus->probe.executed[place.offset] = 1;
+    if (place.region == REGION_NOTHING)
+        bus_raise_sign(bus, SIGN_RAN_NOTHING);
+    if (console_is_unwritten(bus->console, place))
+        bus_raise_sign(bus, SIGN_RAN_UNWRITTEN);
+    if (address == LAST_ADDRESS)
+        bus_raise_sign(bus, SIGN_RESTART);
+    return read_place(bus, place);
+}
+
+static void write_cell(console_bus_t *bus, uint32_t cell, uint8_t value)
+{
+    console_t *console = bus->console;
+    bus->core.disturbed |= console->cells[cell] ^ value;
+    console->cells[cell] = value;
+    if (cell_set_has(&console->written, cell))
+        return;
+    cell_set_add(&console->written, cell);
+    if (++console->written_in_page[cell / Z80_PAGE_SIZE] == Z80_PAGE_SIZE)
+        bus_map_all(bus);
+}
+
+static void write_cartridge(console_bus_t *bus, uint16_t address, uint8_t value, bool to_rom)
+{
+    console_t *console = bus->console;
+    if (cartridge_is_off(console))
+        return;
+    unsigned slots = mapper_write(&console->cartridge, &console->mapper, address, value);
+    if (slots) {
+        bus->core.disturbed = true;
+        map_slots(bus, slots);
+    } else if (to_rom && console->cartridge.mapper == MAPPER_SEGA &&
+               mapper_write_is_foreign(&console->cartridge, &console->mapper, address, value)) {
+        bus_raise_sign(bus, SIGN_FOREIGN_MAPPER);
+    }
+}
+
+void bus_write(z80_core_t *core, uint16_t address, uint8_t value)
+{
+    console_bus_t *bus = bus_of(core);
+    console_place_t place = locate(bus->console, address);
+    if (is_cell(place))
+        write_cell(bus, cell_of(place), value);
+    if (address < CARTRIDGE_WINDOW || address >= SEGA_MAPPER_ADDRESS)
+        write_cartridge(bus, address, value, place.region == REGION_ROM);
+}
