@@ -79,8 +79,10 @@ typedef struct {
     buttons_t buttons;
     uint8_t memory_control, pin_control; /* ports $3E and $3F */
 
-    /* Records, which change nothing in the machine. The owner may clear these four. */
-    uint64_t video_digest, sound_digest;     /* of the bytes written to those ports, in order */
+    /* Records, which change nothing in the machine. The owner may clear them. */
+    uint64_t video_digest, sound_digest; /* of the bytes written to those ports, in order */
+    uint8_t flags_read; /* the collision and overflow flags that status reads have given */
+    bool pads_read;
     unsigned signs;                          /* 1 << sign_t */
     bool read_unwritten;                     /* a cell that was never written has been read */
     console_place_t sign_places[SIGN_COUNT]; /* the instruction that raised each sign */
@@ -93,10 +95,11 @@ typedef struct {
 
 /* Optional maps that a run adds to. Any may be null. */
 typedef struct {
-    cell_set_t *unwritten_reads; /* cells read before they were written */
-    uint8_t *edges;              /* a 1 for each branch decision, hashed by ROM offset */
-    uint32_t edge_mask;          /* the size of `edges`, a power of two, less one */
-    uint8_t *executed;           /* a 1 for each ROM byte fetched as code; about half the speed */
+    cell_set_t *unwritten_reads;    /* cells read before they were written */
+    console_place_t *first_readers; /* by cell: the instruction that put it in that set */
+    uint8_t *edges;                 /* a 1 for each branch decision, hashed by ROM offset */
+    uint32_t edge_mask;             /* the size of `edges`, a power of two, less one */
+    uint8_t *executed; /* a 1 for each ROM byte fetched as code; about half the speed */
 } console_probe_t;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;

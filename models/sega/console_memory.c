@@ -110,12 +110,21 @@ void bus_raise_sign(console_bus_t *bus, sign_t sign)
     console->signs |= 1U << sign;
 }
 
+static void note_unwritten_read(console_bus_t *bus, uint32_t cell)
+{
+    const console_probe_t *probe = &bus->probe;
+    if (!probe->unwritten_reads || cell_set_has(probe->unwritten_reads, cell))
+        return;
+    cell_set_add(probe->unwritten_reads, cell);
+    if (probe->first_readers)
+        probe->first_readers[cell] = locate(bus->console, bus->core.instruction);
+}
+
 static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
 {
     if (console_is_unwritten(bus->console, place)) {
         bus->console->read_unwritten = true;
-        if (bus->probe.unwritten_reads)
-            cell_set_add(bus->probe.unwritten_reads, cell_of(place));
+        note_unwritten_read(bus, cell_of(place));
     }
     return value_at(bus->console, place);
 }

@@ -98,6 +98,7 @@ static unsigned pad_lines(const console_t *console)
 
 static uint8_t read_pads(console_bus_t *bus, uint8_t port)
 {
+    bus->console->pads_read = true;
     if (bus->console->memory_control & PADS_OFF && quirk(bus, QUIRK_MEMORY_CONTROL))
         return read_undriven(bus);
     unsigned lines = pad_lines(bus->console);
@@ -114,6 +115,7 @@ static uint8_t read_status(console_bus_t *bus)
     vdp_t *vdp = &bus->console->vdp;
     uint8_t status = vdp_read_status(vdp, cycle_in_line(bus));
     z80_set_irq(&bus->core, vdp_irq(vdp));
+    bus->console->flags_read |= status & (STATUS_COLLISION | STATUS_OVERFLOW);
     return status;
 }
 

@@ -77,7 +77,8 @@ enum {
     UNWRITTEN_SPRITE = 4,     /* A scanned Y, or a selected sprite's X, tile or pattern. */
     UNWRITTEN_BLANK_SCAN = 8, /* A Y scanned with the display off: at most the overflow flag. */
     UNWRITTEN_READ = 16,      /* A byte returned by the data port. */
-    UNWRITTEN_ANY = 31,
+    UNWRITTEN_FETCH = 32,     /* A byte put in the read buffer. */
+    UNWRITTEN_ANY = 63,
 };
 
 /* It may report a use that changed nothing, but misses none. */

@@ -29,6 +29,8 @@ static void load_buffer(vdp_t *vdp)
     vdp->buffer = vdp->buffer_or_written = vdp->vram[vdp->address];
     vdp->unwritten.in_buffer =
         vdp->unwritten.vram[vdp->address / VDP_TILE_SIZE] & byte_bit(vdp->address);
+    if (vdp->unwritten.in_buffer)
+        vdp->unwritten.used |= vdp->unwritten.watch & UNWRITTEN_FETCH;
     advance_address(vdp);
 }
 

@@ -50,6 +50,10 @@ typedef struct {
     uint8_t boot_unset; /* Z80_BOOT_ registers that have not been loaded */
     uint8_t boot_used;  /* those that were used in that state */
     bool nmi_pending;
+    bool r_touched; /* R has been read or loaded; the owner may clear this */
+    /* For experiments. Unless it is 0, each LD A,R reads the next of a fixed series, so that a
+       program's random numbers no longer depend on how many instructions it has run. */
+    uint8_t r_series;
 
     /* These move on even while the program idles. */
     int32_t cycle;    /* T-states; the owner may move the origin */

@@ -150,6 +150,7 @@ static void execute_special(z80_core_t *core, uint8_t opcode)
     case 0x4F:
         cpu->cycle++;
         cpu->boot_unset &= (uint8_t)~Z80_BOOT_R;
+        cpu->r_touched = true;
         core->disturbed = true;
         z80_set_r(cpu, cpu->reg[Z80_A]);
         break;
@@ -158,7 +159,11 @@ static void execute_special(z80_core_t *core, uint8_t opcode)
         break;
     case 0x5F:
         cpu->boot_used |= cpu->boot_unset & Z80_BOOT_R;
-        core->disturbed = true;
+        cpu->r_touched = core->disturbed = true;
+        if (cpu->r_series) { /* a shift register that visits 1 to 255 */
+            cpu->r_series = (uint8_t)(cpu->r_series >> 1 ^ (cpu->r_series & 1 ? 0xB8 : 0));
+            z80_set_r(cpu, cpu->r_series & 0x7F);
+        }
         load_a_from_special(cpu, z80_r(cpu));
         break;
     case 0x67:
