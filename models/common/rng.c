@@ -1,5 +1,8 @@
 #include "models/common/rng.h"
 
+#include <endian.h>
+#include <string.h>
+
 rng_t rng_stream(uint64_t seed, uint64_t stream)
 {
     rng_t mixer = {seed};
@@ -32,10 +35,12 @@ bool rng_one_in(rng_t *rng, uint32_t count)
 
 void rng_fill(rng_t *rng, uint8_t *bytes, size_t size)
 {
-    uint64_t word = 0;
-    for (size_t i = 0; i < size; i++, word >>= 8) {
-        if (i % 8 == 0)
-            word = rng_next(rng);
-        bytes[i] = (uint8_t)word;
+    for (; size >= 8; bytes += 8, size -= 8) {
+        uint64_t word = htole64(rng_next(rng));
+        memcpy(bytes, &word, 8);
+    }
+    if (size > 0) {
+        uint64_t word = htole64(rng_next(rng));
+        memcpy(bytes, &word, size);
     }
 }

@@ -335,9 +335,11 @@ const size_t quirk_omission_count = COUNT_OF(quirk_omissions);
 static const struct {
     const char *name, *meaning;
 } evidence_table[] = {
-    [EVIDENCE_DIE] = {"die", "seen on a simulation derived from photographs of the SMS1 or "
-                             "Genesis chip; there is none of the SMS2's"},
-    [EVIDENCE_DIE_READ] = {"die-read", "read from the logic of such a simulation, but not run"},
+    [EVIDENCE_DIE] = {"die", "seen on simulations derived from photographs of the SMS1 and "
+                             "Genesis chips (there is none of the SMS2)"},
+    [EVIDENCE_DIE_READ] =
+        {"die-read",
+         "read from the logic of simulations derived from chip photographs, but not run"},
     [EVIDENCE_EMULATORS] = {"emulators", "several emulators agree"},
     [EVIDENCE_DOCUMENTS] = {"documents", "published research, not checked against a die"},
     [EVIDENCE_DISPUTED] = {"disputed", "good sources conflict"},

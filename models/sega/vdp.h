@@ -192,6 +192,29 @@ static inline int vdp_lines_per_frame(const vdp_t *vdp)
     return vdp->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
 }
 
+static inline int vdp_sprite_table(const uint8_t regs[VDP_REGISTERS])
+{
+    return (regs[REG_SPRITE_TABLE] & 0x7E) << 7;
+}
+
+/* The address of sprite tile 0. */
+static inline int vdp_sprite_tiles(const uint8_t regs[VDP_REGISTERS])
+{
+    return (regs[REG_SPRITE_TILES] & 4) << 11;
+}
+
+static inline int vdp_name_table(const uint8_t regs[VDP_REGISTERS], int height)
+{
+    int reg = regs[REG_NAME_TABLE];
+    return height == VDP_HEIGHT ? (reg & 0x0E) << 10 : ((reg & 0x0C) << 10) + 0x700;
+}
+
+static inline uint16_t vdp_name_entry(const uint8_t *vram, int row_address, int column)
+{
+    const uint8_t *entry = &vram[row_address + 2 * (column & (VDP_COLUMNS - 1))];
+    return (uint16_t)(entry[0] | entry[1] << 8);
+}
+
 /* A 6-bit colour as 0xRRGGBB, for people, at the Master System 2's output levels. */
 static inline uint32_t vdp_colour_rgb(uint8_t colour)
 {

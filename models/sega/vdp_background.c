@@ -1,7 +1,7 @@
 /* Decides which name table rows and tile rows make a line's background. */
 #include "models/sega/vdp_internal.h"
 
-enum { LOCKED_TOP_LINES = 16, SCROLL_HEIGHT = 224, TALL_NAME_TABLE_OFFSET = 0x700 };
+enum { LOCKED_TOP_LINES = 16, SCROLL_HEIGHT = 224 };
 
 static int source_line(const vdp_t *vdp, int y, bool locked)
 {
@@ -12,11 +12,9 @@ static int source_line(const vdp_t *vdp, int y, bool locked)
 static uint16_t name_row_address(vdp_t *vdp, int source)
 {
     enum { MASKED_BIT = 0x400 };
-    int reg = vdp->regs[REG_NAME_TABLE];
-    int table = vdp->height == VDP_HEIGHT ? (reg & 0x0E) << 10
-                                          : ((reg & 0x0C) << 10) + TALL_NAME_TABLE_OFFSET;
-    int address = table + (source >> 3) * NAME_ROW_SIZE;
-    if (!(reg & 1) && (address & MASKED_BIT) && vdp_has(vdp, QUIRK_ADDRESS_MASKS))
+    int address = vdp_name_table(vdp->regs, vdp->height) + (source >> 3) * NAME_ROW_SIZE;
+    if (!(vdp->regs[REG_NAME_TABLE] & 1) && (address & MASKED_BIT) &&
+        vdp_has(vdp, QUIRK_ADDRESS_MASKS))
         address &= ~MASKED_BIT;
     return (uint16_t)address;
 }
@@ -66,7 +64,7 @@ static void plan_gap(vdp_t *vdp, vdp_line_t *line)
 {
     if ((line->scroll & 7) == 0 || vdp_masked(vdp) || !vdp_has(vdp, QUIRK_GAP_PATTERN))
         return;
-    int pattern = vdp_sprite_table(vdp) + GAP_PATTERN_OFFSET;
+    int pattern = vdp_sprite_table(vdp->regs) + GAP_PATTERN_OFFSET;
     for (int plane = 0; plane < TILE_ROW_SIZE; plane++)
         line->gap_planes[plane] = fetch_for_gap(vdp, pattern + plane);
     line->gap_entry = gap_attributes(vdp, line) << 8 & (NAME_FLIP_X | NAME_PALETTE);

@@ -7,9 +7,7 @@
 #include "models/sega/vdp.h"
 
 enum {
-    VRAM_BLOCK_SIZE = 256, /* 64 blocks, so that a set of them is one word. */
-    NAME_ROW_SIZE = 2 * VDP_COLUMNS,
-    TILE_ROW_SIZE = 4,
+    VRAM_BLOCK_SIZE = 256,   /* 64 blocks, so that a set of them is one word. */
     GAP_PATTERN_OFFSET = 12, /* In the sprite table. */
 };
 
@@ -107,21 +105,10 @@ static inline bool vdp_masked(const vdp_t *vdp)
     return vdp->regs[REG_MODE0] & MODE0_MASK;
 }
 
-static inline int vdp_sprite_table(const vdp_t *vdp)
-{
-    return (vdp->regs[REG_SPRITE_TABLE] & 0x7E) << 7;
-}
-
 /* A line has 342 dots. */
 static inline int vdp_dot(int cycle)
 {
     return cycle * 3 / 2;
-}
-
-static inline uint16_t vdp_name_entry(const uint8_t *vram, int row_address, int column)
-{
-    const uint8_t *entry = &vram[row_address + 2 * (column & (VDP_COLUMNS - 1))];
-    return (uint16_t)(entry[0] | entry[1] << 8);
 }
 
 static inline uint64_t vdp_block_bit(int address)

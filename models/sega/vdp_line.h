@@ -18,6 +18,8 @@ enum {
     VDP_TILES = 512,
     VDP_TILE_SIZE = 32,
     VDP_SPRITE_PALETTE = 16,
+    NAME_ROW_SIZE = 2 * VDP_COLUMNS,
+    TILE_ROW_SIZE = 4,
 };
 
 /* A name table entry. */

@@ -15,7 +15,7 @@ static int tile_height(const vdp_t *vdp)
 
 static uint64_t scan_table(vdp_t *vdp, int y, int height)
 {
-    int table = vdp_sprite_table(vdp);
+    int table = vdp_sprite_table(vdp->regs);
     vdp_scan_t scan = vdp_kernels(vdp)->scan(&vdp->vram[table], (uint8_t)(y - 1), height);
     uint64_t terminators = vdp->height == VDP_HEIGHT ? scan.terminators : 0;
 
@@ -53,16 +53,15 @@ static int ninth_of(uint64_t sprites)
 /* A 16-line sprite's rows run on into the next tile. */
 uint16_t vdp_sprite_row_address(vdp_t *vdp, int tile, int row)
 {
-    int reg = vdp->regs[REG_SPRITE_TILES];
-    int masked = tile & ((reg & 3) << 6 | 0x3F);
+    int masked = tile & ((vdp->regs[REG_SPRITE_TILES] & 3) << 6 | 0x3F);
     if (masked != tile && vdp_has(vdp, QUIRK_ADDRESS_MASKS))
         tile = masked;
-    return (uint16_t)(((reg & 4) << 6 | tile) * VDP_TILE_SIZE + row * TILE_ROW_SIZE);
+    return (uint16_t)(vdp_sprite_tiles(vdp->regs) + tile * VDP_TILE_SIZE + row * TILE_ROW_SIZE);
 }
 
 static vdp_sprite_t fetch_sprite(vdp_t *vdp, int number, int y, bool zoomed)
 {
-    int table = vdp_sprite_table(vdp);
+    int table = vdp_sprite_table(vdp->regs);
     int pair = table + 2 * number;
     if ((vdp->regs[REG_SPRITE_TABLE] & 1) || !vdp_has(vdp, QUIRK_ADDRESS_MASKS))
         pair += SPRITE_TABLE_PAIRS;

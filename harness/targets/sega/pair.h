@@ -1,0 +1,36 @@
+/* The settings and the switch table that all Sega targets share. */
+#ifndef HARNESS_TARGETS_SEGA_PAIR_H
+#define HARNESS_TARGETS_SEGA_PAIR_H
+
+#include "harness/core/target.h"
+#include "models/sega/vdp.h"
+
+/* clang-format off */
+#define SEGA_PAL_OPTION {"pal", OPTION_FLAG, NULL, "run at 50 Hz, with 313 lines a frame"}
+#define SEGA_PAIR_OPTIONS \
+    {"pair", OPTION_TEXT, "A,B", "two of sms1, sms2 and pbc, each with any +SWITCH or +no-SWITCH (default sms2,pbc)"}, \
+    SEGA_PAL_OPTION, \
+    {"opt-in", OPTION_TEXTS, "SWITCH", "also compare a behaviour known on one side only, or all; see `twinbeam quirks`"}
+/* clang-format on */
+
+typedef struct {
+    machine_t machines[2];
+    quirk_set_t quirks[2];
+    bool pal;
+    vdp_renderer_t renderer;
+} sega_pair_t;
+
+/* Reads those options, and fills in the target's sides and its switches, whose rows are quirk_t.
+   Those in which the sides differ are flippable. */
+bool sega_pair_open(sega_pair_t *pair, target_t *target, fields_t *settings);
+
+/* One machine, from the text under a key. */
+machine_t sega_field_machine(fields_t *fields, const char *key, const char *absent);
+/* "Master System 2 +mask-overlap" */
+void sega_machine_title(machine_t machine, char *title, size_t size);
+/* A renderer that this processor runs, by name. */
+vdp_renderer_t sega_field_renderer(fields_t *fields, const char *key, vdp_renderer_t absent);
+/* The one that $TWINBEAM_RENDERER names, or else the best. */
+vdp_renderer_t sega_chosen_renderer(problem_t *problem);
+
+#endif
