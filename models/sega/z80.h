@@ -50,14 +50,15 @@ typedef struct {
     uint8_t boot_unset; /* Z80_BOOT_ registers that have not been loaded */
     uint8_t boot_used;  /* those that were used in that state */
     bool nmi_pending;
-    bool r_touched; /* R has been read or loaded; the owner may clear this */
-    /* For experiments. Unless it is 0, each LD A,R reads the next of a fixed series, so that a
-       program's random numbers no longer depend on how many instructions it has run. */
-    uint8_t r_series;
 
     /* These move on even while the program idles. */
     int32_t cycle;    /* T-states; the owner may move the origin */
     uint32_t fetches; /* the low seven bits are those of R */
+
+    bool r_touched; /* R has been read or loaded; the owner may clear this */
+    /* For experiments. Unless it is 0, each LD A,R reads the next of a fixed series, so that a
+       program's random numbers no longer depend on how many instructions it has run. */
+    uint8_t r_series;
 } z80_t;
 
 enum { Z80_PAGE_BITS = 10, Z80_PAGE_SIZE = 1 << Z80_PAGE_BITS, Z80_PAGES = 64 };

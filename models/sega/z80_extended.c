@@ -159,7 +159,8 @@ static void execute_special(z80_core_t *core, uint8_t opcode)
         break;
     case 0x5F:
         cpu->boot_used |= cpu->boot_unset & Z80_BOOT_R;
-        cpu->r_touched = core->disturbed = true;
+        cpu->r_touched = true;
+        core->disturbed = true;
         if (cpu->r_series) { /* a shift register that visits 1 to 255 */
             cpu->r_series = (uint8_t)(cpu->r_series >> 1 ^ (cpu->r_series & 1 ? 0xB8 : 0));
             z80_set_r(cpu, cpu->r_series & 0x7F);
