@@ -55,6 +55,12 @@ size_t field_count(fields_t *fields, const char *key, size_t limit);
 /* An array of strings, or null. */
 json_t *field_texts(fields_t *fields, const char *key, size_t limit);
 
+/* The integer under a key of an object that has been checked already; 0 if there is none. */
+static inline uint64_t json_count_at(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
 /* Values as field_number(), field_bytes() and field_hash() read them. */
 json_t *json_of_hex(unsigned value, int digits);
 json_t *json_of_bytes(const uint8_t *bytes, size_t size);

@@ -123,6 +123,43 @@ char *folder_make_temporary(problem_t *problem)
     return NULL;
 }
 
+static bool move_entry(const char *from_folder, const char *to_folder, const char *name)
+{
+    char *from = path_join(from_folder, name), *to = path_join(to_folder, name);
+    bool moved = rename(from, to) == 0;
+    free(to);
+    free(from);
+    return moved;
+}
+
+bool folder_publish(const char *draft, const char *path, const char *last, problem_t *problem)
+{
+    bool moved = true;
+    if (file_exists(path)) {
+        json_t *names = folder_list(draft), *name;
+        size_t index;
+        bool has_last = false;
+        json_array_foreach (names, index, name) {
+            if (strcmp(json_string_value(name), last) == 0)
+                has_last = true;
+            else
+                moved = moved && move_entry(draft, path, json_string_value(name));
+        }
+        moved = moved && (!has_last || move_entry(draft, path, last));
+        json_decref(names);
+    } else {
+        moved = rename(draft, path) == 0;
+    }
+    if (!moved)
+        return problem_set(problem, "%s: cannot write: %s; check the folder and the free space",
+                           path, strerror(errno));
+    char *parent = path_folder(path);
+    sync_folder(path);
+    sync_folder(parent);
+    free(parent);
+    return true;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
     (void)status, (void)type, (void)place;
@@ -172,6 +209,43 @@ char *path_absolute(const char *path)
     char *absolute = path_join(here, path);
     free(here);
     return absolute;
+}
+
+/* Absolute, without "." and "..", and with a slash after each part. */
+static char *path_in_parts(const char *path)
+{
+    char *absolute = path_absolute(path), *rest;
+    char *tidy = allocate(strlen(absolute) + 2, 1), *end = stpcpy(tidy, "/");
+    for (char *part = strtok_r(absolute, "/", &rest); part; part = strtok_r(NULL, "/", &rest)) {
+        if (strcmp(part, "..") == 0 && end > tidy + 1) {
+            end[-1] = '\0';
+            end = stpcpy(strrchr(tidy, '/'), "/");
+        } else if (strcmp(part, ".") != 0 && strcmp(part, "..") != 0) {
+            end = stpcpy(stpcpy(end, part), "/");
+        }
+    }
+    free(absolute);
+    return tidy;
+}
+
+char *path_relative(const char *folder, const char *path)
+{
+    char *from = path_in_parts(folder), *to = path_in_parts(path);
+    size_t shared = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        if (from[i] == '/')
+            shared = i + 1;
+    char *relative = allocate(3 * strlen(from) + strlen(to) + 2, 1), *end = relative;
+    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+        end = stpcpy(end, "../");
+    end = stpcpy(end, to + shared);
+    if (end == relative)
+        *end = '.';
+    else
+        end[-1] = '\0';
+    free(to);
+    free(from);
+    return relative;
 }
 
 char *path_beside_program(const char *name)

@@ -17,6 +17,9 @@ bool file_exists(const char *path);
 bool folder_make(const char *path, problem_t *problem);
 /* A new, private folder under $TMPDIR; or null. */
 char *folder_make_temporary(problem_t *problem);
+/* Makes a finished draft the folder `path`, in one step. If that folder exists, moves the draft's
+   files into it one by one instead, and the one named `last` last. */
+bool folder_publish(const char *draft, const char *path, const char *last, problem_t *problem);
 /* With all that it holds. */
 void folder_remove(const char *path);
 /* The names in a folder, sorted, without those that start with a dot; empty if there is none. */
@@ -27,6 +30,8 @@ char *path_join(const char *folder, const char *path);
 char *path_folder(const char *path);
 /* Follows no links, so the file need not exist. */
 char *path_absolute(const char *path);
+/* How to get from a folder to a path. Neither need exist. */
+char *path_relative(const char *folder, const char *path);
 /* A file that ships with the program, such as "share/twinbeam/NAME" or a fuzzer. They lie around
    the program in the same way in the build and when installed. */
 char *path_beside_program(const char *name);

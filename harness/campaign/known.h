@@ -6,8 +6,6 @@
 
 enum { KNOWN_VERSION = 1 };
 
-#define KNOWN_DEFAULT_FOLDER "twinbeam-known"
-
 typedef enum { KNOWN_ACCEPTED, KNOWN_FIXED, KNOWN_DUPLICATE } known_state_t;
 
 /* By state; ends with null. */
@@ -31,11 +29,15 @@ typedef struct {
     size_t count;
 } known_t;
 
+/* twinbeam-known/NAME, for the target with this spec. The caller frees it. */
+char *known_default_folder(const json_t *spec);
 /* A folder that does not exist holds no findings. Call known_close() whatever this gives. */
 bool known_open(known_t *known, const char *folder, problem_t *problem);
 void known_close(known_t *known);
 /* By verdict_matches(); or null. */
 const known_finding_t *known_find(const known_t *known, const verdict_t *verdict);
+/* The finding itself or, for a duplicate, the one that it leads to; null if that is not kept. */
+const known_finding_t *known_original(const known_t *known, const known_finding_t *item);
 
 /* Copies the case into the folder with the decision, in place of any earlier one on its finding.
    It runs nothing: the gate is what proves a fix. */

@@ -6,6 +6,10 @@
 
 enum { STORE_VERSION = 1 };
 
+#define STORE_FINDINGS "findings"
+#define STORE_SHEET "survey.png" /* the picture of the target's survey, if it drew one */
+#define FINDING_CASE "case.json"
+
 typedef struct {
     verdict_t verdict; /* as its case expects it; replay the case to learn how to show it again */
     char *folder;      /* holds its picture, its text and its examples */
@@ -15,16 +19,21 @@ typedef struct {
 
 typedef struct {
     char *folder;
-    char *path;      /* of campaign.json: the origin to give target_open() */
-    json_t *spec;    /* of the target */
-    json_t *earlier; /* an object whose keys are the ids that are not new */
-    bool finished;   /* the last campaign got as far as its summary */
+    char *path;   /* of campaign.json: the origin to give target_open() */
+    json_t *spec; /* of the target */
+    char title[128];
+    json_t *switches; /* an array of the names of all the target's switches */
+    json_t *survey;   /* {sentence, figures}; or null */
+    json_t *earlier;  /* an object whose keys are the ids that are not new */
+    bool finished;    /* the last campaign got as far as its summary */
     tally_t *tallies;
     size_t tally_count;
     finding_t *findings; /* by id */
     size_t finding_count;
 } store_t;
 
+/* An empty one, in memory. */
+void store_init(store_t *store, const char *folder);
 /* Call store_close() whatever this gives. */
 bool store_open(store_t *store, const char *folder, problem_t *problem);
 void store_close(store_t *store);
@@ -41,6 +50,8 @@ tally_t *store_tally(store_t *store, const tally_t *like);
 /* All tallies as one, their histories end to end. Free it with tally_free(). */
 tally_t store_total(const store_t *store);
 
+/* What results give as a finding's count: at least 1, since its case is there. */
+uint64_t finding_count(const finding_t *finding, const tally_t *total);
 /* The name of the folder that holds a finding with this id. The caller frees it. */
 char *finding_folder_name(const char *id);
 

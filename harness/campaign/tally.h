@@ -1,10 +1,10 @@
-/* The figures of one search: one fuzzer, from one seed, on one build of the target. */
+/* The figures of one search: one fuzzer, from one seed, starting at one run. */
 #ifndef HARNESS_CAMPAIGN_TALLY_H
 #define HARNESS_CAMPAIGN_TALLY_H
 
 #include "harness/core/target.h"
 
-enum { TALLY_MAX_MOMENTS = 256 };
+enum { TALLY_MAX_MOMENTS = 100 };
 
 /* A point on the plot of progress. */
 typedef struct {
@@ -19,19 +19,22 @@ typedef struct {
 typedef struct {
     /* Which search it is. */
     char fuzzer[32];
-    uint64_t seed, target_hash, first_run;
+    uint64_t seed, first_run;
 
-    uint64_t runs, next_run, milliseconds;
-    uint64_t ungrouped; /* unexplained verdicts that were not shrunk, and so are in no finding */
+    uint64_t runs, milliseconds;
+    /* Unexplained verdicts: all, and those that were shrunk and so count towards a finding. */
+    uint64_t unexplained, unexplained_shrunk;
     frame_counts_t frames;
-    switches_t consulted; /* the switches that some run reached */
-    json_t *sightings;    /* by id; read it with tally_sighting() */
+    json_t *reached;   /* its keys are the names of the switches that some run consulted */
+    json_t *sightings; /* by id; read it with tally_sighting() */
+    json_t *sampled;   /* by sample key: {run, finding}, for the search to carry on from */
     moment_t history[TALLY_MAX_MOMENTS];
     size_t moment_count;
 } tally_t;
 
-void tally_free(tally_t *tally);
+tally_t tally_new(const char *fuzzer, uint64_t seed, uint64_t first_run);
 tally_t tally_clone(const tally_t *tally);
+void tally_free(tally_t *tally);
 /* Orders searches, whatever their figures; 0 for the same search. */
 int tally_compare_search(const tally_t *a, const tally_t *b);
 
@@ -41,11 +44,14 @@ sighting_t tally_sighting(const tally_t *tally, const char *id);
 void tally_sight(tally_t *tally, const char *id, sighting_t sighting);
 /* Thins out the history when it is full. */
 void tally_record(tally_t *tally, moment_t moment);
-/* Adds the figures of a search that came after. */
+/* Adds runs, frames and switches, but neither time nor findings. */
+void tally_add_work(tally_t *tally, const tally_t *more);
+/* Adds all the figures of a search that came after. */
 void tally_add(tally_t *tally, const tally_t *later);
 
+json_t *frame_counts_to_json(frame_counts_t frames);
 json_t *tally_to_json(const tally_t *tally);
 /* Reports through the fields, which the caller closes. */
-void tally_from_fields(fields_t *fields, tally_t *tally);
+tally_t tally_from_fields(fields_t *fields);
 
 #endif

@@ -64,6 +64,24 @@ bool case_open(case_t *opened, const char *path, target_t *target, problem_t *pr
     return read;
 }
 
+json_t *case_load_finding(const char *path, verdict_t *finding, problem_t *problem)
+{
+    json_t *document = document_load(path, problem);
+    if (!document)
+        return NULL;
+    case_t opened = {0};
+    fields_t top = document_fields(document, path, case_format, CASE_VERSION, problem);
+    read_expected(&opened, &top);
+    if (!opened.expects_verdict)
+        problem_set(problem, "%s: expects no finding; name the case.json of a finding", path);
+    *finding = opened.expected;
+    case_close(&opened);
+    if (!problem_is_set(problem))
+        return document;
+    json_decref(document);
+    return NULL;
+}
+
 void case_close(case_t *opened)
 {
     if (opened->owns_target)

@@ -28,6 +28,8 @@ bool case_open(case_t *opened, const char *path, target_t *target, problem_t *pr
 /* The same, for a document in memory. `origin` names it in messages. */
 bool case_from_json(case_t *opened, json_t *document, const char *origin, target_t *target,
                     problem_t *problem);
+/* Reads a case's finding without opening its target. Gives the whole document, or null. */
+json_t *case_load_finding(const char *path, verdict_t *finding, problem_t *problem);
 void case_close(case_t *opened);
 /* Fails only when the target breaks. */
 bool case_replay(const case_t *opened, replay_t *replay, problem_t *problem);

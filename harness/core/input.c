@@ -52,11 +52,6 @@ uint64_t input_hash(const target_t *target, const void *input)
     return hash;
 }
 
-static int number_order(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
-
 int input_order(const target_t *target, const void *a, const void *b)
 {
     measure_t x = target->kind->measure(target, a), y = target->kind->measure(target, b);
@@ -67,11 +62,11 @@ int input_order(const target_t *target, const void *a, const void *b)
                                  {x.values, y.values}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (pairs[i][0] != pairs[i][1])
-            return number_order(pairs[i][0], pairs[i][1]);
+            return ORDER_OF(pairs[i][0], pairs[i][1]);
 
     size_t a_size, b_size;
     uint8_t *a_bytes = encoded(target, a, &a_size), *b_bytes = encoded(target, b, &b_size);
-    int order = a_size == b_size ? memcmp(a_bytes, b_bytes, a_size) : number_order(a_size, b_size);
+    int order = a_size == b_size ? memcmp(a_bytes, b_bytes, a_size) : ORDER_OF(a_size, b_size);
     free(a_bytes);
     free(b_bytes);
     return order;

@@ -134,6 +134,12 @@ json_t *target_spec(const target_t *target)
                      json_deep_copy(target->settings));
 }
 
+const char *target_spec_short_name(const json_t *spec)
+{
+    const char *name = json_string_value(json_array_get(json_object_get(spec, "names"), 0));
+    return name ? basename(name) : "target";
+}
+
 const char *target_name(const target_t *target, size_t index)
 {
     return json_string_value(json_array_get(target->names, index));

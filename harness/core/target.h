@@ -184,6 +184,8 @@ json_t *target_spec_from_names(char *const *names, size_t count, json_t *setting
 target_t *target_open(json_t *spec, const char *origin, problem_t *problem);
 void target_close(target_t *target);
 json_t *target_spec(const target_t *target);
+/* The first name, without its folder. */
+const char *target_spec_short_name(const json_t *spec);
 /* Element `index` of target->names. */
 const char *target_name(const target_t *target, size_t index);
 uint64_t target_frame_pairs(const target_t *target);
