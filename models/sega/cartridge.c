@@ -90,16 +90,21 @@ unsigned mapper_write(const cartridge_t *cartridge, mapper_state_t *mapper, uint
     }
 }
 
-/* Games also write to ROM by mistake, most often through a null pointer. So it counts only while
-   most of the ROM has stayed out of reach, and only if the value could name a bank in that part. */
-bool mapper_write_is_foreign(const cartridge_t *cartridge, const mapper_state_t *mapper,
+/* Games also write to ROM by mistake. So it counts only while part of the ROM has stayed out of
+   reach, and only if the value could name a bank, even one of 8 KiB. */
+unsigned mapper_foreign_kind(const cartridge_t *cartridge, const mapper_state_t *mapper,
                              uint16_t address, uint8_t value)
 {
-    if (cartridge->size <= CARTRIDGE_WINDOW || mapper->paged || value < CARTRIDGE_SLOTS)
-        return false;
-    if (address <= 3) /* the boards of MSX conversions, with banks of 8 KiB */
-        return value < 2 * bank_count(cartridge);
-    if (address == 0x3FFE || address == 0x7FFF || address == 0xBFFF) /* 4 PAK All Action */
-        return value < bank_count(cartridge);
-    return address % 0x2000 == 0 && value < 2 * bank_count(cartridge); /* Korean; Codemasters */
+    if (cartridge->size <= CARTRIDGE_WINDOW || mapper->paged || value == 0 ||
+        value >= 2 * bank_count(cartridge))
+        return 0;
+    if (address == 0x3FFE || address == 0x7FFF || address == 0xBFFF)
+        return FOREIGN_4_PAK;
+    if (address % 0x4000 == 0x2000)
+        return FOREIGN_KOREAN;
+    if (cartridge->mapper == MAPPER_CODEMASTERS && address % CARTRIDGE_BANK_SIZE == 0)
+        return 0;
+    if (address <= 3)
+        return FOREIGN_MSX;
+    return address % CARTRIDGE_BANK_SIZE == 0 ? FOREIGN_SLOTS : 0;
 }

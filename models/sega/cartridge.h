@@ -35,6 +35,14 @@ typedef struct {
     uint32_t offset; /* in the ROM, where it may be past the end, or in cartridge RAM */
 } cartridge_place_t;
 
+/* Where other makers' cartridges have their bank registers. */
+enum {
+    FOREIGN_MSX = 1,    /* $0000-$0003 */
+    FOREIGN_SLOTS = 2,  /* $4000 and $8000, as Codemasters */
+    FOREIGN_KOREAN = 4, /* $A000, or $2000 and $6000 */
+    FOREIGN_4_PAK = 8,  /* $3FFE, $7FFF and $BFFF */
+};
+
 mapper_state_t mapper_reset(const cartridge_t *cartridge);
 /* For an address below CARTRIDGE_WINDOW. Each aligned KiB is contiguous. */
 cartridge_place_t mapper_locate(const cartridge_t *cartridge, const mapper_state_t *mapper,
@@ -42,8 +50,8 @@ cartridge_place_t mapper_locate(const cartridge_t *cartridge, const mapper_state
 /* Shows the mapper a write to any address. Returns a bit for each slot that it changed. */
 unsigned mapper_write(const cartridge_t *cartridge, mapper_state_t *mapper, uint16_t address,
                       uint8_t value);
-/* Whether a write that this mapper ignored would choose a bank on a cartridge of another make. */
-bool mapper_write_is_foreign(const cartridge_t *cartridge, const mapper_state_t *mapper,
+/* For a write to ROM that this mapper ignored: the FOREIGN_ kind that it would suit, or 0. */
+unsigned mapper_foreign_kind(const cartridge_t *cartridge, const mapper_state_t *mapper,
                              uint16_t address, uint8_t value);
 
 #endif

@@ -55,7 +55,7 @@ typedef enum {
     SIGN_RESTART,        /* a jump to $0000, or running off the top of memory */
     SIGN_RAN_UNWRITTEN,  /* code fetched from RAM that was never written */
     SIGN_RAN_NOTHING,    /* code fetched where nothing answers, or past the end of the ROM */
-    SIGN_FOREIGN_MAPPER, /* see mapper_write_is_foreign */
+    SIGN_FOREIGN_MAPPER, /* see mapper_foreign_kind */
     SIGN_COUNT
 } sign_t;
 
@@ -86,6 +86,11 @@ typedef struct {
     unsigned signs;                          /* 1 << sign_t */
     bool read_unwritten;                     /* a cell that was never written has been read */
     console_place_t sign_places[SIGN_COUNT]; /* the instruction that raised each sign */
+
+    /* Records that help to tell what a ROM file is. */
+    uint32_t empty_reads;    /* of data, where nothing answers */
+    uint8_t foreign_mappers; /* the FOREIGN_ kinds behind SIGN_FOREIGN_MAPPER */
+    bool read_port_0;        /* which is the Game Gear's Start button */
 
     uint16_t written_in_page[CONSOLE_CELLS / Z80_PAGE_SIZE];
     cell_set_t written;           /* since power-on */

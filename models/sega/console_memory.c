@@ -132,7 +132,12 @@ static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
 uint8_t bus_read(z80_core_t *core, uint16_t address)
 {
     console_bus_t *bus = bus_of(core);
-    return read_place(bus, locate(bus->console, address));
+    console_place_t place = locate(bus->console, address);
+    if (place.region == REGION_NOTHING) {
+        bus->console->empty_reads++;
+        core->disturbed = true;
+    }
+    return read_place(bus, place);
 }
 
 uint8_t bus_fetch(z80_core_t *core, uint16_t address)
@@ -177,9 +182,11 @@ static void write_cartridge(console_bus_t *bus, uint16_t address, uint8_t value,
     if (slots) {
         bus->core.disturbed = true;
         map_slots(bus, slots);
-    } else if (to_rom && console->cartridge.mapper == MAPPER_SEGA &&
-               mapper_write_is_foreign(&console->cartridge, &console->mapper, address, value)) {
-        bus_raise_sign(bus, SIGN_FOREIGN_MAPPER);
+    } else if (to_rom) {
+        unsigned kind = mapper_foreign_kind(&console->cartridge, &console->mapper, address, value);
+        console->foreign_mappers |= (uint8_t)kind;
+        if (kind)
+            bus_raise_sign(bus, SIGN_FOREIGN_MAPPER);
     }
 }
 

@@ -143,6 +143,7 @@ uint8_t bus_in(z80_core_t *core, uint16_t port)
         return read_pads(bus, (uint8_t)port);
     if ((port & PORT_LINES) >= PORT_V_COUNTER)
         return read_vdp(bus, (uint8_t)port);
+    bus->console->read_port_0 |= (uint8_t)port == 0;
     return read_undriven(bus);
 }
 

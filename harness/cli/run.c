@@ -1,0 +1,175 @@
+/* twinbeam run */
+#include "harness/base/document.h"
+#include "harness/base/files.h"
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/cli/command.h"
+#include "harness/targets/rom/bk2.h"
+#include "harness/targets/rom/rom_file.h"
+#include "harness/targets/sega/pair.h"
+#include "harness/targets/sega/view.h"
+
+enum { DEFAULT_FRAMES = 600, MAX_FRAMES = 10000000 };
+
+typedef struct {
+    const char *path, *ram_path, *frame_path;
+    machine_t machine;
+    uint32_t frames;
+    rom_file_t rom;
+    movie_t movie;
+    console_t console;
+    vdp_frame_t picture;
+} session_t;
+
+static bool prepare(session_t *session, invocation_t *invocation)
+{
+    fields_t *options = &invocation->options;
+    problem_t *problem = invocation->problem;
+    session->path = invocation->operands[0];
+    session->ram_path = field_text(options, "dump-ram", NULL);
+    session->frame_path = field_text(options, "dump-frame", NULL);
+    session->machine = sega_field_machine(options, "machine", "sms2");
+    const char *movie_path = field_text(options, "play", NULL);
+    if (movie_path && !bk2_load(movie_path, &session->movie, problem))
+        return false;
+    int usual_frames = movie_path ? (int)session->movie.count : DEFAULT_FRAMES;
+    session->frames = (uint32_t)field_int(options, "frames", 1, MAX_FRAMES, usual_frames);
+    bool pal = field_flag(options, "pal", session->movie.pal);
+    mapper_t mapper = rom_mapper_setting(options);
+    vdp_renderer_t renderer = sega_chosen_renderer(problem);
+    if (problem_is_set(problem) || !rom_file_load(session->path, mapper, &session->rom, problem))
+        return false;
+    console_power_on(&session->console, session->rom.cartridge, machine_quirks(session->machine),
+                     pal, NULL);
+    session->console.vdp.renderer = renderer;
+    return true;
+}
+
+static void play(session_t *session)
+{
+    const movie_t *movie = &session->movie;
+    for (uint32_t frame = 0; frame < session->frames; frame++) {
+        bool is_last = frame + 1 == session->frames;
+        console_hold_buttons(&session->console, frame < movie->count ? movie->frames[frame] : 0);
+        console_run_frame(&session->console, is_last ? &session->picture : NULL, NULL);
+    }
+}
+
+static size_t picture_size(const vdp_frame_t *picture)
+{
+    return (size_t)picture->height * VDP_WIDTH;
+}
+
+static bool dump_frame(const char *path, const vdp_frame_t *frame, problem_t *problem)
+{
+    if (text_ends_with(path, ".rgb6"))
+        return file_write(path, frame->pixels, picture_size(frame), problem);
+    picture_t picture = sega_picture((const uint8_t *)frame->pixels, frame->height);
+    bool saved = picture_save(path, &picture, problem);
+    picture_free(&picture);
+    return saved;
+}
+
+static bool dump(const session_t *session, problem_t *problem)
+{
+    return (!session->frame_path || dump_frame(session->frame_path, &session->picture, problem)) &&
+           (!session->ram_path ||
+            file_write(session->ram_path, session->console.cells, CONSOLE_RAM_SIZE, problem));
+}
+
+static json_t *undrawn_modes(const vdp_t *vdp)
+{
+    json_t *names = json_array();
+    for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
+        if (vdp->events & QUIRK_BIT(quirk))
+            json_array_append_new(names, json_string(quirk_table[quirk].name));
+    return names;
+}
+
+static uint64_t picture_hash(const session_t *session)
+{
+    return hash_bytes(session->picture.pixels, picture_size(&session->picture));
+}
+
+static void print_json(const session_t *session)
+{
+    const rom_file_t *rom = &session->rom;
+    char crc32[9];
+    text_format(crc32, sizeof crc32, "%08x", rom->crc32);
+    json_t *result = result_new();
+    json_object_update_new(
+        result,
+        json_pack("{s:{s:s, s:s, s:s, s:I, s:s, s:o, s:s}, s:s, s:b, s:I, s:i, s:o, s:o}", "rom",
+                  "title", rom->title, "author", rom->author, "version", rom->version, "size",
+                  (json_int_t)rom->size, "crc32", crc32, "hash", json_of_hash(rom->hash), "mapper",
+                  rom_mapper_name(rom->cartridge.mapper), "machine",
+                  machine_model_name(session->machine.model), "pal", session->console.vdp.pal,
+                  "frames", (json_int_t)session->frames, "height", session->picture.height,
+                  "picture_hash", json_of_hash(picture_hash(session)), "undrawn_modes",
+                  undrawn_modes(&session->console.vdp)));
+    document_print(result);
+    json_decref(result);
+}
+
+static void print_text(const session_t *session)
+{
+    const rom_file_t *rom = &session->rom;
+    char machine[128];
+    sega_machine_title(session->machine, machine, sizeof machine);
+    text_print_line(stdout, "%s: %zu bytes, CRC32 %08x, mapper %s", session->path, rom->size,
+                    rom->crc32, rom_mapper_name(rom->cartridge.mapper));
+    if (rom->title[0])
+        text_print_line(stdout, "%s %s%s%s", rom->title, rom->version,
+                        rom->author[0] ? ", by " : "", rom->author);
+    text_print_line(stdout, "%s, %s: frame %u is %dx%d, hash %s", machine,
+                    session->console.vdp.pal ? "PAL" : "NTSC", session->frames, VDP_WIDTH,
+                    session->picture.height, hash_text(picture_hash(session)).digits);
+    for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
+        if (session->console.vdp.events & QUIRK_BIT(quirk))
+            text_print_line(stdout, "It entered a mode that twinbeam does not draw: %s.",
+                            quirk_table[quirk].name);
+}
+
+static status_t run(invocation_t *invocation)
+{
+    session_t *session = allocate(1, sizeof *session);
+    bool done = prepare(session, invocation);
+    if (done) {
+        play(session);
+        done = dump(session, invocation->problem);
+    }
+    if (done && field_flag(&invocation->options, "json", false))
+        print_json(session);
+    else if (done)
+        print_text(session);
+    rom_file_free(&session->rom);
+    free(session->movie.frames);
+    free(session);
+    return done ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+const command_t run_command = {
+    .name = "run",
+    .operands = "ROM",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Run a ROM on one machine from the clean state, and save its RAM or its picture",
+    .example = "twinbeam run game.sms --machine pbc --frames 300 --dump-frame title.png",
+    .options =
+        (const option_t[]){
+            {"machine", OPTION_TEXT, "NAME",
+             "sms2 (default), pbc or sms1, with any +SWITCH or +no-SWITCH"},
+            {"frames", OPTION_NUMBER, "N",
+             "how many frames to run (default 600, or the whole movie)"},
+            {"dump-ram", OPTION_FILE, "FILE", "write the 8 KiB at $C000 after the last frame"},
+            {"dump-frame", OPTION_FILE, "FILE",
+             "write the last frame: a PNG, or one --BBGGRR byte a pixel if FILE ends in .rgb6"},
+            {"play", OPTION_FILE, "MOVIE",
+             "press the buttons of a BizHawk .bk2; otherwise none is held"},
+            SEGA_PAL_OPTION,
+            ROM_MAPPER_OPTION,
+            {"json", OPTION_FLAG, NULL, "print the result as JSON"},
+            {0},
+        },
+    .run = run,
+};

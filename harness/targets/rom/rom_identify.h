@@ -1,0 +1,11 @@
+/* Working out a ROM's mapper, and whether it is a whole Master System program at all. */
+#ifndef HARNESS_TARGETS_ROM_ROM_IDENTIFY_H
+#define HARNESS_TARGETS_ROM_ROM_IDENTIFY_H
+
+#include "harness/targets/rom/rom_file.h"
+
+/* Sets rom->cartridge.mapper, or says why the ROM would run wrongly. `name` is the file's own, or
+   that of the member of a zip. */
+bool rom_identify(const char *origin, const char *name, rom_file_t *rom, problem_t *problem);
+
+#endif
