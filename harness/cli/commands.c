@@ -7,12 +7,20 @@ extern const command_t minimize_command;
 
 extern const command_t run_command;
 
+extern const command_t triage_command;
+
+extern const command_t manual_command;
+
 const command_t *const commands[] = {
     &replay_command,
 
     &minimize_command,
 
     &run_command,
+
+    &triage_command,
+
+    &manual_command,
 
     NULL,
 };

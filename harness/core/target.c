@@ -145,7 +145,12 @@ const char *target_name(const target_t *target, size_t index)
     return json_string_value(json_array_get(target->names, index));
 }
 
+uint64_t frame_counts_total(const frame_counts_t *counts)
+{
+    return counts->drawn_twice + counts->drawn_once + counts->reused;
+}
+
 uint64_t target_frame_pairs(const target_t *target)
 {
-    return target->counts.drawn_twice + target->counts.drawn_once + target->counts.reused;
+    return frame_counts_total(&target->counts);
 }

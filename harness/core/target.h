@@ -188,6 +188,7 @@ json_t *target_spec(const target_t *target);
 const char *target_spec_short_name(const json_t *spec);
 /* Element `index` of target->names. */
 const char *target_name(const target_t *target, size_t index);
+uint64_t frame_counts_total(const frame_counts_t *counts);
 uint64_t target_frame_pairs(const target_t *target);
 
 #endif

@@ -3,8 +3,8 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/core/case.h"
 #include "harness/core/examine.h"
-#include "harness/core/input.h"
 #include "harness/report/animation.h"
 #include "harness/report/reel.h"
 
@@ -116,12 +116,10 @@ static void add_story(const char *folder, const poster_t *poster, const void *in
     const target_t *target = poster->target;
     const film_t *film = poster->film;
     json_t *document = document_new(STORY_FORMAT, STORY_VERSION);
-    json_object_set_new(document, "input_hash", json_of_hash(input_hash(target, input)));
-    json_object_set_new(document, "title", text_json(target->title));
     json_object_set_new(
         document, "sides",
         json_pack("[oo]", text_json(target->sides[0]), text_json(target->sides[1])));
-    json_object_set_new(document, "verdict", verdict_to_json(poster->verdict));
+    json_object_set_new(document, "finding", finding_to_json(target, input, poster->verdict));
     json_object_set_new(document, "story", story_to_json(poster->story));
     json_object_set_new(document, "figures", add_figures(folder, poster->story, problem));
     json_object_set_new(document, "still",

@@ -1,0 +1,24 @@
+# Joins the HTML, CSS and scripts of the triage report, and compiles them in as `page_template`.
+function(embed_report_page)
+  set(folder "${PROJECT_SOURCE_DIR}/harness/report/page")
+  set(scripts dom.js screen.js viewer.js input.js campaign.js overview.js finding.js main.js)
+  foreach(file IN ITEMS page.html page.css ${scripts})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${file}")
+  endforeach()
+
+  file(READ "${folder}/page.css" PAGE_STYLE)
+  foreach(script IN LISTS scripts)
+    file(READ "${folder}/${script}" text)
+    string(APPEND PAGE_SCRIPT "${text}\n")
+  endforeach()
+  file(READ "${folder}/page.html" page)
+  string(CONFIGURE "${page}" page @ONLY)
+
+  string(HEX "${page}" digits)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  file(CONFIGURE OUTPUT page_template.c
+       CONTENT "const unsigned char page_template[] = {@bytes@0};\n" @ONLY)
+  target_sources(twinbeam_harness PRIVATE "${PROJECT_BINARY_DIR}/page_template.c")
+endfunction()
+
+embed_report_page()

@@ -1,0 +1,135 @@
+/* twinbeam triage */
+#include "harness/report/triage.h"
+
+#include <strings.h>
+
+#include "harness/base/document.h"
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/cli/command.h"
+#include "harness/report/listing.h"
+#include "harness/report/page.h"
+#include "harness/report/recheck.h"
+
+static bool open_folders(triage_t *triage, invocation_t *invocation)
+{
+    return triage_open(triage, invocation->operands, invocation->operand_count,
+                       field_text(&invocation->options, "known", NULL), invocation->problem);
+}
+
+static const entry_t *find_entry(const triage_t *triage, const char *id, problem_t *problem)
+{
+    const entry_t *found = NULL;
+    for (size_t i = 0; i < triage->entry_count; i++) {
+        const entry_t *entry = &triage->entries[i];
+        if (strcasecmp(entry->finding->verdict.id, id) != 0)
+            continue;
+        if (found) {
+            problem_set(problem, "%s: is a finding of both %s and %s; name one folder", id,
+                        found->source->store.folder, entry->source->store.folder);
+            return NULL;
+        }
+        found = entry;
+    }
+    if (!found)
+        problem_set(problem, "%s: no such finding; run triage without --mark to list them", id);
+    return found;
+}
+
+/* Sets the mark that the options ask for, if they ask for one. */
+static bool set_mark(invocation_t *invocation)
+{
+    fields_t *options = &invocation->options;
+    problem_t *problem = invocation->problem;
+    const char *id = field_text(options, "mark", NULL), *state = field_text(options, "as", NULL);
+    decision_t decision = {.state =
+                               (known_state_t)field_choice(options, "as", known_state_names, 0),
+                           .reason = field_text(options, "reason", NULL),
+                           .duplicate_of = field_text(options, "of", NULL)};
+    if (!id && !state && !decision.reason && !decision.duplicate_of)
+        return true;
+    if (!id || !state || !decision.reason)
+        return problem_set(problem, "a mark needs all of --mark ID, --as STATE and --reason TEXT");
+    if (decision.duplicate_of && decision.state != KNOWN_DUPLICATE)
+        return problem_set(problem, "--of: goes only with --as duplicate; leave it out");
+    if (problem_is_set(problem))
+        return false;
+
+    triage_t triage;
+    const entry_t *entry =
+        open_folders(&triage, invocation) ? find_entry(&triage, id, problem) : NULL;
+    bool marked = entry && known_mark(entry->source->known_folder, entry->finding->case_path,
+                                      decision, problem);
+    triage_close(&triage);
+    return marked;
+}
+
+static void print_json(const triage_t *triage, const char *page)
+{
+    json_t *findings = json_array(), *result = result_new();
+    uint64_t runs = 0, frame_pairs = 0;
+    for (size_t i = 0; i < triage->source_count; i++) {
+        runs += triage->sources[i].total.runs;
+        frame_pairs += frame_counts_total(&triage->sources[i].total.frames);
+    }
+    for (size_t i = 0; i < triage->entry_count; i++)
+        json_array_append_new(findings, entry_to_json(&triage->entries[i]));
+    json_object_update_new(result, json_pack("{s:I, s:I, s:o, s:o}", "runs", (json_int_t)runs,
+                                             "frame_pairs", (json_int_t)frame_pairs, "report",
+                                             text_json(page), "findings", findings));
+    document_print(result);
+    json_decref(result);
+}
+
+static status_t report(const triage_t *triage, invocation_t *invocation)
+{
+    const char *output = field_text(&invocation->options, "output", NULL);
+    char *page =
+        output ? text_new("%s", output) : path_join(invocation->operands[0], "report.html");
+    bool saved = page_save(page, triage, invocation->problem);
+    if (saved && field_flag(&invocation->options, "json", false)) {
+        print_json(triage, page);
+    } else if (saved) {
+        listing_print(stdout, triage);
+        text_print_line(stdout, "Report: %s", page);
+    }
+    free(page);
+    for (size_t i = 0; saved && i < triage->entry_count; i++)
+        if (entry_needs_work(&triage->entries[i]))
+            return STATUS_BUG;
+    return saved ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+static status_t run(invocation_t *invocation)
+{
+    triage_t triage = {0};
+    bool replays = field_flag(&invocation->options, "replay", false);
+    bool ready = set_mark(invocation) && open_folders(&triage, invocation) &&
+                 (!replays || recheck_all(&triage, invocation->problem));
+    status_t status = ready ? report(&triage, invocation) : STATUS_TROUBLE;
+    triage_close(&triage);
+    return status;
+}
+
+const command_t triage_command = {
+    .name = "triage",
+    .operands = "DIR...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .summary = "List the findings of campaigns, and write them up as one HTML file",
+    .example = "twinbeam triage twinbeam-out/sms",
+    .options =
+        (const option_t[]){
+            {"output", OPTION_FILE, "FILE", "the page to write; by default DIR/report.html"},
+            {"replay", OPTION_FLAG, NULL, "replay every case: what is fixed, remains or has split"},
+            {"known", OPTION_FILE, "DIR",
+             "the marks to show and set; by default those of the gate"},
+            {"mark", OPTION_TEXT, "ID", "first mark this finding, with --as and --reason"},
+            {"as", OPTION_TEXT, "STATE", "accepted, fixed or duplicate"},
+            {"of", OPTION_TEXT, "ID", "the finding that a duplicate repeats"},
+            {"reason", OPTION_TEXT, "TEXT", "why it is so marked"},
+            {"json", OPTION_FLAG, NULL, "print the list as JSON"},
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,75 @@
+#include "harness/report/listing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/report/recheck.h"
+#include "models/common/util.h"
+
+enum { MAX_ID_COLUMN = 36 };
+
+static int id_column(const triage_t *triage)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < triage->entry_count; i++)
+        width = MAX(width, strlen(triage->entries[i].finding->verdict.id));
+    return (int)MIN(width, MAX_ID_COLUMN);
+}
+
+static void print_entry(FILE *stream, const entry_t *entry, int id_width)
+{
+    const finding_t *finding = entry->finding;
+    uint64_t count = finding_count(finding, &entry->source->total);
+    text_print_line(stream, "  %-4s  %-9s  %-*s  %8" PRIu64 " run%-1s  %s",
+                    severity_name(finding->verdict.severity), entry_state(entry), id_width,
+                    finding->verdict.id, count, text_plural(count), finding->case_path);
+    if (entry->mark) {
+        const decision_t *decision = &entry->mark->decision;
+        text_print_line(stream, "        %s%s%s: %s", entry_state(entry),
+                        decision->duplicate_of ? " of " : "",
+                        decision->duplicate_of ? decision->duplicate_of : "", decision->reason);
+    }
+    if (entry->recheck.outcome != OUTCOME_UNTRIED) {
+        char *sentence = recheck_sentence(&entry->recheck);
+        text_print_line(stream, "        replay: %s. %s", outcome_name(entry->recheck.outcome),
+                        sentence);
+        free(sentence);
+    }
+}
+
+static void print_totals(FILE *stream, const triage_t *triage)
+{
+    size_t bugs = 0, fresh = 0, outcomes[OUTCOME_SPLIT + 1] = {0};
+    for (const entry_t *entry = triage->entries; entry < triage->entries + triage->entry_count;
+         entry++) {
+        bugs += entry->finding->verdict.severity == SEVERITY_BUG;
+        fresh += entry->finding->is_new && !entry->mark;
+        outcomes[entry->recheck.outcome]++;
+    }
+    size_t notes = triage->entry_count - bugs;
+    fprintf(stream, "\n%zu bug%s and %zu note%s, %zu new.\n", bugs, text_plural(bugs), notes,
+            text_plural(notes), fresh);
+    if (outcomes[OUTCOME_UNTRIED] < triage->entry_count)
+        fprintf(stream, "Replayed: %zu fixed, %zu remaining, %zu split.\n", outcomes[OUTCOME_FIXED],
+                outcomes[OUTCOME_REMAINS], outcomes[OUTCOME_SPLIT]);
+}
+
+void listing_print(FILE *stream, const triage_t *triage)
+{
+    static const char *const headings[GROUP_COUNT] = {"New and unexplained", "Bugs", "Notes"};
+    for (size_t i = 0; i < triage->source_count; i++) {
+        const source_t *source = &triage->sources[i];
+        text_print_line(stream, "%s: %" PRIu64 " run%s of %s%s", source->store.folder,
+                        source->total.runs, text_plural(source->total.runs), source->store.title,
+                        source->store.finished ? "" : " (still running, or cut short)");
+    }
+    int id_width = id_column(triage);
+    for (size_t i = 0; i < triage->entry_count; i++) {
+        const entry_t *entry = &triage->entries[i];
+        if (i == 0 || entry_group(entry) != entry_group(entry - 1))
+            fprintf(stream, "\n%s\n", headings[entry_group(entry)]);
+        print_entry(stream, entry, id_width);
+    }
+    print_totals(stream, triage);
+}

@@ -1,0 +1,9 @@
+/* Triage in the terminal: a line a finding, by group, and what they add up to. */
+#ifndef HARNESS_REPORT_LISTING_H
+#define HARNESS_REPORT_LISTING_H
+
+#include "harness/report/triage.h"
+
+void listing_print(FILE *stream, const triage_t *triage);
+
+#endif

@@ -1,0 +1,177 @@
+#include "harness/report/page.h"
+
+#include <string.h>
+
+#include "harness/base/document.h"
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/report/blocks.h"
+
+/* Once the page is this long, the findings that follow keep one frame and their story. */
+enum { FULL_DETAIL_LIMIT = 12 << 20 };
+
+/* The files of page/, joined by cmake/ReportPage.cmake. */
+extern const unsigned char page_template[];
+static const char data_place[] = "<!-- data -->";
+
+/* A copy of a {file, ...} of the story, with the picture in place of its name; or null. */
+static json_t *embed(blocks_t *blocks, const char *folder, json_t *reference)
+{
+    const char *name = json_string_value(json_object_get(reference, "file"));
+    if (!name || strchr(name, '/') || !text_ends_with(name, ".png"))
+        return NULL;
+    char *path = path_join(folder, name);
+    json_t *picture = blocks_add_picture(blocks, path);
+    free(path);
+    if (!picture)
+        return NULL;
+    json_t *embedded = json_copy(reference);
+    json_object_set_new(embedded, "picture", picture);
+    return embedded;
+}
+
+/* As compact text, which the page offers as a file. */
+static json_t *case_text(const char *path)
+{
+    json_t *document = document_load(path, &(problem_t){0});
+    char *text = json_dumps(document, JSON_COMPACT);
+    json_t *string = json_string(text);
+    free(text);
+    json_decref(document);
+    return string;
+}
+
+static void add_extras(blocks_t *blocks, const entry_t *entry, json_t *detail)
+{
+    const char *folder = entry->finding->folder;
+    json_t *figures = json_array(), *figure;
+    size_t index;
+    json_array_foreach (json_object_get(entry->story, "figures"), index, figure)
+        json_array_append_new(figures, embed(blocks, folder, figure));
+    json_object_set_new(detail, "figures", figures);
+    json_object_set_new(detail, "film",
+                        embed(blocks, folder, json_object_get(entry->story, "film")));
+    json_object_set_new(detail, "case", case_text(entry->finding->case_path));
+}
+
+static void add_detail(blocks_t *blocks, const char *id, const entry_t *entry)
+{
+    json_t *still = embed(blocks, entry->finding->folder, json_object_get(entry->story, "still"));
+    bool has_room = ftell(blocks->page) < FULL_DETAIL_LIMIT;
+    const char *notice = NULL;
+    if (!still)
+        notice = "This finding's folder has no pictures; replay it to see it.";
+    else if (!has_room)
+        notice = "To keep this page small, it has one frame of this finding and not its input.";
+    json_t *detail = json_pack(
+        "{s:O*, s:O*, s:o*, s:s*}", "sides", json_object_get(entry->story, "sides"), "story",
+        json_object_get(entry->story, "story"), "still", still, "notice", notice);
+    if (has_room)
+        add_extras(blocks, entry, detail);
+    blocks_add_json(blocks, id, detail);
+    json_decref(detail);
+}
+
+static json_t *add_findings(blocks_t *blocks, const triage_t *triage)
+{
+    static const char *const groups[GROUP_COUNT] = {"first", "bugs", "notes"};
+    json_t *findings = json_array();
+    for (size_t i = 0; i < triage->entry_count; i++) {
+        const entry_t *entry = &triage->entries[i];
+        char id[32];
+        text_format(id, sizeof id, "detail-%zu", i);
+        add_detail(blocks, id, entry);
+        json_t *finding = entry_to_json(entry);
+        json_object_update_new(finding, json_pack("{s:s, s:s, s:i}", "detail", id, "group",
+                                                  groups[entry_group(entry)], "campaign",
+                                                  (int)(entry->source - triage->sources)));
+        json_array_append_new(findings, finding);
+    }
+    return findings;
+}
+
+static json_t *history_json(const tally_t *total)
+{
+    json_t *history = json_array();
+    for (size_t i = 0; i < total->moment_count; i++) {
+        const moment_t *moment = &total->history[i];
+        json_array_append_new(history, json_pack("{s:I, s:I, s:I}", "milliseconds",
+                                                 (json_int_t)moment->milliseconds, "coverage",
+                                                 (json_int_t)moment->coverage, "findings",
+                                                 (json_int_t)moment->findings));
+    }
+    return history;
+}
+
+static json_t *switches_json(const source_t *source)
+{
+    json_t *switches = json_array(), *name;
+    size_t row;
+    json_array_foreach (source->store.switches, row, name) {
+        bool reached = json_object_get(source->total.reached, json_string_value(name));
+        json_array_append_new(switches, json_pack("{s:O, s:b}", "name", name, "reached", reached));
+    }
+    return switches;
+}
+
+static json_t *survey_json(blocks_t *blocks, const store_t *store)
+{
+    char *sheet = path_join(store->folder, STORE_SHEET);
+    json_t *survey =
+        json_pack("{s:O*, s:o*}", "sentence", json_object_get(store->survey, "sentence"), "picture",
+                  blocks_add_picture(blocks, sheet));
+    free(sheet);
+    return survey;
+}
+
+static void note_abilities(json_t *campaign, const json_t *spec)
+{
+    const char *name = json_string_value(json_object_get(spec, "kind"));
+    for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
+        if (strcmp((*kind)->name, name) == 0)
+            json_object_update_new(campaign,
+                                   json_pack("{s:b, s:b}", "can_export", !!(*kind)->export_case,
+                                             "can_confirm", !!(*kind)->confirm));
+}
+
+static json_t *add_campaign(blocks_t *blocks, const source_t *source)
+{
+    const store_t *store = &source->store;
+    json_t *campaign = json_pack(
+        "{s:o, s:o, s:o, s:b, s:I, s:I, s:I, s:o, s:o, s:o}", "title", text_json(store->title),
+        "folder", text_json(store->folder), "known", text_json(source->known_folder), "finished",
+        store->finished, "runs", (json_int_t)source->total.runs, "frame_pairs",
+        (json_int_t)frame_counts_total(&source->total.frames), "milliseconds",
+        (json_int_t)source->total.milliseconds, "history", history_json(&source->total), "switches",
+        switches_json(source), "survey", survey_json(blocks, store));
+    note_abilities(campaign, store->spec);
+    return campaign;
+}
+
+static void add_data(FILE *page, const triage_t *triage)
+{
+    blocks_t blocks = {page, json_object()};
+    json_t *campaigns = json_array();
+    for (size_t i = 0; i < triage->source_count; i++)
+        json_array_append_new(campaigns, add_campaign(&blocks, &triage->sources[i]));
+    json_t *report =
+        json_pack("{s:o, s:o}", "campaigns", campaigns, "findings", add_findings(&blocks, triage));
+    blocks_add_json(&blocks, "report", report);
+    json_decref(report);
+    json_decref(blocks.pictures);
+}
+
+bool page_save(const char *path, const triage_t *triage, problem_t *problem)
+{
+    char *bytes;
+    size_t size;
+    FILE *page = allocated(open_memstream(&bytes, &size));
+    const char *template = (const char *)page_template, *place = strstr(template, data_place);
+    fwrite(template, 1, (size_t)(place - template), page);
+    add_data(page, triage);
+    fputs(place + strlen(data_place), page);
+    fclose(page);
+    bool saved = file_write(path, bytes, size, problem);
+    free(bytes);
+    return saved;
+}

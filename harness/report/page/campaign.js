@@ -1,0 +1,64 @@
+/* What one campaign did: its figures, its progress over time and the switches that it reached. */
+/* global h, svg, card, number, counted, duration, pictureSource */
+/* exported campaignCard */
+
+const PLOT = {width: 320, height: 56};
+
+/* Two plots share a time axis, rather than two scales sharing one plot. */
+function plot(history, key, name) {
+  const end = Math.max(1, history[history.length - 1].milliseconds);
+  const top = Math.max(1, ...history.map(moment => moment[key]));
+  const steps = history.map(moment => `H${(PLOT.width * moment.milliseconds / end).toFixed(1)}` +
+                                      `V${(PLOT.height * (1 - moment[key] / top)).toFixed(1)}`);
+  const line = `M0 ${PLOT.height}${steps.join("")}`;
+  const reading = h("b");
+  const read = (moment, when = "") => (reading.textContent = number(moment[key]) + when);
+  const readLast = () => read(history[history.length - 1]);
+  const readUnder = event => {
+    const box = event.currentTarget.getBoundingClientRect();
+    const time = end * (event.clientX - box.left) / box.width;
+    const moment = history.filter(each => each.milliseconds <= time).pop() || history[0];
+    read(moment, ` at ${duration(moment.milliseconds)}`);
+  };
+  readLast();
+  return h(`figure.plot.${key}`, {}, h("figcaption", {}, name, reading),
+    svg("svg", {viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, preserveAspectRatio: "none",
+                role: "img", "aria-label": `${name} over time`,
+                onpointermove: readUnder, onpointerleave: readLast},
+        svg("path", {class: "area", d: `${line}V${PLOT.height}Z`}),
+        svg("path", {class: "line", d: line})));
+}
+
+function progress(history) {
+  if (history.length === 0) return null;
+  return [plot(history, "coverage", "Coverage"), plot(history, "findings", "Findings"),
+          h("div.axis", {}, h("span", {}, "0"),
+            h("span", {}, duration(history[history.length - 1].milliseconds)))];
+}
+
+function switchList(switches) {
+  if (switches.length === 0) return null;
+  const list = (heading, reached) => {
+    const chosen = switches.filter(each => each.reached === reached);
+    return chosen.length > 0 && [
+      h("h3", {}, `${heading}: ${chosen.length} of ${switches.length}`),
+      h(reached ? "ul.switches" : "ul.switches.unreached", {},
+        chosen.map(each => h("li", {}, each.name)))];
+  };
+  return [list("Switches reached", true), list("Never reached", false)];
+}
+
+function survey({sentence, picture}) {
+  return sentence && [
+    h("h3", {}, "How far the search got"), h("p", {}, sentence),
+    picture && h("img.sheet", {src: pictureSource(picture), alt: "Screens that it reached"})];
+}
+
+function campaignCard(campaign) {
+  return card(campaign.title,
+    h("p.faint", {}, h("code", {}, campaign.folder)),
+    h("p", {}, counted(campaign.runs, "run"), " and ", counted(campaign.frame_pairs, "frame pair"),
+      ` in ${duration(campaign.milliseconds)}.`,
+      !campaign.finished && " It is still running, or was cut short."),
+    progress(campaign.history), switchList(campaign.switches), survey(campaign.survey));
+}

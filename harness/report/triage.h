@@ -1,0 +1,57 @@
+/* The findings of several campaigns, with their marks, in the order in which to look at them.
+   Reading them runs nothing, so it works after a target's files have gone. */
+#ifndef HARNESS_REPORT_TRIAGE_H
+#define HARNESS_REPORT_TRIAGE_H
+
+#include "harness/campaign/known.h"
+#include "harness/campaign/store.h"
+
+typedef struct {
+    store_t store;
+    tally_t total;
+    char *known_folder;
+    known_t known;
+} source_t;
+
+typedef enum { GROUP_FIRST, GROUP_BUGS, GROUP_NOTES, GROUP_COUNT } group_t;
+typedef enum { OUTCOME_UNTRIED, OUTCOME_FIXED, OUTCOME_REMAINS, OUTCOME_SPLIT } outcome_t;
+
+/* What replaying a finding's cases gave. */
+typedef struct {
+    outcome_t outcome;
+    size_t tried, showing;
+    json_t *others; /* an object whose keys are the ids that its cases show instead */
+} recheck_t;
+
+typedef struct {
+    const source_t *source;
+    const finding_t *finding;
+    const known_finding_t *mark; /* or null */
+    json_t *story;               /* its FINDING_STORY; null if the folder has none */
+    recheck_t recheck;
+} entry_t;
+
+typedef struct {
+    source_t *sources;
+    size_t source_count;
+    entry_t *entries;
+    size_t entry_count;
+} triage_t;
+
+/* Each folder is a campaign's, or holds campaigns' folders. A null `known_folder` is each target's
+   default. Call triage_close() whatever this gives. */
+bool triage_open(triage_t *triage, char *const *folders, size_t count, const char *known_folder,
+                 problem_t *problem);
+void triage_close(triage_t *triage);
+
+group_t entry_group(const entry_t *entry);
+/* The mark, or else "new" or "open". */
+const char *entry_state(const entry_t *entry);
+/* The first sentence of its story. */
+const char *entry_summary(const entry_t *entry);
+/* A bug that is not marked; after a replay, one that still shows and is not accepted. */
+bool entry_needs_work(const entry_t *entry);
+/* An element of a result's `findings`. */
+json_t *entry_to_json(const entry_t *entry);
+
+#endif

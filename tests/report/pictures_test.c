@@ -1,0 +1,224 @@
+/* Films, reels, posters and the page's data blocks, on a toy whose pictures are known. */
+#include <string.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/report/blocks.h"
+#include "harness/report/finding_files.h"
+#include "harness/report/poster.h"
+#include "harness/report/reel.h"
+#include "tests/unit.h"
+
+enum { WIDTH = 40, HEIGHT = 30, SKY = 0x2040A0, SPOT = 0xF0E010, MARKED_FRAME = 7 };
+
+/* Both sides show the sky. From `spot_frame` on, side B also has a spot of 3 by 2 pixels. */
+typedef struct {
+    int frames, spot_frame, last_drawn, extra_lines;
+} toy_t;
+
+static difference_t compare(target_t *target, const void *input, const trial_t *trial)
+{
+    (void)target;
+    const toy_t *toy = input;
+    viewer_t *viewer = trial->viewer;
+    for (int frame = 1; frame <= toy->last_drawn; frame++) {
+        picture_t sides[2] = {picture_new(WIDTH, HEIGHT),
+                              picture_new(WIDTH, HEIGHT + toy->extra_lines)};
+        for (int side = 0; side < 2; side++)
+            picture_fill(&sides[side], (rect_t){0, 0, WIDTH, sides[side].height}, SKY);
+        if (frame >= toy->spot_frame)
+            picture_fill(&sides[1], (rect_t){10, 20, 3, 2}, SPOT);
+        bool wanted = frame >= viewer->first_picture && frame <= viewer->last_picture;
+        viewer->show(viewer, frame, (uint64_t[2]){0}, wanted ? sides : NULL);
+        picture_free(&sides[0]);
+        picture_free(&sides[1]);
+    }
+    return (difference_t){0};
+}
+
+static measure_t measure(const target_t *target, const void *input)
+{
+    (void)target;
+    return (measure_t){.frames = (uint64_t)((const toy_t *)input)->frames};
+}
+
+static const target_kind_t kind = {.compare = compare, .measure = measure};
+static target_t target = {.kind = &kind, .title = "toy", .sides = {"left", "right"}};
+
+static void shoot(film_t *film, film_style_t style, toy_t toy)
+{
+    verdict_t verdict = verdict_make(SEVERITY_BUG, "picture", toy.spot_frame, -1);
+    story_t story;
+    story_init(&story);
+    story_mark(&story, MARK_SPRITE, "cause", MARKED_FRAME, (rect_t){1, 1, 4, 4});
+    assert_true(film_shoot(film, style, &target, &toy, &verdict, &story, &(problem_t){0}));
+    story_free(&story);
+}
+
+static int count_pixels(const picture_t *picture, uint32_t colour)
+{
+    int count = 0;
+    for (int i = 0; i < picture->width * picture->height; i++)
+        count += picture->pixels[i] == colour;
+    return count;
+}
+
+static void a_study_is_bounded_and_has_the_marked_frame(void **state)
+{
+    (void)state;
+    film_t film;
+    shoot(&film, FILM_STUDY, (toy_t){1000, 500, 1000, 0});
+    assert_in_range(film.count, 25, 64);
+    assert_int_equal(film.shots[0].frame, MARKED_FRAME);
+    for (int offset = -12; offset <= 12; offset++)
+        assert_int_equal(film.shots[film.key + offset].frame, 500 + offset);
+    film_free(&film);
+}
+
+static void an_animation_leads_up_to_the_verdict_and_past_it(void **state)
+{
+    (void)state;
+    film_t film;
+    shoot(&film, FILM_ANIMATION, (toy_t){1000, 500, 1000, 0});
+    assert_int_equal(film.shots[film.key].frame, 500);
+    assert_in_range(film.shots[0].frame, 300, 380);
+    assert_in_range(film.shots[film.count - 1].frame, 620, 800);
+    film_free(&film);
+}
+
+static void a_crash_shows_the_last_frame_drawn_or_a_blank(void **state)
+{
+    (void)state;
+    for (int drawn = 0; drawn <= 8; drawn += 8) {
+        film_t film;
+        shoot(&film, FILM_STILL, (toy_t){20, drawn + 1, drawn, 0});
+        assert_int_equal(film.count, 1);
+        assert_int_equal(count_pixels(&film.shots[0].sides[0], SKY), drawn ? WIDTH * HEIGHT : 0);
+        film_free(&film);
+    }
+}
+
+static void lines_that_one_side_lacks_differ(void **state)
+{
+    (void)state;
+    film_t film;
+    shoot(&film, FILM_STILL, (toy_t){1, 1, 1, 4});
+    contrast_t contrast = shot_contrast(&film.shots[0]);
+    assert_int_equal(contrast.count, 3 * 2 + 4 * WIDTH);
+    assert_memory_equal(&contrast.bounds, &((rect_t){0, 20, WIDTH, 14}), sizeof(rect_t));
+
+    picture_t poster = poster_draw(&(poster_t){&target, NULL, NULL, &film, false}, &film.shots[0]);
+    assert_int_equal(count_pixels(&poster, SPOT), 4 * 6);
+    assert_int_equal(count_pixels(&poster, SKY), 4 * (WIDTH * (2 * HEIGHT + 4) - 6));
+    picture_free(&poster);
+    picture_free(&contrast.mask);
+    film_free(&film);
+}
+
+static void a_reel_holds_each_distinct_screen_once(void **state)
+{
+    (void)state;
+    film_t film;
+    shoot(&film, FILM_STUDY, (toy_t){30, 10, 30, 0});
+    picture_t reel;
+    json_t *shots = reel_pack(film.shots, film.count, &reel);
+    assert_int_equal(json_array_size(shots), 30);
+    assert_int_equal(reel.width, 4 * WIDTH); /* the sky and the spot, and a mask for each */
+    int x, y, differing;
+    assert_int_equal(json_unpack(json_array_get(shots, 9), "{s:i, s:[ii]}", "differing", &differing,
+                                 "b", &x, &y),
+                     0);
+    assert_int_equal(differing, 6);
+    assert_int_equal(reel.pixels[(y + 20) * reel.width + x + 10], SPOT);
+    json_decref(shots);
+    picture_free(&reel);
+    film_free(&film);
+}
+
+static void a_png_keeps_its_colours_with_and_without_a_palette(void **state)
+{
+    char *path = path_join(*state, "colours.png");
+    for (int colours = 256; colours <= 257; colours++) {
+        picture_t saved = picture_new(colours, 1), loaded;
+        for (int i = 0; i < colours; i++)
+            saved.pixels[i] = (uint32_t)i * 4093;
+        assert_true(picture_save(path, &saved, &(problem_t){0}));
+        assert_true(picture_load(path, &loaded, &(problem_t){0}));
+        assert_memory_equal(saved.pixels, loaded.pixels, colours * sizeof *saved.pixels);
+        picture_free(&saved);
+        picture_free(&loaded);
+    }
+    free(path);
+}
+
+static void blocks_are_inert_and_pictures_are_stored_once(void **state)
+{
+    char *page, *path = path_join(*state, "bytes.png");
+    size_t size;
+    blocks_t blocks = {open_memstream(&page, &size), json_object()};
+    for (int i = 0; i < 4; i++) {
+        assert_true(file_write(path, "foobar", 4 + i % 3, &(problem_t){0}));
+        json_decref(blocks_add_picture(&blocks, path));
+    }
+    json_t *text = json_pack("[s]", "<!--</script>");
+    blocks_add_json(&blocks, "text", text);
+    fclose(blocks.page);
+    assert_non_null(strstr(page, ">Zm9vYmE=<")); /* from RFC 4648 */
+    assert_non_null(strstr(page, ">Zm9vYmFy<"));
+    assert_non_null(strstr(page, ">Zm9vYg==<"));
+    assert_null(strstr(strstr(page, ">Zm9vYg==<") + 1, ">Zm9vYg==<"));
+    assert_non_null(strstr(page, ">[\"\\u003c!--\\u003c/script>\"]</script>"));
+    json_decref(text);
+    json_decref(blocks.pictures);
+    free(page);
+    free(path);
+}
+
+static void the_text_keeps_escapes_and_quotes_harmless(void **state)
+{
+    (void)state;
+    verdict_t verdict = verdict_make(SEVERITY_NOTE, "picture", 3, 17);
+    verdict_add_cause(&verdict, "spot");
+    story_t story;
+    story_init(&story);
+    story_say(&story, STORY_WHAT, "It is \033[31mred.");
+    story_say(&story, STORY_ADVICE, "Look away.");
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    finding_print(stream, &verdict, &story, "Bob's $game/case.json");
+    fclose(stream);
+    assert_string_equal(text, "note: spot, on frame 3, line 17\n  It is ?[31mred.\n"
+                              "  Advice: Look away.\n"
+                              "  Replay: twinbeam replay 'Bob'\\''s $game/case.json'\n");
+    free(text);
+    story_free(&story);
+}
+
+static int make_folder(void **state)
+{
+    *state = folder_make_temporary(&(problem_t){0});
+    return *state ? 0 : -1;
+}
+
+static int remove_folder(void **state)
+{
+    folder_remove(*state);
+    free(*state);
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_study_is_bounded_and_has_the_marked_frame),
+        cmocka_unit_test(an_animation_leads_up_to_the_verdict_and_past_it),
+        cmocka_unit_test(a_crash_shows_the_last_frame_drawn_or_a_blank),
+        cmocka_unit_test(lines_that_one_side_lacks_differ),
+        cmocka_unit_test(a_reel_holds_each_distinct_screen_once),
+        cmocka_unit_test(a_png_keeps_its_colours_with_and_without_a_palette),
+        cmocka_unit_test(blocks_are_inert_and_pictures_are_stored_once),
+        cmocka_unit_test(the_text_keeps_escapes_and_quotes_harmless),
+    };
+    return cmocka_run_group_tests(tests, make_folder, remove_folder);
+}
