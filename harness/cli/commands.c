@@ -11,12 +11,16 @@ extern const command_t triage_command;
 
 extern const command_t manual_command;
 
+extern const command_t quirks_command;
+
 const command_t *const commands[] = {
     &replay_command,
 
     &minimize_command,
 
     &run_command,
+
+    &quirks_command,
 
     &triage_command,
 

@@ -1,6 +1,12 @@
 /* Every kind of target, in the order in which they are asked to claim a name. */
 #include "harness/core/target.h"
 
+extern const target_kind_t sms_kind, self_check_kind;
+
 const target_kind_t *const target_kinds[] = {
+    &sms_kind,
+
+    &self_check_kind,
+
     NULL,
 };

@@ -180,6 +180,12 @@ bool vdp_renderer_available(vdp_renderer_t renderer);
 vdp_renderer_t vdp_best_renderer(void);
 const char *vdp_renderer_name(vdp_renderer_t renderer);
 
+/* Between pictures: has every line of the next one drawn afresh. */
+static inline void vdp_frame_forget(vdp_frame_t *frame)
+{
+    frame->height = 0;
+}
+
 /* The level of the interrupt line. Only a new line, a control write or a status read moves it. */
 static inline bool vdp_irq(const vdp_t *vdp)
 {

@@ -1,7 +1,5 @@
 #include "harness/targets/scene/scene.h"
 
-#include <string.h>
-
 #include "models/common/util.h"
 
 const scene_op_info_t scene_op_table[OP_KINDS] = {
@@ -27,13 +25,6 @@ const scene_t scene_default = {
 
 const scene_sprite_t scene_default_sprite = {
     .x = 124, .y = 91, .tile = 2, .colour = 1, .rows = 0xFF, .columns = 0xFF};
-
-void scene_remove(void *items, size_t item_size, uint8_t *count, size_t first, size_t length)
-{
-    char *start = (char *)items + first * item_size;
-    memmove(start, start + length * item_size, (*count - first - length) * item_size);
-    *count = (uint8_t)(*count - length);
-}
 
 static uint8_t wrap_size(uint8_t size, unsigned limit)
 {

@@ -67,7 +67,7 @@ typedef struct {
     uint8_t frames;
     uint8_t regs[VDP_REGISTERS];
     uint8_t cram[VDP_CRAM_SIZE];
-    uint32_t noise; /* the seed of random VRAM; 0 for zeros */
+    uint16_t noise; /* the seed of random VRAM; 0 for zeros */
     uint8_t patch_count, tile_count, sprite_count, op_count;
     scene_patch_t patches[SCENE_MAX_PATCHES];
     scene_tile_t tiles[SCENE_MAX_TILES];
@@ -90,10 +90,5 @@ extern const scene_sprite_t scene_default_sprite;
 
 /* Brings every field into range, clears those that mean nothing, and sorts the operations. */
 void scene_normalise(scene_t *scene, int lines_per_frame);
-
-/* Removes `length` items from one of a scene's lists. */
-#define SCENE_REMOVE(scene, list, count, first, length)                                            \
-    scene_remove((scene)->list, sizeof(scene)->list[0], &(scene)->count, first, length)
-void scene_remove(void *items, size_t item_size, uint8_t *count, size_t first, size_t length);
 
 #endif
