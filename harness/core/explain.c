@@ -113,7 +113,8 @@ static void add_verdict(const subject_t *subject, switches_t causes, const attem
     verdicts_add(verdicts, &verdict);
 }
 
-/* One verdict for each cause that works alone; if none does, one for them all. */
+/* One verdict for each cause that works alone. If none does, the case counts towards the first of
+   them, shown with the others flipped: a finding for each combination would repeat the others. */
 static void split(const subject_t *subject, const attempt_t *plain, switches_t set,
                   attempt_t *without, verdicts_t *verdicts)
 {
@@ -129,8 +130,10 @@ static void split(const subject_t *subject, const attempt_t *plain, switches_t s
             any = true;
         }
     }
-    if (!any)
-        add_verdict(subject, set, plain, verdicts);
+    if (!any) {
+        attempt_t others = attempt(subject, set & (set - 1));
+        add_verdict(subject, set & -set, reproduces(&others) ? plain : &others, verdicts);
+    }
 }
 
 void explain_exactly(target_t *target, const void *input, const difference_t *difference,

@@ -147,11 +147,11 @@ slot_t scene_slot(const scene_t *scene, size_t index)
 {
     for (list_id_t list = 0; list < LIST_COUNT; list++) {
         const list_t *layout = &scene_lists[list];
-        size_t each = slots_per_item(layout->members), all = each * list_length(scene, list);
-        if (index < all)
-            return slot_of_item(layout->members, list_item(scene, list, index / each),
-                                layout->usual, index % each);
-        index -= all;
+        size_t each = slots_per_item(layout->members);
+        for (size_t item = 0; item < list_length(scene, list); item++, index -= each)
+            if (index < each)
+                return slot_of_item(layout->members, list_item(scene, list, item), layout->usual,
+                                    index);
     }
     return slot_of_item(scene_members, (void *)scene, &scene_default, index);
 }

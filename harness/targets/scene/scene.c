@@ -26,6 +26,19 @@ const scene_t scene_default = {
 const scene_sprite_t scene_default_sprite = {
     .x = 124, .y = 91, .tile = 2, .colour = 1, .rows = 0xFF, .columns = 0xFF};
 
+int scene_op_register(const scene_op_t *op, uint8_t *value)
+{
+    int number = VDP_REGISTERS;
+    if (op->kind == OP_SET_REGISTER) {
+        number = op->address & 15;
+        *value = op->value;
+    } else if (op->kind == OP_COMMAND && op->address >> 14 == CODE_REGISTER) {
+        number = op->address >> 8 & 15;
+        *value = (uint8_t)op->address;
+    }
+    return number < VDP_REGISTERS ? number : -1;
+}
+
 static uint8_t wrap_size(uint8_t size, unsigned limit)
 {
     return (uint8_t)((size + limit - 1) % limit + 1);

@@ -88,6 +88,9 @@ extern const scene_op_info_t scene_op_table[OP_KINDS];
 extern const scene_t scene_default;
 extern const scene_sprite_t scene_default_sprite;
 
+/* The register that an operation writes on some machine, and the value; or -1. */
+int scene_op_register(const scene_op_t *op, uint8_t *value);
+
 /* Brings every field into range, clears those that mean nothing, and sorts the operations. */
 void scene_normalise(scene_t *scene, int lines_per_frame);
 

@@ -1,82 +1,15 @@
-/* How large a scene is, and the ways to make it smaller. */
+/* The ways to make a scene smaller. */
 #include "harness/core/shrink.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/hash.h"
 #include "harness/targets/scene/input.h"
 #include "harness/targets/scene/layout.h"
 #include "harness/targets/sega/view.h"
 #include "models/common/util.h"
 
-/* For one number: its default, then each bit or each of ever smaller steps towards it. */
-enum { TRIES_PER_NUMBER = 17, SPRITE_SHIFT = 8 };
-
-static void measure_item(measure_t *size, const member_t *member, const void *item,
-                         const void *usual)
-{
-    for (; member->key; member++) {
-        for (size_t i = 0; i < member->count; i++) {
-            int value = (int)member_get(member, item, i), plain = (int)member_get(member, usual, i);
-            size->bytes += value != plain;
-            size->values +=
-                member->is_bits ? __builtin_popcount(value ^ plain) : abs(value - plain);
-        }
-    }
-}
-
-measure_t scene_measure(const target_t *target, const void *input)
-{
-    (void)target;
-    const scene_t *scene = input;
-    measure_t size = {scene->frames, scene->op_count, scene->sprite_count,
-                      (scene->noise ? VDP_VRAM_SIZE : 0) + scene->patch_count + scene->tile_count,
-                      0};
-    measure_item(&size, scene_members, scene, &scene_default);
-    for (list_id_t list = 0; list < LIST_COUNT; list++)
-        for (size_t i = 0; i < list_length(scene, list); i++)
-            measure_item(&size, scene_lists[list].members, list_item(scene, list, i),
-                         scene_lists[list].usual);
-    return size;
-}
-
-/* The register that an operation writes on some machine, or -1. */
-static int written_register(const scene_op_t *op, uint8_t *value)
-{
-    int number = VDP_REGISTERS;
-    if (op->kind == OP_SET_REGISTER) {
-        number = op->address & 15;
-        *value = op->value;
-    } else if (op->kind == OP_COMMAND && op->address >> 14 == CODE_REGISTER) {
-        number = op->address >> 8 & 15;
-        *value = (uint8_t)op->address;
-    }
-    return number < VDP_REGISTERS ? number : -1;
-}
-
-uint64_t scene_signature(const target_t *target, const void *input)
-{
-    (void)target;
-    const scene_t *scene = input;
-    enum { MODE_BITS, OTHER_REGISTERS, OP_KINDS_USED, ATTRIBUTES, SPRITES, TRAITS };
-    uint32_t traits[TRAITS] = {[SPRITES] = scene->sprite_count};
-    for (int number = 0; number < VDP_REGISTERS; number++) {
-        uint32_t changed = scene->regs[number] ^ scene_default.regs[number];
-        if (number <= REG_MODE1)
-            traits[MODE_BITS] |= changed << 8 * number;
-        else if (changed)
-            traits[OTHER_REGISTERS] |= 1u << number;
-    }
-    for (int i = 0; i < scene->op_count; i++) {
-        uint8_t value;
-        int number = written_register(&scene->ops[i], &value);
-        traits[OP_KINDS_USED] |= 1u << (number < 0 ? scene->ops[i].kind : OP_KINDS + number);
-    }
-    for (int i = 0; i < scene->patch_count; i++)
-        traits[ATTRIBUTES] |= scene->patches[i].entry & ~NAME_TILE;
-    return hash_bytes(traits, sizeof traits);
-}
+enum { MOST_BITS = 16 };
 
 static offer_t made(const target_t *target, scene_t *scene)
 {
@@ -136,7 +69,7 @@ static offer_t hoist_op(const target_t *target, const verdict_t *verdict, size_t
         return OFFER_EXHAUSTED;
     const scene_op_t *op = &scene->ops[step];
     uint8_t value;
-    int number = written_register(op, &value);
+    int number = scene_op_register(op, &value);
     if (number >= 0) {
         scene->regs[number] = value;
     } else if (op->kind == OP_SET_CRAM) {
@@ -256,17 +189,67 @@ static offer_t spell_out_noise(const target_t *target, const verdict_t *verdict,
     return made(target, scene);
 }
 
-/* Clears the sprite shift bit, but keeps the sprites where they were. */
-static offer_t unshift(const target_t *target, const verdict_t *verdict, size_t step, void *input)
+/* Clears a mode bit that moves or stretches sprites, and moves them to make up for it. */
+static offer_t plain_sprites(const target_t *target, const verdict_t *verdict, size_t step,
+                             void *input)
 {
     (void)target, (void)verdict;
+    static const struct {
+        int reg, bit, across, down;
+    } changes[] = {
+        {REG_MODE0, MODE0_SHIFT_SPRITES, -8, 0},
+        {REG_MODE1, MODE1_TALL_SPRITES, 0, 8},
+        {REG_MODE1, MODE1_ZOOM, 0, 8},
+    };
     scene_t *scene = input;
-    if (step > 0 || !(scene->regs[REG_MODE0] & MODE0_SHIFT_SPRITES))
+    if (step >= COUNT_OF(changes))
         return OFFER_EXHAUSTED;
-    scene->regs[REG_MODE0] &= (uint8_t)~MODE0_SHIFT_SPRITES;
-    for (int i = 0; i < scene->sprite_count; i++)
-        scene->sprites[i].x = (uint8_t)MAX(scene->sprites[i].x - SPRITE_SHIFT, 0);
+    if (!(scene->regs[changes[step].reg] & changes[step].bit))
+        return OFFER_SKIPPED;
+    scene->regs[changes[step].reg] &= (uint8_t)~changes[step].bit;
+    for (scene_sprite_t *sprite = scene->sprites; sprite < scene->sprites + scene->sprite_count;
+         sprite++) {
+        sprite->x = (uint8_t)MAX(sprite->x + changes[step].across, 0);
+        sprite->y = (uint8_t)(sprite->y + changes[step].down);
+    }
     return OFFER_MADE;
+}
+
+/* One operation alone, at the start of the verdict's line. */
+static offer_t isolate_op(const target_t *target, const verdict_t *verdict, size_t step,
+                          void *input)
+{
+    scene_t *scene = input;
+    if (step >= scene->op_count)
+        return OFFER_EXHAUSTED;
+    scene->ops[0] = scene->ops[step];
+    scene->ops[0].line = (uint16_t)MAX(verdict->line, 0);
+    scene->ops[0].cycle = SCENE_FIRST_CYCLE;
+    scene->op_count = 1;
+    return made(target, scene);
+}
+
+/* The operations on a blank scene. What they did may have shown only on its scenery, so each digit
+   of the step also gives one of them a value that is likely to show by itself. */
+static offer_t bare_ops(const target_t *target, const verdict_t *verdict, size_t step, void *input)
+{
+    (void)verdict;
+    enum { MOST_OPS = 3 };
+    static const uint8_t values[] = {0x00, 0x80, 0x10, 0x01};
+    scene_t *scene = input, bare = scene_default;
+    if (scene->op_count == 0 || scene->op_count > MOST_OPS)
+        return OFFER_EXHAUSTED;
+    for (int i = 0; i < scene->op_count; i++, step /= COUNT_OF(values)) {
+        scene_op_t op = scene->ops[i];
+        if (op.kind == OP_COMMAND && op.address >> 14 == CODE_REGISTER) {
+            op.kind = OP_SET_REGISTER;
+            op.address >>= 8;
+        }
+        op.value = values[step % COUNT_OF(values)];
+        list_append(&bare, LIST_OPS, &op);
+    }
+    *scene = bare;
+    return step > 0 ? OFFER_EXHAUSTED : made(target, scene);
 }
 
 /* The whole distance, then half of it and so on, rounded away from zero. */
@@ -315,23 +298,38 @@ static offer_t start_ops_early(const target_t *target, const verdict_t *verdict,
     return OFFER_MADE;
 }
 
+/* Try 0 is the default. Then each wrong bit is put right, and then each single bit is the only
+   wrong one. */
+static unsigned simpler_bits(const slot_t *slot, size_t try)
+{
+    unsigned wrong = slot->value ^ slot->usual;
+    if (try == 0 || wrong == 0)
+        return slot->usual;
+    if (try <= MOST_BITS)
+        return slot->value ^ (wrong & 1u << (try - 1));
+    unsigned value = slot->usual ^ 1u << (2 * (size_t)MOST_BITS - try);
+    return value <= slot->member->high ? value : slot->value;
+}
+
+/* Try 0 is the default, and then come ever smaller steps towards it. */
+static unsigned simpler_quantity(const slot_t *slot, size_t try)
+{
+    int distance = (int)slot->usual - (int)slot->value;
+    bool repeats = try > MOST_BITS || (try > 0 && abs(distance) <= 1 << (try - 1));
+    return repeats ? slot->value : slot->value + part_of_distance(distance, try);
+}
+
 static offer_t simplify_number(const target_t *target, const verdict_t *verdict, size_t step,
                                void *input)
 {
     (void)verdict;
-    size_t index = step / TRIES_PER_NUMBER, try = step % TRIES_PER_NUMBER;
-    if (index >= scene_slot_count(input))
+    enum { TRIES = 1 + 2 * MOST_BITS };
+    if (step / TRIES >= scene_slot_count(input))
         return OFFER_EXHAUSTED;
-    slot_t slot = scene_slot(input, index);
-    int distance = (int)slot.usual - (int)slot.value;
-    unsigned value = slot.usual;
-    if (try > 0 && slot.member->is_bits)
-        value = slot.value ^ ((slot.value ^ slot.usual) & 1u << (try - 1));
-    else if (try > 0)
-        value = slot.value + part_of_distance(distance, try);
-
-    bool repeats = try > 0 && !slot.member->is_bits && abs(distance) <= 1 << (try - 1);
-    if (value == slot.value || repeats)
+    slot_t slot = scene_slot(input, step / TRIES);
+    unsigned value = slot.member->is_bits ? simpler_bits(&slot, step % TRIES)
+                                          : simpler_quantity(&slot, step % TRIES);
+    if (value == slot.value)
         return OFFER_SKIPPED;
     member_set(slot.member, slot.item, slot.element, value);
     return made(target, input);
@@ -360,7 +358,9 @@ const shrink_pass_t scene_passes[] = {
     {"tiles", drop_tiles},
     {"hoist", hoist_op},
     {"noise", spell_out_noise},
-    {"unshift", unshift},
+    {"plain-sprites", plain_sprites},
+    {"isolate", isolate_op},
+    {"bare", bare_ops},
     {"move", move_together},
     {"early", start_ops_early},
     {"numbers", simplify_number},

@@ -29,7 +29,7 @@ typedef struct {
 struct stage {
     scene_machine_t machines[2];
     bool pal;
-    scene_t scene;
+    uint8_t scene[sizeof(scene_t)]; /* as bytes: padding that differs only costs a recording */
     script_t script;
     player_t player;
     vdp_frame_t canvases[2]; /* the second is for a side B that runs other code than side A */
@@ -64,7 +64,7 @@ void stage_replace_side_b(target_t *target, const scene_chip_t *chip)
 
 static void load_scene(stage_t *stage, const scene_t *scene)
 {
-    memcpy(&stage->scene, scene, sizeof *scene);
+    memcpy(stage->scene, scene, sizeof *scene);
     script_from_scene(&stage->script, scene, stage->pal);
     for (int i = 0; i < RECORDINGS; i++)
         stage->recordings[i].valid = false;
@@ -117,7 +117,7 @@ static void play_trial(stage_t *stage, const scene_t *scene, const trial_t *tria
                        recording_t *sides[2])
 {
     /* A fuzzer's run starts afresh, so that its coverage does not depend on the run before. */
-    if (trial->features || memcmp((const char *)&stage->scene, scene, sizeof *scene) != 0)
+    if (trial->features || memcmp(stage->scene, (const void *)scene, sizeof stage->scene) != 0)
         load_scene(stage, scene);
     scene_machine_t machines[2] = {stage->machines[0], stage->machines[!trial->against_a]};
     machines[trial->against_a].quirks ^= trial->flipped;
