@@ -35,7 +35,9 @@ static difference_t experiment(const search_t *search, switches_t flipped, const
 
 static bool meets(const difference_t *difference, goal_t goal)
 {
-    return difference->severity >= goal.severity && (difference->fatal || !goal.fatal);
+    /* What is excused is narrowed and retired like a bug, so that it hides nothing. */
+    return goal.fatal ? difference->fatal
+                      : difference->severity >= goal.severity || difference->excused;
 }
 
 static bool shows(const search_t *search, switches_t flipped, const parts_t *parts, goal_t goal)

@@ -3,10 +3,13 @@
 
 extern const target_kind_t sms_kind, self_check_kind;
 
+extern const target_kind_t rom_kind;
+
 const target_kind_t *const target_kinds[] = {
     &sms_kind,
 
     &self_check_kind,
 
+    &rom_kind, /* last: it takes any file */
     NULL,
 };

@@ -6,17 +6,17 @@
 
 #include <string.h>
 
-enum { BIOS_SP = 0xDFF0, CONVERTER_SP = 0xDFFF, CONVERTER_HL = 0xE001, PINS_ALL_INPUTS = 0xFF };
+enum { BIOS_SP = 0xDFF0, CONVERTER_HL = 0xE001, PINS_ALL_INPUTS = 0xFF };
 
 static const uint8_t BIOS_REGISTERS[VDP_REGISTERS] = {0x36, 0xA0, 0xFF, 0xFF, 0xFF, 0xFF,
                                                       0xFB, 0x00, 0x00, 0x00, 0xFF};
-static const uint8_t CLEAN_REGISTERS[VDP_REGISTERS] = {[REG_LINE_COUNTER] = 0xFF};
+const uint8_t console_clean_registers[VDP_REGISTERS] = {[REG_LINE_COUNTER] = 0xFF};
 
 void console_clean_contents(console_contents_t *contents)
 {
     memset(contents, 0, sizeof *contents);
-    memcpy(contents->registers, CLEAN_REGISTERS, VDP_REGISTERS);
-    contents->sp = CONVERTER_SP;
+    memcpy(contents->registers, console_clean_registers, VDP_REGISTERS);
+    contents->sp = CONSOLE_CLEAN_SP;
 }
 
 static void fill_memories(console_t *console, const console_contents_t *contents)
@@ -46,8 +46,8 @@ static void fill_registers(console_t *console, const console_contents_t *content
         cpu->sp = BIOS_SP;
         cpu->interrupt_mode = 1;
     } else {
-        memcpy(vdp->regs, contents ? contents->registers : CLEAN_REGISTERS, VDP_REGISTERS);
-        cpu->sp = contents ? contents->sp : CONVERTER_SP;
+        memcpy(vdp->regs, contents ? contents->registers : console_clean_registers, VDP_REGISTERS);
+        cpu->sp = contents ? contents->sp : CONSOLE_CLEAN_SP;
         z80_set_pair(cpu, Z80_HL, CONVERTER_HL);
     }
     if (!has_quirk(&vdp->quirks, QUIRK_REFRESH_SEED) && contents)

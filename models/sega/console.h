@@ -128,6 +128,11 @@ typedef struct {
     console_access_t accesses[TRACE_MAX_ACCESSES]; /* in order, without the fetches */
 } console_trace_t;
 
+/* What port $3E holds while a cartridge runs. The BIOS leaves a copy in the first byte of RAM. */
+enum { MEMORY_CONTROL_RUNNING = 0xAB };
+enum { CONSOLE_CLEAN_SP = 0xDFFF };
+extern const uint8_t console_clean_registers[VDP_REGISTERS];
+
 /* The contents of the clean state: zero, but for VDP register 10 and a Genesis's SP. */
 void console_clean_contents(console_contents_t *contents);
 /* Null contents are the clean ones. The power-on switches are consulted here and nowhere else. */

@@ -5,7 +5,7 @@
 #include "models/sega/console.h"
 
 /* Port $3E. A set bit disables. */
-enum { PADS_OFF = 0x04, RAM_OFF = 0x10, CARTRIDGE_OFF = 0x40, MEMORY_CONTROL_RUNNING = 0xAB };
+enum { PADS_OFF = 0x04, RAM_OFF = 0x10, CARTRIDGE_OFF = 0x40 };
 enum { UNDRIVEN = 0xFF };
 
 typedef struct {

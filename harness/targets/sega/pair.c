@@ -128,3 +128,13 @@ vdp_renderer_t sega_chosen_renderer(problem_t *problem)
     json_decref(object);
     return renderer;
 }
+
+void sega_pair_swap(sega_pair_t *pair, target_t *target)
+{
+    const sega_pair_t before = *pair;
+    for (int side = 0; side < 2; side++) {
+        pair->machines[side] = before.machines[!side];
+        pair->quirks[side] = before.quirks[!side];
+        sega_machine_title(pair->machines[side], target->sides[side], sizeof target->sides[side]);
+    }
+}

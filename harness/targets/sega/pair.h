@@ -23,6 +23,7 @@ typedef struct {
 /* Reads those options, and fills in the target's sides and its switches, whose rows are quirk_t.
    Those in which the sides differ are flippable. */
 bool sega_pair_open(sega_pair_t *pair, target_t *target, fields_t *settings);
+void sega_pair_swap(sega_pair_t *pair, target_t *target);
 
 /* One machine, from the text under a key. */
 machine_t sega_field_machine(fields_t *fields, const char *key, const char *absent);

@@ -1,0 +1,68 @@
+/* An opened ROM target: the state behind target_t, and the functions of its table. */
+#ifndef HARNESS_TARGETS_ROM_GAME_H
+#define HARNESS_TARGETS_ROM_GAME_H
+
+#include "harness/targets/rom/judge.h"
+#include "harness/targets/rom/places.h"
+#include "harness/targets/rom/rom_file.h"
+#include "harness/targets/rom/runner.h"
+#include "harness/targets/rom/symbols.h"
+
+typedef struct {
+    uint16_t first, count;
+} cell_range_t;
+
+enum { HARM_MEMO_SIZE = 64 };
+
+typedef struct {
+    rom_file_t file;
+    symbols_t symbols;
+    sega_pair_t pair;
+    int frames;  /* of a fresh input */
+    int lasting; /* how many differing frames make a bug */
+
+    workbench_t bench;
+    /* What rom_name_parts() has learnt of the game left alone. */
+    cell_reads_t *idle_reads;
+    struct {
+        cell_range_t read, harmful;
+    } harm[HARM_MEMO_SIZE];
+    size_t harm_count;
+} game_t;
+
+/* Both machines of a trial, ready to play an input. */
+typedef struct {
+    game_t *game;
+    const rom_input_t *input;
+    setup_t setups[2];
+    buttons_t *buttons;
+    frame_record_t *records[2];
+    judge_t judge;
+    quirk_set_t consulted;
+} match_t;
+
+match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial);
+void match_close(match_t *match);
+runner_t match_runner(const match_t *match, int side);
+/* Leaves the outcome in match->judge. */
+void match_play(match_t *match, const trial_t *trial, frame_counts_t *counts);
+
+static inline int game_frames_a_second(const game_t *game)
+{
+    return game->pair.pal ? 50 : 60;
+}
+
+difference_t rom_compare(target_t *target, const void *input, const trial_t *trial);
+void rom_name_parts(target_t *target, const void *input, size_t row, verdict_t *verdict,
+                    parts_t *group);
+void rom_generate(const target_t *target, rng_t *rng, uint64_t index, void *input);
+void rom_mutate(const target_t *target, rng_t *rng, const void *donor, void *input);
+/* Gives bytes that the game reads before writing them the values that it compares them with. */
+void rom_poke_what_is_read(game_t *game, rng_t *rng, rom_input_t *input);
+json_t *rom_to_json(const target_t *target, const void *input);
+void rom_from_json(const target_t *target, fields_t *fields, void *input);
+void rom_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
+void rom_survey(target_t *target, const void *inputs, size_t count, survey_t *survey);
+extern const shrink_pass_t rom_passes[];
+
+#endif

@@ -1,0 +1,113 @@
+/* The target for a Master System ROM. `alf` is the bundled game, run like any other. */
+#include <string.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/targets/rom/bk2.h"
+#include "harness/targets/rom/game.h"
+
+enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40 };
+
+static const char *const bundled[] = {"alf", NULL};
+
+static const option_t settings[] = {
+    SEGA_PAIR_OPTIONS,
+    ROM_MAPPER_OPTION,
+    {"frames", OPTION_NUMBER, "N", "length of a fresh input (default 15 seconds' worth)"},
+    {"lasting", OPTION_NUMBER, "N", "differing frames that make a bug (default a second's worth)"},
+    {0},
+};
+
+/* This kind comes last, and takes any file: the loader says what is wrong with one. */
+static bool claims(const char *name, const json_t *given)
+{
+    (void)name, (void)given;
+    return true;
+}
+
+static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_t *problem)
+{
+    const char *name = target_name(target, 0);
+    if (json_array_size(target->names) > 1)
+        return problem_set(problem, "%s: a campaign takes one ROM; run one for each",
+                           target_name(target, 1));
+    char *path =
+        name[0] == '/' ? text_new("%s", name) : path_beside_program("share/twinbeam/alf.sms");
+    bool loaded = rom_file_load(path, mapper, &game->file, problem) &&
+                  symbols_load_beside(path, &game->symbols, problem);
+    text_format(target->title, sizeof target->title, "%s",
+                game->file.title[0] ? game->file.title : strrchr(path, '/') + 1);
+    target->hash = name[0] == '/' ? game->file.hash : 0;
+    free(path);
+    return loaded;
+}
+
+static bool open_game(target_t *target, fields_t *fields, problem_t *problem)
+{
+    game_t *game = target->state = allocate(1, sizeof *game);
+    sega_pair_open(&game->pair, target, fields);
+    if (game->pair.quirks[1] & ~game->pair.quirks[0] & QUIRKS_OF_POWER_ON)
+        sega_pair_swap(&game->pair, target); /* experiments start from the cleaner machine */
+    int second = game_frames_a_second(game);
+    game->frames = field_int(fields, "frames", 1, ROM_MAX_FRAMES, DEFAULT_SECONDS * second);
+    game->lasting = field_int(fields, "lasting", 1, ROM_MAX_FRAMES, second);
+    mapper_t mapper = rom_mapper_setting(fields);
+
+    target->is_game = true;
+    target->with_parts = QUIRK_BIT(QUIRK_RAM);
+    target->harmless = quirks_of_timing() | QUIRK_BIT(QUIRK_REFRESH_SEED);
+    target->gate_runs = GATE_RUNS;
+    return !problem_is_set(problem) && load_files(target, game, mapper, problem);
+}
+
+static void close_game(target_t *target)
+{
+    game_t *game = target->state;
+    stretch_cache_free(&game->bench.cache);
+    rom_file_free(&game->file);
+    symbols_free(&game->symbols);
+    free(game->idle_reads);
+    free(game);
+}
+
+static bool import_movie(const target_t *target, const char *path, void *input, problem_t *problem)
+{
+    const game_t *game = target->state;
+    movie_t movie;
+    if (!bk2_load(path, &movie, problem))
+        return false;
+    if (movie.pal != game->pair.pal)
+        problem_set(problem, "%s: was recorded at %s; %s --pal", path,
+                    movie.pal ? "50 Hz" : "60 Hz", movie.pal ? "add" : "leave out");
+    else if (movie.count > ROM_MAX_FRAMES ||
+             !rom_input_from_buttons(input, movie.frames, (int)movie.count))
+        problem_set(problem, "%s: the limits are %d frames and %d presses; cut the movie shorter",
+                    path, ROM_MAX_FRAMES, ROM_MAX_PRESSES);
+    free(movie.frames);
+    return !problem_is_set(problem);
+}
+
+const target_kind_t rom_kind = {
+    .name = "rom",
+    .bundled = bundled,
+    .settings = settings,
+    .claims = claims,
+    .open = open_game,
+    .close = close_game,
+    .input_size = sizeof(rom_input_t),
+    .max_encoded_size = ROM_MAX_ENCODED_SIZE,
+    .generate = rom_generate,
+    .mutate = rom_mutate,
+    .encode = rom_encode,
+    .decode = rom_decode,
+    .to_json = rom_to_json,
+    .from_json = rom_from_json,
+    .import = import_movie,
+    .compare = rom_compare,
+    .name_parts = rom_name_parts,
+    .operation_name = "presses",
+    .measure = rom_measure,
+    .passes = rom_passes,
+    .describe = rom_describe,
+    .survey = rom_survey,
+};

@@ -1,0 +1,178 @@
+#include "harness/targets/rom/runner.h"
+
+#include <string.h>
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/targets/sega/view.h"
+#include "models/common/util.h"
+
+runner_t runner_start(workbench_t *bench, int side, const setup_t *setup, const buttons_t *buttons,
+                      int frames)
+{
+    return (runner_t){.bench = bench,
+                      .side = side,
+                      .setup = setup,
+                      .buttons = buttons,
+                      .frames = frames,
+                      .r = setup->contents.r};
+}
+
+void runner_console(const runner_t *runner, console_t *console)
+{
+    if (runner->stretch)
+        snapshot_restore(&runner->stretch->end, runner->setup, runner->r, console);
+    else
+        setup_power_on(runner->setup, console);
+}
+
+/* Stands in for a snapshot's hash before the first frame. */
+static uint64_t power_on_hash(const setup_t *setup)
+{
+    if (setup->quirks & QUIRK_BIT(QUIRK_BOOT_REGISTERS))
+        return setup->fixed_r;
+    return hash_more((uint64_t)setup->contents.sp << 1 | setup->fixed_r, setup->contents.registers,
+                     sizeof setup->contents.registers);
+}
+
+/* Reads the console's records of the frame just run, and clears them. */
+static frame_record_t take_record(console_t *console, canvas_t *canvas, int last_height)
+{
+    const vdp_frame_t *frame = &canvas->frame;
+    vdp_t *vdp = &console->vdp;
+    z80_t *cpu = &console->cpu;
+    bool redrawn = frame->lines_drawn > 0 || frame->height != last_height;
+    if (redrawn)
+        canvas->hash = hash_bytes(frame->pixels, (size_t)frame->height * VDP_WIDTH);
+    frame_record_t record = {
+        .picture = canvas->hash,
+        .sound = console->sound_digest,
+        .events = vdp->events,
+        .signs = (uint8_t)console->signs,
+        .flags_read = console->flags_read,
+        .video_uses = vdp->unwritten.used,
+        .boot_used = cpu->boot_used,
+        .r = cpu->r_touched ? z80_r(cpu) : 0,
+        .touched_r = cpu->r_touched,
+        .alive = console->pads_read || console->video_digest || console->sound_digest,
+        .redrawn = redrawn,
+    };
+    console->video_digest = console->sound_digest = vdp->events = 0;
+    console->signs = 0;
+    console->flags_read = vdp->unwritten.used = cpu->boot_used = 0;
+    console->pads_read = console->read_unwritten = cpu->r_touched = false;
+    return record;
+}
+
+static void keep_reads(stretch_t *stretch, const runner_t *runner, const cell_set_t *read)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sizeof read->bits; i++)
+        count += read->bits[i] ? (size_t)__builtin_popcount(read->bits[i]) : 0;
+    stretch->reads = allocate(count, sizeof *stretch->reads);
+    for (uint32_t cell = 0; stretch->read_count < count; cell++)
+        if (cell_set_has(read, cell))
+            stretch->reads[stretch->read_count++] = (cell_read_t){
+                (uint16_t)cell, setup_cell(runner->setup, cell), runner->bench->readers[cell]};
+}
+
+/* Empties the map as it goes. */
+static void keep_edges(stretch_t *stretch, uint8_t *map)
+{
+    uint16_t edges[EDGE_COUNT];
+    size_t count = 0;
+    for (uint8_t *hit = map; (hit = memchr(hit, 1, (size_t)(map + EDGE_COUNT - hit))); *hit = 0)
+        edges[count++] = (uint16_t)(hit - map);
+    stretch->edges = memcpy(allocate(count, sizeof *edges), edges, count * sizeof *edges);
+    stretch->edge_count = count;
+}
+
+static stretch_t *run_stretch(const runner_t *runner, int length, picture_t *pictures)
+{
+    workbench_t *bench = runner->bench;
+    console_t *console = &bench->console;
+    canvas_t *canvas = &bench->canvases[runner->side];
+    cell_set_t read = {0};
+    const console_probe_t probe = {.unwritten_reads = &read,
+                                   .first_readers = bench->readers,
+                                   .edges = bench->edges,
+                                   .edge_mask = EDGE_COUNT - 1};
+    stretch_t *stretch = allocate(1, sizeof *stretch);
+    runner_console(runner, console);
+    /* This switch is consulted when the cartridge is turned off, and acts for as long as it is. */
+    if (console->memory_control != MEMORY_CONTROL_RUNNING)
+        has_quirk(&console->vdp.quirks, QUIRK_MEMORY_CONTROL);
+
+    for (int i = 0; i < length; i++) {
+        int last_height = canvas->frame.height;
+        console_hold_buttons(console, runner->buttons[runner->played + i]);
+        console_run_frame(console, &canvas->frame, &probe);
+        stretch->frames[i] = take_record(console, canvas, last_height);
+        stretch->video_uses |= stretch->frames[i].video_uses;
+        stretch->touched_r |= stretch->frames[i].touched_r;
+        if (pictures)
+            pictures[i] = sega_picture(canvas->frame.pixels[0], canvas->frame.height);
+    }
+    stretch->quirks = console->vdp.quirks;
+    stretch->video_hash = runner->setup->video_hash;
+    /* R stands in for the noise on an undriven bus. */
+    stretch->touched_r |= (stretch->quirks.consulted & stretch->quirks.enabled &
+                           QUIRK_BIT(QUIRK_INTERRUPT_BUS_BYTE)) != 0;
+    stretch->first_r = runner->r;
+    stretch->last_r = z80_r(&console->cpu);
+    keep_reads(stretch, runner, &read);
+    keep_edges(stretch, bench->edges);
+    stretch->end = snapshot_take(console);
+    return stretch;
+}
+
+int runner_advance(runner_t *runner, picture_t pictures[STRETCH_FRAMES])
+{
+    int length = MIN(STRETCH_FRAMES, runner->frames - runner->played);
+    uint64_t key =
+        hash_more(runner->stretch ? runner->stretch->end.hash : power_on_hash(runner->setup),
+                  runner->buttons + runner->played, (size_t)length * sizeof(buttons_t));
+    stretch_cache_t *cache = &runner->bench->cache;
+    const stretch_t *found = pictures ? NULL : stretch_find(cache, key, runner->setup, runner->r);
+    runner->ran = !found;
+    if (!found) {
+        stretch_t *stretch = run_stretch(runner, length, pictures);
+        stretch->key = key;
+        stretch_add(cache, stretch);
+        found = stretch;
+    }
+    runner->stretch = found;
+    runner->r = stretch_last_r(found, runner->r);
+    runner->played += length;
+    return length;
+}
+
+void runner_seek(runner_t *runner, int frames, console_t *console)
+{
+    while (runner->played + STRETCH_FRAMES <= frames)
+        runner_advance(runner, NULL);
+    runner_console(runner, console);
+    for (int played = runner->played; played < frames; played++) {
+        console_hold_buttons(console, runner->buttons[played]);
+        console_run_frame(console, NULL, NULL);
+    }
+}
+
+cell_reads_t *runner_collect_reads(runner_t runner)
+{
+    cell_reads_t *reads = allocate(1, sizeof *reads);
+    while (runner.played < runner.frames) {
+        int start = runner.played;
+        runner_advance(&runner, NULL);
+        for (size_t i = 0; i < runner.stretch->read_count; i++) {
+            const cell_read_t *read = &runner.stretch->reads[i];
+            if (cell_set_has(&reads->set, read->cell))
+                continue;
+            cell_set_add(&reads->set, read->cell);
+            reads->cells[reads->count++] = read->cell;
+            reads->readers[read->cell] = read->reader;
+            reads->stretch_starts[read->cell] = (uint16_t)start;
+        }
+    }
+    return reads;
+}

@@ -1,0 +1,25 @@
+/* One machine as a trial sets it up: its switches, and what it holds at power-on. */
+#ifndef HARNESS_TARGETS_ROM_SETUP_H
+#define HARNESS_TARGETS_ROM_SETUP_H
+
+#include "harness/targets/rom/rom_input.h"
+#include "harness/targets/sega/pair.h"
+
+typedef struct {
+    cartridge_t cartridge;
+    quirk_set_t quirks;
+    bool pal;
+    vdp_renderer_t renderer;
+    bool fixed_r;                /* R gives a fixed series */
+    uint64_t video_hash;         /* of the VRAM and CRAM below */
+    console_contents_t contents; /* with what the BIOS leaves already in place */
+} setup_t;
+
+/* The two machines that a trial compares. Part i of the switch `ram` is cell i; the cartridge's RAM
+   counts among them, although no BIOS clears it, because a new cartridge holds anything. */
+void setups_for_trial(setup_t setups[2], const sega_pair_t *pair, cartridge_t cartridge,
+                      const rom_input_t *input, const trial_t *trial);
+void setup_power_on(const setup_t *setup, console_t *console);
+uint8_t setup_cell(const setup_t *setup, uint32_t cell);
+
+#endif
