@@ -15,4 +15,6 @@ endfunction()
 
 add_cartridge(alf "${PROJECT_SOURCE_DIR}/corpus/alf/alf.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/alf.sms")
-add_dependencies(twinbeam alf)
+add_cartridge(scene_player "${PROJECT_SOURCE_DIR}/harness/targets/cartridge/player.asm"
+              "${PROJECT_BINARY_DIR}/share/twinbeam/scene-player.sms")
+add_dependencies(twinbeam_harness alf scene_player)

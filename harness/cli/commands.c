@@ -5,6 +5,8 @@ extern const command_t replay_command;
 
 extern const command_t minimize_command;
 
+extern const command_t export_command, confirm_command, core_host_command;
+
 extern const command_t run_command;
 
 extern const command_t triage_command;
@@ -17,6 +19,10 @@ const command_t *const commands[] = {
     &replay_command,
 
     &minimize_command,
+
+    &export_command,
+    &confirm_command,
+    &core_host_command,
 
     &run_command,
 

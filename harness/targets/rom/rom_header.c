@@ -56,7 +56,18 @@ sega_header_t rom_sega_header(const uint8_t *image, size_t size)
         .declared_size = declared,
         .checksum_blank = header[10] == header[11] && strchr("\xFF ", header[10]),
         .checksum_right = sum == word_at(header + 10),
+        .sum = sum,
+        .offset = (size_t)(header - image),
     };
+}
+
+void rom_fix_checksum(uint8_t *image, size_t size)
+{
+    sega_header_t header = rom_sega_header(image, size);
+    if (!header.present)
+        return;
+    image[header.offset + 10] = (uint8_t)header.sum;
+    image[header.offset + 11] = (uint8_t)(header.sum >> 8);
 }
 
 /* It holds the number of banks, a date, a checksum and that checksum negated. */

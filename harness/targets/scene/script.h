@@ -12,7 +12,7 @@ typedef enum {
     ACCESS_READ_DATA,
     ACCESS_READ_STATUS,
     ACCESS_READ_V_COUNTER,
-} access_kind_t;
+} script_access_kind_t;
 
 typedef struct {
     uint16_t line;

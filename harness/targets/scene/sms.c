@@ -1,6 +1,7 @@
 /* The target `sms`: generated scenes on two Sega machines. */
 #include <string.h>
 
+#include "harness/targets/cartridge/scene_export.h"
 #include "harness/targets/scene/input.h"
 #include "harness/targets/scene/stage.h"
 #include "harness/targets/sega/pair.h"
@@ -37,4 +38,6 @@ const target_kind_t sms_kind = {
     SCENE_INPUT_FUNCTIONS,
     .compare = stage_compare,
     .describe = stage_describe,
+    .export_case = scene_pair_export,
+    .confirm = scene_pair_confirm,
 };

@@ -104,6 +104,15 @@ bool sega_pair_open(sega_pair_t *pair, target_t *target, fields_t *settings)
     return !problem_is_set(settings->problem);
 }
 
+sega_pair_t sega_pair_of(const target_t *target)
+{
+    sega_pair_t pair;
+    problem_t problem = {0};
+    fields_t settings = fields_of_options(target->settings, &problem);
+    sega_pair_open(&pair, &(target_t){0}, &settings);
+    return pair;
+}
+
 vdp_renderer_t sega_field_renderer(fields_t *fields, const char *key, vdp_renderer_t absent)
 {
     const char *names[VDP_RENDERER_COUNT + 1] = {0};

@@ -24,6 +24,8 @@ typedef struct {
    Those in which the sides differ are flippable. */
 bool sega_pair_open(sega_pair_t *pair, target_t *target, fields_t *settings);
 void sega_pair_swap(sega_pair_t *pair, target_t *target);
+/* The pair of a target that is open. */
+sega_pair_t sega_pair_of(const target_t *target);
 
 /* One machine, from the text under a key. */
 machine_t sega_field_machine(fields_t *fields, const char *key, const char *absent);

@@ -1,0 +1,20 @@
+/* The hidden command under which a libretro core runs. */
+#include "harness/targets/libretro/core_host.h"
+#include "harness/cli/command.h"
+
+static status_t run(invocation_t *invocation)
+{
+    return core_host_serve(invocation->operands[0], invocation->operands + 1,
+                           invocation->operand_count - 1, invocation->problem)
+               ? STATUS_CLEAN
+               : STATUS_TROUBLE;
+}
+
+const command_t core_host_command = {
+    .name = CORE_HOST_COMMAND,
+    .operands = "CORE [KEY=VALUE]...",
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .options = (const option_t[]){{0}},
+    .run = run,
+};

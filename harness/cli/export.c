@@ -1,0 +1,131 @@
+/* twinbeam export and twinbeam confirm: a case on something other than our own models. */
+#include "harness/base/document.h"
+#include "harness/base/memory.h"
+#include "harness/cli/command.h"
+#include "harness/cli/table.h"
+
+typedef status_t action_t(invocation_t *invocation, const case_t *opened, const verdict_t *verdict);
+
+/* Hands the action the case's own verdict, or failing that any other that its input shows. */
+static status_t with_case(invocation_t *invocation, action_t *action)
+{
+    case_t opened = {0};
+    replay_t *replay = allocate(1, sizeof *replay);
+    status_t status = STATUS_TROUBLE;
+    if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem)) {
+        const verdict_t *first = replay->verdicts.count ? &replay->verdicts.items[0] : NULL;
+        status = action(invocation, &opened, replay->shown ? replay->shown : first);
+    }
+    case_close(&opened);
+    free(replay);
+    return status;
+}
+
+static status_t refuse_kind(const invocation_t *invocation, const target_t *target)
+{
+    problem_set(invocation->problem,
+                "%s: a case of kind \"%s\" has no form that runs outside twinbeam; use replay",
+                invocation->operands[0], target->kind->name);
+    return STATUS_TROUBLE;
+}
+
+static status_t export_case(invocation_t *invocation, const case_t *opened,
+                            const verdict_t *verdict)
+{
+    target_t *target = opened->target;
+    const char *path = field_text(&invocation->options, "output", NULL);
+    if (!target->kind->export_case)
+        return refuse_kind(invocation, target);
+    problem_t problem = {0};
+    if (!target->kind->export_case(target, opened->input, verdict, path, &problem)) {
+        problem_set(invocation->problem, "%s: cannot export: %s", invocation->operands[0],
+                    problem.message);
+        return STATUS_TROUBLE;
+    }
+    text_print_line(stdout, "Wrote %s", path);
+    return STATUS_CLEAN;
+}
+
+static status_t run_export(invocation_t *invocation)
+{
+    if (field_text(&invocation->options, "output", NULL))
+        return with_case(invocation, export_case);
+    problem_set(invocation->problem,
+                "%s: export needs -o FILE: .sms for a scene, .ips or .bk2 for a game, .prg for a "
+                "scroller",
+                invocation->operands[0]);
+    return STATUS_TROUBLE;
+}
+
+static void print_rows(invocation_t *invocation, const target_t *target, json_t *rows)
+{
+    static const char *const keys[] = {"emulator", "machine", "agrees_with", "detail", NULL};
+    if (!field_flag(&invocation->options, "json", false)) {
+        table_print(keys, rows);
+        return;
+    }
+    json_t *result = result_new();
+    json_object_update_new(result,
+                           json_pack("{s:[o, o], s:O}", "sides", text_json(target->sides[0]),
+                                     text_json(target->sides[1]), "emulators", rows));
+    document_print(result);
+    json_decref(result);
+}
+
+static status_t confirm_case(invocation_t *invocation, const case_t *opened,
+                             const verdict_t *verdict)
+{
+    target_t *target = opened->target;
+    if (!target->kind->confirm)
+        return refuse_kind(invocation, target);
+    status_t status = STATUS_TROUBLE;
+    json_t *rows = json_array();
+    problem_t problem = {0};
+    if (target->kind->confirm(target, opened->input, verdict, rows, &problem)) {
+        print_rows(invocation, target, rows);
+        status = verdict && verdict->severity == SEVERITY_BUG ? STATUS_BUG : STATUS_CLEAN;
+    } else {
+        problem_set(invocation->problem, "%s: cannot confirm: %s", invocation->operands[0],
+                    problem.message);
+    }
+    json_decref(rows);
+    return status;
+}
+
+static status_t run_confirm(invocation_t *invocation)
+{
+    return with_case(invocation, confirm_case);
+}
+
+const command_t export_command = {
+    .name = "export",
+    .operands = "CASE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Make a case run on real hardware or in another emulator",
+    .example = "twinbeam export corpus/sms/mask-collision.json -o case.sms",
+    .options =
+        (const option_t[]){
+            {"output", OPTION_FILE, "FILE",
+             "a scene as .sms, a game's finding as .ips or .bk2, a scroller's as .prg"},
+            CASE_TARGET_OPTION,
+            {0},
+        },
+    .run = run_export,
+};
+
+const command_t confirm_command = {
+    .name = "confirm",
+    .operands = "CASE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Run a case on the installed emulators, and say which side each agrees with",
+    .example = "twinbeam confirm corpus/sms/sprite-zoom.json",
+    .options =
+        (const option_t[]){
+            CASE_TARGET_OPTION,
+            {"json", OPTION_FLAG, NULL, "print the result as JSON"},
+            {0},
+        },
+    .run = run_confirm,
+};

@@ -1,0 +1,33 @@
+/* Runs a cartridge on MAME's Master System 1 or 2, headless, for its pictures and its RAM. */
+#ifndef HARNESS_TARGETS_OUTSIDE_MAME_H
+#define HARNESS_TARGETS_OUTSIDE_MAME_H
+
+#include "harness/base/problem.h"
+#include "models/sega/console.h"
+
+enum { MAME_MAX_PICTURES = 128 };
+
+typedef struct {
+    machine_model_t model;
+    bool pal;
+    const uint8_t *rom;
+    size_t rom_size;
+    const buttons_t *buttons; /* for each frame; null for none */
+    /* If the value is not 0, frames are counted from the one after RAM first holds it. */
+    uint16_t cue_cell;
+    uint8_t cue_value;
+    int frames, first_picture, picture_count;
+} mame_run_t;
+
+typedef struct {
+    uint8_t ram[CONSOLE_RAM_SIZE];
+    uint64_t hashes[MAME_MAX_PICTURES]; /* as middle_hash() gives */
+} mame_result_t;
+
+bool mame_run(const mame_run_t *run, mame_result_t *result, problem_t *problem);
+/* The model that MAME should play for this pair: the first Master System in it. */
+machine_model_t mame_model_for(const machine_t machines[2]);
+/* The hash of a picture's middle 192 lines, which lie in the same place whatever its height. */
+uint64_t middle_hash(const uint8_t *pixels, int height);
+
+#endif
