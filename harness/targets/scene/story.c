@@ -1,6 +1,5 @@
 /* Tells where a scene's two sides part, and marks it on the pictures. */
-#include "harness/core/examine.h"
-#include "harness/targets/scene/stage.h"
+#include "harness/targets/scene/recording.h"
 #include "harness/targets/sega/view.h"
 
 enum { MOST_SPRITES_LISTED = 4 };
@@ -127,21 +126,21 @@ static void mark_line(const parting_t *parting, int height, story_t *story)
     story_mark(story, MARK_LINE, label, parting->frame, (rect_t){0, y, VDP_WIDTH, 1});
 }
 
-void stage_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
+void parting_tell(const target_t *target, const parting_t *parting, const script_t *script,
+                  const scene_machine_t *machine, switches_t flipped, story_t *story)
 {
-    parts_t parts;
-    trial_t trial = trial_for(verdict, &parts);
-    parting_t parting = stage_parting(target->state, input, &trial);
-    if (parting.symptom == SYMPTOM_NONE)
+    if (parting->symptom == SYMPTOM_NONE)
         return;
-    vdp_t vdp;
-    stage_chip_at(target->state, 0, parting.frame, parting.line, &vdp);
+    player_t player;
+    player_start(&player, script, machine);
+    player_run_to(&player, parting->frame, parting->line);
+    const vdp_t *vdp = &player.vdp;
 
-    say_parting(target, &parting, story);
-    say_sprites(&vdp, sega_mark_sprites(story, &vdp, parting.frame), story);
-    say_background(target, trial.flipped, story);
-    mark_line(&parting, vdp.height, story);
+    say_parting(target, parting, story);
+    say_sprites(vdp, sega_mark_sprites(story, vdp, parting->frame), story);
+    say_background(target, flipped, story);
+    mark_line(parting, vdp->height, story);
     json_object_set_new(
         story->facts, "values",
-        json_pack("[I, I]", (json_int_t)parting.values[0], (json_int_t)parting.values[1]));
+        json_pack("[I, I]", (json_int_t)parting->values[0], (json_int_t)parting->values[1]));
 }
