@@ -45,6 +45,9 @@ static void report_verdict(const request_t *request, const verdict_t *verdict, j
                                json_pack("{s:i, s:o, s:o}", "count", 1, "case",
                                          text_json(request->path), "story", story_to_json(&story)));
         json_array_append_new(findings, finding);
+    } else if (request->replay.shown && verdict != request->replay.shown) {
+        text_print_line(stdout, "Also a %s: %s, on frame %d.", severity_name(verdict->severity),
+                        verdict->id, verdict->frame);
     } else {
         finding_print(stdout, verdict, &story, NULL);
     }

@@ -13,20 +13,52 @@ static bool range_has(cell_range_t range, uint32_t cell)
     return cell >= range.first && cell < (uint32_t)range.first + range.count;
 }
 
-static bool read_alike(const cell_reads_t *reads, uint32_t cell, uint32_t next)
+/* One instruction, or two copies of it in an unrolled loop. */
+static bool same_reader(const cartridge_t *cartridge, console_place_t a, console_place_t b)
 {
-    return next < CONSOLE_CELLS && next != CONSOLE_CARTRIDGE_CELLS &&
-           cell_set_has(&reads->set, cell) && cell_set_has(&reads->set, next) &&
-           reads->readers[cell].offset == reads->readers[next].offset &&
-           reads->readers[cell].region == reads->readers[next].region;
+    enum { LONGEST_UNROLLED = 512, CODE_COMPARED = 3, BLOCK_PREFIX = 0xED };
+    if (a.region != b.region || a.offset == b.offset)
+        return a.region == b.region;
+    uint32_t later = MAX(a.offset, b.offset);
+    if (a.region != REGION_ROM || later - MIN(a.offset, b.offset) > LONGEST_UNROLLED ||
+        later + CODE_COMPARED > cartridge->size)
+        return false;
+    const uint8_t *x = cartridge->rom + a.offset, *y = cartridge->rom + b.offset;
+    return memcmp(x, y, x[0] == BLOCK_PREFIX && x[1] >= 0xA0 ? 2 : CODE_COMPARED) == 0;
 }
 
-static cell_range_t read_range(const cell_reads_t *reads, uint32_t cell)
+/* Whether `count` cells from `first` are each read like the cell `period` further on. */
+static bool repeats(const game_t *game, const cell_reads_t *reads, int first, int count, int period)
 {
-    uint32_t first = cell, last = cell;
-    while (first > 0 && read_alike(reads, first - 1, first))
+    if (first < 0 || first + count + period > CONSOLE_CELLS)
+        return false;
+    for (int cell = first; cell < first + count; cell++)
+        if (!cell_set_has(&reads->set, cell) || !cell_set_has(&reads->set, cell + period) ||
+            !same_reader(&game->file.cartridge, reads->readers[cell],
+                         reads->readers[cell + period]))
+            return false;
+    return true;
+}
+
+/* Whether one loop reads a cell and the next. A loop may take several bytes each time round. */
+static bool read_alike(const game_t *game, const cell_reads_t *reads, int cell)
+{
+    enum { LONGEST_PERIOD = 4 };
+    if (cell + 1 == CONSOLE_CARTRIDGE_CELLS)
+        return false;
+    for (int period = 1; period <= LONGEST_PERIOD; period++)
+        for (int first = cell + 2 - 2 * period; first <= cell; first++)
+            if (repeats(game, reads, first, period, period))
+                return true;
+    return false;
+}
+
+static cell_range_t read_range(const game_t *game, const cell_reads_t *reads, uint32_t cell)
+{
+    int first = (int)cell, last = (int)cell;
+    while (read_alike(game, reads, first - 1))
         first--;
-    while (read_alike(reads, last, last + 1))
+    while (read_alike(game, reads, last))
         last++;
     return (cell_range_t){(uint16_t)first, (uint16_t)(last - first + 1)};
 }
@@ -95,7 +127,7 @@ static cell_range_t harmful_when_idle(target_t *target, rom_input_t *idle, cell_
 static cell_range_t idle_range(target_t *target, rom_input_t *idle, uint32_t cell)
 {
     game_t *game = target->state;
-    cell_range_t read = read_range(game->idle_reads, cell);
+    cell_range_t read = read_range(game, game->idle_reads, cell);
     if (read.count == 1)
         return read;
     cell_range_t harmful = harmful_when_idle(target, idle, read);
@@ -111,10 +143,9 @@ static cell_range_t idle_range(target_t *target, rom_input_t *idle, uint32_t cel
 }
 
 static cell_range_t range_around(target_t *target, const rom_input_t *input,
-                                 const verdict_t *verdict)
+                                 const verdict_t *verdict, uint32_t cell)
 {
     game_t *game = target->state;
-    uint32_t cell = verdict->parts[0];
     rom_input_t *idle = allocated(malloc(sizeof *idle));
     rom_input_reset(idle, game->frames);
     if (!game->idle_reads)
@@ -126,7 +157,7 @@ static cell_range_t range_around(target_t *target, const rom_input_t *input,
         parts_t parts;
         trial_t trial = trial_for(verdict, &parts);
         cell_reads_t *reads = reads_of(game, input, &trial, 0);
-        range = read_range(reads, cell);
+        range = read_range(game, reads, cell);
         free(reads);
     }
     free(idle);
@@ -156,14 +187,16 @@ void rom_name_parts(target_t *target, const void *input, size_t row, verdict_t *
     char alias[VERDICT_ID_SIZE];
     text_format(alias, sizeof alias, "%s", verdict->id);
     bool named = true;
-    for (size_t i = 0; i < verdict->part_count;) {
-        /* Bytes that only matter together are listed singly, as far as there is room. */
-        cell_range_t range = {(uint16_t)verdict->parts[i++], 1};
-        while (verdict->part_count > VERDICT_MAX_CAUSES / 3 && i < verdict->part_count &&
-               verdict->parts[i] == verdict->parts[i - 1] + 1)
-            i++, range.count++;
-        if (verdict->part_count == 1)
-            range = range_around(target, input, verdict);
+    for (size_t i = 0; i < verdict->part_count; i++) {
+        if (parts_has(group, verdict->parts[i]))
+            continue;
+        cell_range_t range = range_around(target, input, verdict, verdict->parts[i]);
+        /* Bytes that are all needed at once, as a signature's are, are listed singly. */
+        size_t needed = 0;
+        for (size_t other = 0; other < verdict->part_count; other++)
+            needed += range_has(range, verdict->parts[other]);
+        if (needed == range.count && verdict->part_count <= VERDICT_MAX_CAUSES / 3)
+            range = (cell_range_t){(uint16_t)verdict->parts[i], 1};
         named &= add_range(target->state, range, verdict, alias);
         for (uint32_t cell = range.first; range_has(range, cell); cell++)
             parts_add(group, cell);
