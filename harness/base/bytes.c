@@ -60,3 +60,23 @@ void write_u32(writer_t *writer, uint32_t value)
     write_u16(writer, value);
     write_u16(writer, value >> 16);
 }
+
+uint16_t read_be16(reader_t *reader)
+{
+    return __builtin_bswap16(read_u16(reader));
+}
+
+uint32_t read_be32(reader_t *reader)
+{
+    return __builtin_bswap32(read_u32(reader));
+}
+
+void write_be16(writer_t *writer, unsigned value)
+{
+    write_u16(writer, __builtin_bswap16((uint16_t)value));
+}
+
+void write_be32(writer_t *writer, uint32_t value)
+{
+    write_u32(writer, __builtin_bswap32(value));
+}

@@ -28,4 +28,10 @@ void write_u8(writer_t *writer, unsigned value);
 void write_u16(writer_t *writer, unsigned value);
 void write_u32(writer_t *writer, uint32_t value);
 
+/* Big-endian, for the 68000's files. */
+uint16_t read_be16(reader_t *reader);
+uint32_t read_be32(reader_t *reader);
+void write_be16(writer_t *writer, unsigned value);
+void write_be32(writer_t *writer, uint32_t value);
+
 #endif

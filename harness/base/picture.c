@@ -3,6 +3,7 @@
 #include <png.h>
 
 #include "harness/base/files.h"
+#include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/base/palette.h"
 #include "models/common/util.h"
@@ -32,6 +33,12 @@ void picture_free(picture_t *picture)
 {
     free(picture->pixels);
     *picture = (picture_t){0};
+}
+
+uint64_t hash_picture(const picture_t *picture)
+{
+    return hash_bytes(picture->pixels,
+                      (size_t)(picture->width * picture->height) * sizeof *picture->pixels);
 }
 
 void picture_fill(picture_t *picture, rect_t area, uint32_t colour)

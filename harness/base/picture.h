@@ -19,6 +19,7 @@ typedef struct {
 picture_t picture_new(int width, int height);
 picture_t picture_clone(const picture_t *picture);
 void picture_free(picture_t *picture);
+uint64_t hash_picture(const picture_t *picture);
 
 /* Drawing is clipped to the picture. */
 void picture_fill(picture_t *picture, rect_t area, uint32_t colour);

@@ -1,11 +1,13 @@
 /* Every kind of target, in the order in which they are asked to claim a name. */
 #include "harness/core/target.h"
 
+extern const target_kind_t hatari_kind;
 extern const target_kind_t sms_kind, self_check_kind;
 
 extern const target_kind_t rom_kind;
 
 const target_kind_t *const target_kinds[] = {
+    &hatari_kind,
     &sms_kind,
 
     &self_check_kind,

@@ -1,0 +1,26 @@
+/* Floppy images, .st and .msa: what a machine starts from one. */
+#ifndef HARNESS_TARGETS_HATARI_DISK_H
+#define HARNESS_TARGETS_HATARI_DISK_H
+
+#include "harness/base/problem.h"
+
+enum { DISK_MAX_SIZE = 4 << 20 };
+
+typedef enum {
+    DISK_AUTO_FOLDER, /* the last program in AUTO, after any drivers */
+    DISK_BOOT_SECTOR,
+    DISK_DESKTOP, /* the one program in the root folder */
+} disk_start_t;
+
+typedef struct {
+    disk_start_t start;
+    char name[16];    /* of the program */
+    uint8_t *program; /* its file, for the caller to free; null for a boot sector */
+    size_t program_size;
+} disk_t;
+
+/* Tells the two formats apart by their contents. `origin` names the file in messages. */
+bool disk_parse(disk_t *disk, const uint8_t *bytes, size_t size, const char *origin,
+                problem_t *problem);
+
+#endif

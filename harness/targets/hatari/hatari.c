@@ -1,0 +1,118 @@
+/* The kind of target that runs a user's Atari program on Hatari. */
+#include <string.h>
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/targets/hatari/calibrate.h"
+#include "harness/targets/hatari/findings.h"
+
+enum { GATE_RUNS = 4, SHRINK_LIMIT = 60 };
+
+static bool claims(const char *name, const json_t *settings)
+{
+    (void)settings;
+    return setup_takes(name);
+}
+
+static const char *file_name(const side_t *side)
+{
+    const char *slash = strrchr(side->path, '/');
+    return slash ? slash + 1 : side->path;
+}
+
+static void name_sides(target_t *target, const setup_t *setup)
+{
+    text_format(target->title, sizeof target->title, "%.80s on Hatari%s",
+                file_name(&setup->sides[0]), setup_is_exact(setup) ? "" : " (inexact)");
+    for (int i = 0; i < 2; i++)
+        text_format(target->sides[i], sizeof target->sides[i], "Atari %s%s",
+                    atari_name(setup->sides[i].machine),
+                    !setup_has_one_machine(setup) ? ""
+                    : i == 0                      ? ", new build"
+                                                  : ", base build");
+}
+
+static bool open_program(target_t *target, fields_t *settings, problem_t *problem)
+{
+    bench_t *bench = target->state = allocate(1, sizeof *bench);
+    setup_t *setup = &bench->setup;
+    if (!setup_read(setup, target, settings, problem) || !calibrate(setup, problem))
+        return false;
+    name_sides(target, setup);
+    target->hash = hash_bytes(setup->sides[0].file, setup->sides[0].file_size);
+    target->gate_runs = GATE_RUNS;
+    target->shrink_limit = SHRINK_LIMIT;
+    target->slow = true;
+    return true;
+}
+
+static void close_program(target_t *target)
+{
+    bench_t *bench = target->state;
+    setup_free(&bench->setup);
+    free(bench->latest);
+    free(bench);
+}
+
+/* The first play leaves the stick alone, which even an inexact comparison can judge. */
+static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
+{
+    const setup_t *setup = target->state;
+    play_t *play = input;
+    if (index == 0)
+        *play = (play_t){.fill = setup->clean_ram ? FILL_ZEROS : FILL_RANDOM,
+                         .hold_count = 1,
+                         .holds = {{setup->ticks, 0}}};
+    else
+        play_generate(play, rng, setup->ticks, !setup->clean_ram);
+}
+
+static void mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
+{
+    const setup_t *setup = target->state;
+    play_mutate(input, rng, donor, setup->ticks, !setup->clean_ram);
+}
+
+static json_t *lag_to_json(lag_t lag)
+{
+    return json_pack("{s:i, s:i, s:i}", "start", lag.start, "ticks", lag.ticks, "vbls", lag.vbls);
+}
+
+static void survey(target_t *target, const void *inputs, size_t count, survey_t *survey)
+{
+    (void)inputs, (void)count;
+    const setup_t *setup = target->state;
+    text_format(
+        survey->sentence, sizeof survey->sentence,
+        "Compared by %s, with the joystick %s: %s. In calibration, %d of %d pictures agreed.",
+        setup->by_tick ? "tick" : "VBL",
+        setup->by_variable ? "written to its variable" : "sent through the keyboard port",
+        setup_is_exact(setup) ? "exact" : "inexact, so give --tick and --joystick if you can",
+        setup->probed_alike, setup->probed_ticks);
+    json_object_set_new(survey->figures, "exact", json_boolean(setup_is_exact(setup)));
+    json_object_set_new(
+        survey->figures, "lags",
+        json_pack("[o, o]", lag_to_json(setup->sides[0].lag), lag_to_json(setup->sides[1].lag)));
+}
+
+const target_kind_t hatari_kind = {
+    .name = "hatari",
+    .settings = setup_options,
+    .claims = claims,
+    .open = open_program,
+    .close = close_program,
+    .input_size = sizeof(play_t),
+    .max_encoded_size = PLAY_ENCODED_SIZE,
+    .generate = generate,
+    .mutate = mutate,
+    .encode = play_encode,
+    .decode = play_decode,
+    .to_json = play_to_json,
+    .from_json = play_from_json,
+    .compare = findings_compare,
+    .operation_name = "presses",
+    .measure = play_measure,
+    .passes = play_passes,
+    .describe = findings_describe,
+    .survey = survey,
+};

@@ -1,0 +1,163 @@
+#include "harness/targets/hatari/judge.h"
+
+#include "harness/base/memory.h"
+#include "models/common/util.h"
+
+enum {
+    LONGEST_GAP = 2, /* a fault in one of three buffers shows on every third tick */
+    EDGE_WIDTH = 32,
+    START_UP_VBLS = 150, /* by VBL, the machines are expected to differ while a program sets up */
+};
+
+typedef struct {
+    const setup_t *setup;
+    const record_t *record;
+    bool *in_step; /* by tick */
+    judgement_t judgement;
+} court_t;
+
+const char *sight_name(sight_kind_t kind)
+{
+    static const char *const names[SIGHT_KINDS] = {
+        "edge", "picture", "crash", "hang", "exit", "flicker", "guard", "out-of-step", "stall",
+    };
+    return names[kind];
+}
+
+static bool picture_changes(const moment_t *moment, int side)
+{
+    return moment->hashes[side] != moment[-1].hashes[side];
+}
+
+/* An inexact comparison means something only while the sides keep the same pace. Before the stick
+   first moves they can fall in step again; after it, they may have played different games. */
+static void follow_pace(const court_t *court, const play_t *play)
+{
+    const setup_t *setup = court->setup;
+    bool steered = false;
+    court->in_step[0] = true;
+    for (int tick = 1; tick <= court->record->recorded; tick++) {
+        const moment_t *moment = &court->record->moments[tick];
+        bool in_step = court->in_step[tick - 1];
+        steered |= play_stick(play, tick) != 0;
+        if (!setup->by_tick && picture_changes(moment, 0) != picture_changes(moment, 1))
+            in_step = false;
+        if (!setup->by_variable && steered && moment->vbls[0] != moment->vbls[1])
+            in_step = false;
+        court->in_step[tick] = in_step || (!steered && moment->hashes[0] == moment->hashes[1]);
+    }
+}
+
+static const uint64_t *hashes_at(const record_t *record, int tick, bool guarded)
+{
+    return guarded ? record->moments[tick].guarded_hashes : record->moments[tick].hashes;
+}
+
+/* Whether either side shows a picture that the other does not show at about that time. */
+static bool differs(const record_t *record, int tick, bool guarded)
+{
+    const uint64_t *now = hashes_at(record, tick, guarded);
+    bool found[2] = {false, false};
+    for (int near = MAX(tick - DRIFT_TICKS, 1); near <= MIN(tick + DRIFT_TICKS, record->recorded);
+         near++)
+        for (int side = 0; side < 2; side++)
+            found[side] |= now[side] == hashes_at(record, near, guarded)[!side];
+    return !found[0] || !found[1];
+}
+
+static void see(court_t *court, sight_kind_t kind, sight_t sight)
+{
+    if (!court->judgement.sights[kind].tick)
+        court->judgement.sights[kind] = sight;
+}
+
+static bool is_at_edge(const setup_t *setup, rect_t area)
+{
+    int reach = EDGE_WIDTH + setup->guard_width;
+    return area.x + area.width <= reach || area.x >= ATARI_WIDTH - reach;
+}
+
+/* The difference that starts at a tick, up to where the sides agree again. */
+static sight_t follow_difference(const record_t *record, int tick)
+{
+    sight_t sight = {.tick = tick, .last_tick = tick, .area = record->moments[tick].area};
+    for (; tick <= record->ticks && tick <= sight.last_tick + LONGEST_GAP + 1; tick++)
+        if (differs(record, tick, true)) {
+            sight.last_tick = tick;
+            sight.count++;
+        }
+    return sight;
+}
+
+/* A side that was merely late catches up with a change of its own, just after the difference. */
+static bool kept_pace(const court_t *court, const sight_t *sight)
+{
+    const record_t *record = court->record;
+    int after = MIN(sight->last_tick + DRIFT_TICKS + 1, record->recorded);
+    for (int tick = sight->tick; tick <= after; tick++)
+        if (!court->in_step[tick] ||
+            (!court->setup->by_tick && picture_changes(&record->moments[tick], 0) !=
+                                           picture_changes(&record->moments[tick], 1)))
+            return false;
+    return true;
+}
+
+static void judge_difference(court_t *court, sight_t sight)
+{
+    const setup_t *setup = court->setup;
+    bool at_start_up = !setup->by_tick && sight.last_tick <= START_UP_VBLS;
+    bool cut_short = sight.last_tick + LONGEST_GAP >= court->record->ticks;
+    if (!kept_pace(court, &sight)) {
+        if (!at_start_up)
+            see(court, SIGHT_OUT_OF_STEP, sight);
+    } else if (sight.count < setup->lasting) {
+        if (!at_start_up && !cut_short)
+            see(court, SIGHT_FLICKER, sight);
+    } else {
+        see(court, is_at_edge(setup, sight.area) ? SIGHT_EDGE : SIGHT_PICTURE, sight);
+    }
+}
+
+static void judge_pictures(court_t *court)
+{
+    const record_t *record = court->record;
+    for (int tick = 1; tick <= record->ticks; tick++) {
+        if (differs(record, tick, true)) {
+            sight_t sight = follow_difference(record, tick);
+            judge_difference(court, sight);
+            tick = sight.last_tick;
+        } else if (differs(record, tick, false) && court->in_step[tick]) {
+            see(court, SIGHT_GUARD, (sight_t){.tick = tick});
+        }
+    }
+}
+
+static void judge_ending(court_t *court, int side, int ticks)
+{
+    const ending_t *ending = &court->record->endings[side], *other = &court->record->endings[!side];
+    sight_t sight = {.tick = CLAMP(ending->tick, 1, ticks), .side = side, .ending = *ending};
+    if (ending->kind == ENDING_CRASH)
+        see(court, SIGHT_CRASH, sight);
+    else if (ending->kind == ENDING_STALL && other->kind == ENDING_STALL)
+        see(court, SIGHT_STALL, sight);
+    else if (ending->kind == ENDING_NONE || ending->kind == other->kind ||
+             other->kind == ENDING_CRASH)
+        return;
+    else if (!court->in_step[court->record->recorded])
+        see(court, SIGHT_OUT_OF_STEP, sight);
+    else
+        see(court, ending->kind == ENDING_STALL ? SIGHT_HANG : SIGHT_EXIT, sight);
+}
+
+judgement_t judge_record(const setup_t *setup, const play_t *play, const record_t *record)
+{
+    court_t court = {.setup = setup,
+                     .record = record,
+                     .in_step = allocate((size_t)record->recorded + 1, sizeof(bool))};
+    follow_pace(&court, play);
+    judge_pictures(&court);
+    for (int side = 0; side < 2; side++)
+        judge_ending(&court, side, play_ticks(play));
+    free(court.in_step);
+    return court.judgement;
+}
