@@ -257,6 +257,22 @@ static void add_split(editor_t *editor)
     list_append(editor->scene, LIST_OPS, &op);
 }
 
+/* An address and a run of data, in or out, as a game's copy loop gives them. */
+static void add_transfer(editor_t *editor)
+{
+    rng_t *rng = editor->rng;
+    scene_op_t op = {.kind = OP_COMMAND, .address = pick_address(editor)};
+    op.address |= (uint16_t)(rng_below(rng, 4) << 14);
+    time_op(editor, &op);
+    op.hurried = rng_one_in(rng, 2);
+    list_append(editor->scene, LIST_OPS, &op);
+    op.kind = op.address >> 14 == CODE_READ ? OP_READ_DATA : OP_WRITE_DATA;
+    for (int count = rng_between(rng, 1, 4); count > 0; count--) {
+        op.value = any_byte(rng);
+        list_append(editor->scene, LIST_OPS, &op);
+    }
+}
+
 static void move_op(editor_t *editor)
 {
     scene_op_t *op = some_item(editor, LIST_OPS);
@@ -335,6 +351,8 @@ void scene_generate(const target_t *target, rng_t *rng, uint64_t index, void *in
         add_sprite_row(&editor);
     if (rng_one_in(rng, 4))
         repeat(&editor, add_split, scale);
+    if (rng_one_in(rng, 6))
+        repeat(&editor, add_transfer, scale);
     if (rng_one_in(rng, 2))
         repeat(&editor, add_op, 4 * scale);
     scene_normalise(editor.scene, editor.lines);
@@ -347,7 +365,7 @@ void scene_mutate(const target_t *target, rng_t *rng, const void *donor, void *i
         change_frames,   add_sprite,      add_sprite,      add_sprite_row, move_sprite,
         move_sprite,     add_scenery,     add_op,          add_op,         add_op,
         add_split,       move_op,         remove_items,    remove_items,   remove_items,
-        nudge_number,    nudge_number,    nudge_number,    borrow,
+        nudge_number,    nudge_number,    nudge_number,    borrow,         add_transfer,
     };
     editor_t editor = {input, donor, rng, scene_target_lines(target)};
     for (int count = 1 << rng_below(rng, 3); count > 0; count--)
