@@ -18,7 +18,7 @@ static void expect(const setup_t *setup, uint8_t stick, const char *a, const cha
         uint64_t first = (uint64_t)a[tick - 1], second = (uint64_t)b[tick - 1];
         record->moments[tick] = (moment_t){{first, second}, {first, second}, {0}, {100, 0, 8, 8}};
     }
-    const play_t play = {.hold_count = 1, .holds = {{record->ticks, stick}}};
+    const steering_t play = {.hold_count = 1, .holds = {{record->ticks, stick}}};
     judgement_t judgement = judge_record(setup, &play, record);
     char seen[128] = "";
     for (sight_kind_t kind = 0; kind < SIGHT_KINDS; kind++)
@@ -62,27 +62,27 @@ static void by_vbl_a_slower_side_is_no_bug(void **state)
 static void plays_survive_both_codecs(void **state)
 {
     (void)state;
-    static play_t play, donor, copy;
-    static uint8_t bytes[PLAY_ENCODED_SIZE];
+    static steering_t play, donor, copy;
+    static uint8_t bytes[STEERING_ENCODED_SIZE];
     rng_t rng = rng_stream(1, 0);
     for (int i = 0; i < 300; i++) {
-        play_generate(&donor, &rng, 250, true);
-        play_mutate(&play, &rng, i % 2 ? &donor : NULL, 250, true);
-        assert_int_equal(play_ticks(&play), 250);
+        steering_generate(&donor, &rng, 250, true);
+        steering_mutate(&play, &rng, i % 2 ? &donor : NULL, 250, true);
+        assert_int_equal(steering_ticks(&play), 250);
         writer_t writer = {bytes, sizeof bytes, 0};
-        play_encode(NULL, &play, &writer);
-        play_decode(NULL, &(reader_t){bytes, writer.size, 0}, &copy);
+        steering_encode(NULL, &play, &writer);
+        steering_decode(NULL, &(reader_t){bytes, writer.size, 0}, &copy);
 
-        json_t *json = play_to_json(NULL, &copy);
+        json_t *json = steering_to_json(NULL, &copy);
         problem_t problem = {0};
         fields_t fields = fields_of_file(json, "case", &problem);
-        play_from_json(NULL, &fields, &copy);
+        steering_from_json(NULL, &fields, &copy);
         assert_true(fields_close(&fields));
         json_decref(json);
         assert_int_equal(copy.fill, play.fill);
         assert_int_equal(copy.fill_seed, play.fill_seed);
         for (int tick = 1; tick <= 250; tick++)
-            assert_int_equal(play_stick(&copy, tick), play_stick(&play, tick));
+            assert_int_equal(steering_stick(&copy, tick), steering_stick(&play, tick));
     }
 }
 

@@ -35,10 +35,11 @@ static void keep_frame(film_t *film, session_t *session, int ticks, picture_t *p
 static void shoot(film_t *film, const setup_t *setup, const side_t *side, problem_t *problem)
 {
     int ticks = setup->by_tick ? PROBE_TICKS : PROBE_VBLS;
-    play_t play = {.hold_count = 1, .holds = {{ticks, 0}}};
+    steering_t play = {.hold_count = 1, .holds = {{ticks, 0}}};
     if (setup_is_exact(setup))
-        play = (play_t){.hold_count = 2,
-                        .holds = {{ticks / 2, STICK_RIGHT}, {ticks / 2, STICK_LEFT | STICK_DOWN}}};
+        play =
+            (steering_t){.hold_count = 2,
+                         .holds = {{ticks / 2, STICK_RIGHT}, {ticks / 2, STICK_LEFT | STICK_DOWN}}};
     session_t *session = session_open(setup, side, &play, problem);
     picture_t picture = picture_new(ATARI_WIDTH, ATARI_HEIGHT);
     while ((session->ticks < ticks || session->vbl < session->tick_vbls[ticks] + MAX_LAG_VBLS) &&

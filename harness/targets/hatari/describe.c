@@ -118,7 +118,7 @@ static void tell_junk(const teller_t *teller)
                     "loaders do not; to rely on TOS, give --clean-ram.");
 }
 
-static void tell_play(const teller_t *teller, const play_t *play)
+static void tell_play(const teller_t *teller, const steering_t *play)
 {
     int first = 1;
     for (size_t i = 0; i < play->hold_count && i < MAX_HOLDS_TOLD; i++) {

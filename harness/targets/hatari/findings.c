@@ -9,26 +9,26 @@ typedef enum { REPLAY_SAME, REPLAY_NEEDS_JUNK, REPLAY_DIFFERENT } replayed_t;
 /* Further runs of one play, made when they are first needed. */
 typedef struct {
     target_t *target;
-    const play_t *play;
+    const steering_t *play;
     bool has_run[2];
     judgement_t judgements[2]; /* as it is, and with clean RAM */
 } replays_t;
 
-static record_t *run(target_t *target, const play_t *play, viewer_t *viewer)
+static record_t *run(target_t *target, const steering_t *play, viewer_t *viewer)
 {
     record_t *record = record_play(target->state, play, viewer, &target->failure);
     target->counts.drawn_twice += (uint64_t)record->ticks;
     return record;
 }
 
-static bool is_recorded(const target_t *target, const play_t *play)
+static bool is_recorded(const target_t *target, const steering_t *play)
 {
     const bench_t *bench = target->state;
     return bench->latest && bench->latest_input == input_hash(target, play) &&
-           bench->latest->ticks == play_ticks(play);
+           bench->latest->ticks == steering_ticks(play);
 }
 
-judgement_t findings_observe(target_t *target, const play_t *play, viewer_t *viewer)
+judgement_t findings_observe(target_t *target, const steering_t *play, viewer_t *viewer)
 {
     bench_t *bench = target->state;
     bool wants_pictures = viewer && viewer->last_picture >= MAX(viewer->first_picture, 1);
@@ -46,7 +46,7 @@ judgement_t findings_observe(target_t *target, const play_t *play, viewer_t *vie
 static bool shows_again(replays_t *replays, bool clean, sight_kind_t kind, const sight_t *sight)
 {
     if (!replays->has_run[clean]) {
-        play_t play = *replays->play;
+        steering_t play = *replays->play;
         play.fill = clean ? FILL_ZEROS : play.fill;
         record_t *record = run(replays->target, &play, NULL);
         replays->judgements[clean] = judge_record(replays->target->state, &play, record);

@@ -18,7 +18,7 @@ typedef struct {
 } bench_t;
 
 /* What a play shows, without replays. The viewer may be null. */
-judgement_t findings_observe(target_t *target, const play_t *play, viewer_t *viewer);
+judgement_t findings_observe(target_t *target, const steering_t *play, viewer_t *viewer);
 
 /* As in target_kind_t. All that is found is named, so the difference is always none. */
 difference_t findings_compare(target_t *target, const void *input, const trial_t *trial);

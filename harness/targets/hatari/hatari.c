@@ -6,7 +6,7 @@
 #include "harness/targets/hatari/calibrate.h"
 #include "harness/targets/hatari/findings.h"
 
-enum { GATE_RUNS = 4, SHRINK_LIMIT = 60 };
+enum { GATE_RUNS = 3, LONG_PLAY_EVERY = 8, SHRINK_LIMIT = 60 };
 
 static bool claims(const char *name, const json_t *settings)
 {
@@ -54,23 +54,26 @@ static void close_program(target_t *target)
     free(bench);
 }
 
-/* The first play leaves the stick alone, which even an inexact comparison can judge. */
+/* The first play leaves the stick alone, which even an inexact comparison can judge. Now
+   and then, but never within a gate's budget, a long one goes deeper. */
 static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
 {
     const setup_t *setup = target->state;
-    play_t *play = input;
+    steering_t *play = input;
     if (index == 0)
-        *play = (play_t){.fill = setup->clean_ram ? FILL_ZEROS : FILL_RANDOM,
-                         .hold_count = 1,
-                         .holds = {{setup->ticks, 0}}};
+        *play = (steering_t){.fill = setup->clean_ram ? FILL_ZEROS : FILL_RANDOM,
+                             .hold_count = 1,
+                             .holds = {{setup->ticks, 0}}};
     else
-        play_generate(play, rng, setup->ticks, !setup->clean_ram);
+        steering_generate(
+            play, rng, index % LONG_PLAY_EVERY == GATE_RUNS ? setup->longest_ticks : setup->ticks,
+            !setup->clean_ram);
 }
 
 static void mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
 {
     const setup_t *setup = target->state;
-    play_mutate(input, rng, donor, setup->ticks, !setup->clean_ram);
+    steering_mutate(input, rng, donor, setup->ticks, !setup->clean_ram);
 }
 
 static json_t *lag_to_json(lag_t lag)
@@ -101,18 +104,18 @@ const target_kind_t hatari_kind = {
     .claims = claims,
     .open = open_program,
     .close = close_program,
-    .input_size = sizeof(play_t),
-    .max_encoded_size = PLAY_ENCODED_SIZE,
+    .input_size = sizeof(steering_t),
+    .max_encoded_size = STEERING_ENCODED_SIZE,
     .generate = generate,
     .mutate = mutate,
-    .encode = play_encode,
-    .decode = play_decode,
-    .to_json = play_to_json,
-    .from_json = play_from_json,
+    .encode = steering_encode,
+    .decode = steering_decode,
+    .to_json = steering_to_json,
+    .from_json = steering_from_json,
     .compare = findings_compare,
     .operation_name = "presses",
-    .measure = play_measure,
-    .passes = play_passes,
+    .measure = steering_measure,
+    .passes = steering_passes,
     .describe = findings_describe,
     .survey = survey,
 };

@@ -5,6 +5,7 @@
 
 enum {
     LONGEST_GAP = 2, /* a fault in one of three buffers shows on every third tick */
+    EDGE_GAP = 3,    /* wrong pixels may happen to have the right colour */
     EDGE_WIDTH = 32,
     START_UP_VBLS = 150, /* by VBL, the machines are expected to differ while a program sets up */
 };
@@ -31,7 +32,7 @@ static bool picture_changes(const moment_t *moment, int side)
 
 /* An inexact comparison means something only while the sides keep the same pace. Before the stick
    first moves they can fall in step again; after it, they may have played different games. */
-static void follow_pace(const court_t *court, const play_t *play)
+static void follow_pace(const court_t *court, const steering_t *play)
 {
     const setup_t *setup = court->setup;
     bool steered = false;
@@ -39,7 +40,7 @@ static void follow_pace(const court_t *court, const play_t *play)
     for (int tick = 1; tick <= court->record->recorded; tick++) {
         const moment_t *moment = &court->record->moments[tick];
         bool in_step = court->in_step[tick - 1];
-        steered |= play_stick(play, tick) != 0;
+        steered |= steering_stick(play, tick) != 0;
         if (!setup->by_tick && picture_changes(moment, 0) != picture_changes(moment, 1))
             in_step = false;
         if (!setup->by_variable && steered && moment->vbls[0] != moment->vbls[1])
@@ -73,8 +74,8 @@ static void see(court_t *court, sight_kind_t kind, sight_t sight)
 
 static bool is_at_edge(const setup_t *setup, rect_t area)
 {
-    int reach = EDGE_WIDTH + setup->guard_width;
-    return area.x + area.width <= reach || area.x >= ATARI_WIDTH - reach;
+    int gap = MIN(area.x, ATARI_WIDTH - area.x - area.width);
+    return gap <= setup->guard_width + EDGE_GAP && area.width <= EDGE_WIDTH;
 }
 
 /* The difference that starts at a tick, up to where the sides agree again. */
@@ -149,7 +150,7 @@ static void judge_ending(court_t *court, int side, int ticks)
         see(court, ending->kind == ENDING_STALL ? SIGHT_HANG : SIGHT_EXIT, sight);
 }
 
-judgement_t judge_record(const setup_t *setup, const play_t *play, const record_t *record)
+judgement_t judge_record(const setup_t *setup, const steering_t *play, const record_t *record)
 {
     court_t court = {.setup = setup,
                      .record = record,
@@ -157,7 +158,7 @@ judgement_t judge_record(const setup_t *setup, const play_t *play, const record_
     follow_pace(&court, play);
     judge_pictures(&court);
     for (int side = 0; side < 2; side++)
-        judge_ending(&court, side, play_ticks(play));
+        judge_ending(&court, side, steering_ticks(play));
     free(court.in_step);
     return court.judgement;
 }

@@ -34,7 +34,7 @@ typedef struct {
     sight_t sights[SIGHT_KINDS];
 } judgement_t;
 
-judgement_t judge_record(const setup_t *setup, const play_t *play, const record_t *record);
+judgement_t judge_record(const setup_t *setup, const steering_t *play, const record_t *record);
 
 static inline bool sight_is_bug(sight_kind_t kind)
 {

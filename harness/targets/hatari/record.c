@@ -72,7 +72,7 @@ static void note_endings(record_t *record, const setup_t *setup, session_t *cons
         record->endings[i] = sessions[i]->ending;
 }
 
-record_t *record_play(const setup_t *setup, const play_t *play, viewer_t *viewer,
+record_t *record_play(const setup_t *setup, const steering_t *play, viewer_t *viewer,
                       problem_t *problem)
 {
     record_t *record = allocate(1, sizeof *record);
@@ -82,7 +82,7 @@ record_t *record_play(const setup_t *setup, const play_t *play, viewer_t *viewer
         sessions[i] = session_open(setup, &setup->sides[i], play, problem);
         pictures[i] = picture_new(ATARI_WIDTH, ATARI_HEIGHT);
     }
-    int ticks = play_ticks(play);
+    int ticks = steering_ticks(play);
     bool running = true;
     for (int tick = 1; tick <= ticks + DRIFT_TICKS && (running || viewer); tick++) {
         moment_t *moment = &record->moments[tick];

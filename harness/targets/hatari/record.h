@@ -18,11 +18,11 @@ typedef struct {
     int ticks;    /* of the play, that both sides showed */
     int recorded; /* up to DRIFT_TICKS more */
     ending_t endings[2];
-    moment_t moments[PLAY_MAX_TICKS + DRIFT_TICKS + 1]; /* by tick */
+    moment_t moments[STEERING_MAX_TICKS + DRIFT_TICKS + 1]; /* by tick */
 } record_t;
 
 /* The viewer may be null. The caller frees the record. */
-record_t *record_play(const setup_t *setup, const play_t *play, viewer_t *viewer,
+record_t *record_play(const setup_t *setup, const steering_t *play, viewer_t *viewer,
                       problem_t *problem);
 
 #endif

@@ -122,7 +122,7 @@ static bool count_tick(session_t *session)
                     session->side->path);
         return end(session, ENDING_TROUBLE);
     }
-    set_stick(session, play_stick(session->play, tick));
+    set_stick(session, steering_stick(session->play, tick));
     if (session->side->guard_variable.kind != PLACE_NONE)
         debugger_command(&session->debugger, "memwrite w $%x $%x",
                          address_of(session, session->side->guard_variable), session->setup->guard);
@@ -231,7 +231,7 @@ static void fill_free_ram(session_t *session)
     uint32_t return_address = debugger_read_long(debugger, stack);
     uint32_t basepage = debugger_read_long(debugger, stack + 4);
     uint8_t *ram = allocate(size, 1);
-    play_fill_ram(session->play, ram, size);
+    steering_fill_ram(session->play, ram, size);
     debugger_write_ram(debugger, first, ram + first, last - first);
     debugger_command(debugger, "memwrite l $%x $%x $%x", stack, return_address, basepage);
     free(ram);
@@ -272,7 +272,7 @@ static void set_breakpoints(session_t *session)
     debugger_stop_at_exceptions(debugger);
 }
 
-session_t *session_open(const setup_t *setup, const side_t *side, const play_t *play,
+session_t *session_open(const setup_t *setup, const side_t *side, const steering_t *play,
                         problem_t *problem)
 {
     session_t *session = allocate(1, sizeof *session);

@@ -2,12 +2,12 @@
 #ifndef HARNESS_TARGETS_HATARI_SESSION_H
 #define HARNESS_TARGETS_HATARI_SESSION_H
 
-#include "harness/targets/hatari/play.h"
 #include "harness/targets/hatari/setup.h"
+#include "harness/targets/hatari/steering.h"
 
 enum {
-    SESSION_MAX_TICKS = PLAY_MAX_TICKS + 256, /* a side runs a little past its play */
-    STALL_VBLS = 500,                         /* with no tick */
+    SESSION_MAX_TICKS = STEERING_MAX_TICKS + 256, /* a side runs a little past its play */
+    STALL_VBLS = 500,                             /* with no tick */
 };
 
 typedef enum { ENDING_NONE, ENDING_CRASH, ENDING_STALL, ENDING_EXIT, ENDING_TROUBLE } ending_kind_t;
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const setup_t *setup;
     const side_t *side;
-    const play_t *play;
+    const steering_t *play;
     debugger_t debugger;
     ending_t ending;
 
@@ -37,7 +37,7 @@ typedef struct {
 
 /* Runs to the program's first instruction. If the tool fails, here or later, the problem is set
    and the ending is ENDING_TROUBLE. */
-session_t *session_open(const setup_t *setup, const side_t *side, const play_t *play,
+session_t *session_open(const setup_t *setup, const side_t *side, const steering_t *play,
                         problem_t *problem);
 void session_close(session_t *session);
 

@@ -4,7 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/targets/hatari/play.h"
+#include "harness/targets/hatari/steering.h"
 #include "models/common/util.h"
 
 enum {
@@ -16,7 +16,7 @@ enum {
 
     DEFAULT_TICKS = 250,
     DEFAULT_VBLS = 500,
-    DEFAULT_SPRITE_SIZE = 32,
+    LONG_PLAY = 4, /* times the default */
     MAX_SPRITE_SIZE = 96,
     LASTING_TICKS = 10,
     LASTING_VBLS = 50,
@@ -36,8 +36,7 @@ const option_t setup_options[] = {
     {"clean-ram", OPTION_FLAG, NULL, "Atari program: free RAM always starts as zeros"},
     {"guard", OPTION_TEXT, "G", "sprites that overhang the screen by more pixels are hidden"},
     {"guard-variable", OPTION_TEXT, "PLACE", "Atari program: a word to set to G on both sides"},
-    {"sprite-width", OPTION_NUMBER, "N", "of the largest sprite (32)"},
-    {"sprite-height", OPTION_NUMBER, "N", "of the largest sprite (32)"},
+    {"sprite-size", OPTION_TEXT, "WxH", "of the largest sprite (32x32)"},
     {0},
 };
 
@@ -170,14 +169,26 @@ static void read_pacing(setup_t *setup, fields_t *settings)
     int lasting = setup->by_tick ? LASTING_TICKS : LASTING_VBLS;
     if (setup_has_one_machine(setup))
         lasting = setup->by_tick ? 1 : LASTING_TICKS;
-    setup->lasting = field_int(settings, "lasting", 1, PLAY_MAX_TICKS, lasting);
-    setup->ticks = field_int(settings, "ticks", 1, PLAY_MAX_TICKS,
+    setup->lasting = field_int(settings, "lasting", 1, STEERING_MAX_TICKS, lasting);
+    setup->ticks = field_int(settings, "ticks", 1, STEERING_MAX_TICKS,
                              setup->by_tick ? DEFAULT_TICKS : DEFAULT_VBLS);
+    setup->longest_ticks = field_value(settings, "ticks") ? setup->ticks : LONG_PLAY * setup->ticks;
     if (setup->ticks < setup->lasting)
         field_refuse(settings, "ticks",
                      "is less than the %d for which a bug must show; raise it, "
                      "or lower --lasting",
                      setup->lasting);
+}
+
+static void read_sprite_size(fields_t *settings, int *width, int *height)
+{
+    char *rest;
+    long across = strtol(field_text(settings, "sprite-size", "32x32"), &rest, 10);
+    long down = *rest == 'x' ? strtol(rest + 1, &rest, 10) : across;
+    if (*rest || MIN(across, down) < 1 || MAX(across, down) > MAX_SPRITE_SIZE)
+        field_refuse(settings, "sprite-size", "must be WxH, each from 1 to %d", MAX_SPRITE_SIZE);
+    *width = (int)CLAMP(across, 1, MAX_SPRITE_SIZE);
+    *height = (int)CLAMP(down, 1, MAX_SPRITE_SIZE);
 }
 
 static void read_guard(setup_t *setup, fields_t *settings)
@@ -187,8 +198,8 @@ static void read_guard(setup_t *setup, fields_t *settings)
     setup->guard = word && strcmp(word, "none") == 0
                        ? NO_GUARD
                        : field_int(settings, "guard", 0, MAX_SPRITE_SIZE, NO_GUARD);
-    int width = field_int(settings, "sprite-width", 1, MAX_SPRITE_SIZE, DEFAULT_SPRITE_SIZE);
-    int height = field_int(settings, "sprite-height", 1, MAX_SPRITE_SIZE, DEFAULT_SPRITE_SIZE);
+    int width, height;
+    read_sprite_size(settings, &width, &height);
     bool shared = read_places(settings, &variable, setup, &setup->sides[0].guard_variable,
                               &setup->sides[1].guard_variable);
     if (shared && setup->guard == NO_GUARD)

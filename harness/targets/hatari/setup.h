@@ -44,8 +44,8 @@ typedef struct {
     bool by_tick;     /* or else by VBL */
     bool by_variable; /* or else the joystick goes through the keyboard port */
     bool clean_ram;
-    int ticks;   /* the length of a new play */
-    int lasting; /* for how many ticks a bug must show */
+    int ticks, longest_ticks; /* of a new play */
+    int lasting;              /* for how many ticks a bug must show */
     int guard;
     int guard_width, guard_height; /* of the bands where a hidden sprite could be */
 

@@ -1,12 +1,12 @@
 /* Every trial takes two emulators a second or so. The passes that gain most come first, which also
    makes the later trials short. */
 #include "harness/core/shrink.h"
-#include "harness/targets/hatari/play.h"
 #include "harness/targets/hatari/setup.h"
+#include "harness/targets/hatari/steering.h"
 
-static offer_t made(play_t *play)
+static offer_t made(steering_t *play)
 {
-    play_tidy(play);
+    steering_tidy(play);
     return OFFER_MADE;
 }
 
@@ -18,7 +18,7 @@ static offer_t cut_after_finding(const target_t *target, const verdict_t *verdic
     if (step > 2)
         return OFFER_EXHAUSTED;
     int shown = step == 0 ? 2 * setup->lasting : step == 1 ? setup->lasting : 1;
-    play_cut(input, verdict->frame + shown - 1);
+    steering_cut(input, verdict->frame + shown - 1);
     return OFFER_MADE;
 }
 
@@ -26,7 +26,7 @@ static offer_t plainer_ram(const target_t *target, const verdict_t *verdict, siz
                            void *input)
 {
     (void)target, (void)verdict;
-    play_t *play = input;
+    steering_t *play = input;
     if (step >= play->fill)
         return OFFER_EXHAUSTED;
     play->fill = (fill_t)step;
@@ -37,7 +37,7 @@ static offer_t drop_holds(const target_t *target, const verdict_t *verdict, size
                           void *input)
 {
     (void)target, (void)verdict;
-    play_t *play = input;
+    steering_t *play = input;
     size_t first, length;
     if (!shrink_span(play->hold_count, step, &first, &length))
         return OFFER_EXHAUSTED;
@@ -53,7 +53,7 @@ static offer_t release_buttons(const target_t *target, const verdict_t *verdict,
     (void)target, (void)verdict;
     static const uint8_t released[] = {0xFF, STICK_UP | STICK_DOWN, STICK_LEFT, STICK_RIGHT,
                                        STICK_FIRE};
-    play_t *play = input;
+    steering_t *play = input;
     if (step >= sizeof released)
         return OFFER_EXHAUSTED;
     for (size_t i = 0; i < play->hold_count; i++)
@@ -66,7 +66,7 @@ static offer_t join_holds(const target_t *target, const verdict_t *verdict, size
                           void *input)
 {
     (void)target, (void)verdict;
-    play_t *play = input;
+    steering_t *play = input;
     size_t index = step / 2;
     if (index >= play->hold_count)
         return OFFER_EXHAUSTED;
@@ -79,7 +79,7 @@ static offer_t shorten_holds(const target_t *target, const verdict_t *verdict, s
                              void *input)
 {
     (void)target, (void)verdict;
-    play_t *play = input;
+    steering_t *play = input;
     if (step >= 3 * play->hold_count)
         return OFFER_EXHAUSTED;
     hold_t *hold = &play->holds[step % play->hold_count];
@@ -91,7 +91,7 @@ static offer_t shorten_holds(const target_t *target, const verdict_t *verdict, s
     return made(play);
 }
 
-const shrink_pass_t play_passes[] = {
+const shrink_pass_t steering_passes[] = {
     {"cut-after-finding", cut_after_finding},
     {"plainer-ram", plainer_ram},
     {"release-buttons", release_buttons},

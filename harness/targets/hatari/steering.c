@@ -1,4 +1,4 @@
-#include "harness/targets/hatari/play.h"
+#include "harness/targets/hatari/steering.h"
 
 #include <string.h>
 #include <strings.h>
@@ -15,7 +15,7 @@ static const struct {
 } buttons[] = {{"up", STICK_UP},       {"down", STICK_DOWN}, {"left", STICK_LEFT},
                {"right", STICK_RIGHT}, {"fire", STICK_FIRE}, {"none", 0}};
 
-int play_ticks(const play_t *play)
+int steering_ticks(const steering_t *play)
 {
     int ticks = 0;
     for (size_t i = 0; i < play->hold_count; i++)
@@ -23,7 +23,7 @@ int play_ticks(const play_t *play)
     return MAX(ticks, 1);
 }
 
-uint8_t play_stick(const play_t *play, int tick)
+uint8_t steering_stick(const steering_t *play, int tick)
 {
     uint8_t stick = 0;
     for (size_t i = 0; i < play->hold_count && tick > 0; i++) {
@@ -33,7 +33,7 @@ uint8_t play_stick(const play_t *play, int tick)
     return stick;
 }
 
-void play_fill_ram(const play_t *play, uint8_t *ram, size_t size)
+void steering_fill_ram(const steering_t *play, uint8_t *ram, size_t size)
 {
     rng_t rng = rng_stream(play->fill_seed, 0);
     if (play->fill == FILL_RANDOM)
@@ -57,7 +57,7 @@ static uint8_t possible_stick(unsigned stick)
     return (uint8_t)(stick & STICK_BITS & ~(opposed * 3));
 }
 
-void play_cut(play_t *play, int ticks)
+void steering_cut(steering_t *play, int ticks)
 {
     size_t kept = 0;
     for (size_t i = 0; i < play->hold_count; i++) {
@@ -73,9 +73,9 @@ void play_cut(play_t *play, int ticks)
     play->hold_count = kept;
 }
 
-void play_tidy(play_t *play)
+void steering_tidy(steering_t *play)
 {
-    play_cut(play, PLAY_MAX_TICKS);
+    steering_cut(play, STEERING_MAX_TICKS);
     if (play->fill != FILL_RANDOM)
         play->fill_seed = 0;
 }
@@ -91,30 +91,32 @@ static hold_t random_hold(rng_t *rng, int longest)
     return hold;
 }
 
-static void pick_fill(play_t *play, rng_t *rng, bool with_junk)
+static void pick_fill(steering_t *play, rng_t *rng, bool with_junk)
 {
     play->fill = with_junk ? (fill_t)rng_below(rng, FILL_KINDS) : FILL_ZEROS;
     play->fill_seed = rng_below(rng, 1 << 16);
 }
 
 /* Some plays twitch, and others travel far in one direction. */
-static void extend(play_t *play, rng_t *rng, int ticks)
+static void extend(steering_t *play, rng_t *rng, int ticks)
 {
     int longest = 2 * LONGEST_NEW_HOLD >> rng_below(rng, 4);
-    while (play->hold_count < PLAY_MAX_HOLDS && (!play->hold_count || play_ticks(play) < ticks))
+    while (play->hold_count < STEERING_MAX_HOLDS &&
+           (!play->hold_count || steering_ticks(play) < ticks))
         play->holds[play->hold_count++] = random_hold(rng, longest);
-    play_cut(play, ticks);
-    play_tidy(play);
+    steering_cut(play, ticks);
+    steering_tidy(play);
 }
 
-void play_generate(play_t *play, rng_t *rng, int ticks, bool with_junk)
+void steering_generate(steering_t *play, rng_t *rng, int ticks, bool with_junk)
 {
     play->hold_count = 0;
     pick_fill(play, rng, with_junk);
     extend(play, rng, ticks);
 }
 
-void play_mutate(play_t *play, rng_t *rng, const play_t *donor, int ticks, bool with_junk)
+void steering_mutate(steering_t *play, rng_t *rng, const steering_t *donor, int ticks,
+                     bool with_junk)
 {
     size_t at = rng_below(rng, (uint32_t)MAX(play->hold_count, 1));
     switch (rng_below(rng, 4)) {
@@ -131,10 +133,10 @@ void play_mutate(play_t *play, rng_t *rng, const play_t *donor, int ticks, bool 
     extend(play, rng, ticks);
 }
 
-void play_encode(const target_t *target, const void *input, writer_t *writer)
+void steering_encode(const target_t *target, const void *input, writer_t *writer)
 {
     (void)target;
-    const play_t *play = input;
+    const steering_t *play = input;
     write_u8(writer, play->fill);
     write_u32(writer, play->fill_seed);
     for (size_t i = 0; i < play->hold_count; i++) {
@@ -143,24 +145,24 @@ void play_encode(const target_t *target, const void *input, writer_t *writer)
     }
 }
 
-void play_decode(const target_t *target, reader_t *reader, void *input)
+void steering_decode(const target_t *target, reader_t *reader, void *input)
 {
     (void)target;
-    play_t *play = input;
+    steering_t *play = input;
     play->fill = (fill_t)(read_u8(reader) % FILL_KINDS);
     play->fill_seed = read_u32(reader);
-    for (play->hold_count = 0; play->hold_count < PLAY_MAX_HOLDS && !reader_at_end(reader);) {
+    for (play->hold_count = 0; play->hold_count < STEERING_MAX_HOLDS && !reader_at_end(reader);) {
         hold_t *hold = &play->holds[play->hold_count++];
         hold->stick = read_u8(reader);
         hold->ticks = read_u16(reader);
     }
-    play_tidy(play);
+    steering_tidy(play);
 }
 
-json_t *play_to_json(const target_t *target, const void *input)
+json_t *steering_to_json(const target_t *target, const void *input)
 {
     (void)target;
-    const play_t *play = input;
+    const steering_t *play = input;
     json_t *holds = json_array();
     for (size_t i = 0; i < play->hold_count; i++) {
         char name[32];
@@ -189,32 +191,33 @@ static bool parse_stick(const char *text, uint8_t *stick)
     return *stick == possible_stick(*stick);
 }
 
-void play_from_json(const target_t *target, fields_t *fields, void *input)
+void steering_from_json(const target_t *target, fields_t *fields, void *input)
 {
     (void)target;
-    play_t *play = input;
+    steering_t *play = input;
     play->fill = (fill_t)field_choice(fields, "ram", fill_names, FILL_ZEROS);
     play->fill_seed = (uint32_t)field_number(fields, "ram_seed", 0, UINT32_MAX, 0);
-    play->hold_count = field_count(fields, "joystick", PLAY_MAX_HOLDS);
+    play->hold_count = field_count(fields, "joystick", STEERING_MAX_HOLDS);
     for (size_t i = 0; i < play->hold_count; i++) {
         fields_t item = field_item(fields, "joystick", i);
         field_require(&item, "ticks");
-        play->holds[i].ticks = field_int(&item, "ticks", 1, PLAY_MAX_TICKS, 1);
+        play->holds[i].ticks = field_int(&item, "ticks", 1, STEERING_MAX_TICKS, 1);
         if (!parse_stick(field_text(&item, "hold", "none"), &play->holds[i].stick))
             field_refuse(&item, "hold",
                          "must be none, or up or down, left or right, and fire, joined by +");
         fields_close(&item);
     }
-    if (play_ticks(play) > PLAY_MAX_TICKS)
-        field_refuse(fields, "joystick", "lasts more than %d ticks; shorten it", PLAY_MAX_TICKS);
-    play_tidy(play);
+    if (steering_ticks(play) > STEERING_MAX_TICKS)
+        field_refuse(fields, "joystick", "lasts more than %d ticks; shorten it",
+                     STEERING_MAX_TICKS);
+    steering_tidy(play);
 }
 
-measure_t play_measure(const target_t *target, const void *input)
+measure_t steering_measure(const target_t *target, const void *input)
 {
     (void)target;
-    const play_t *play = input;
-    measure_t measure = {.frames = (uint64_t)play_ticks(play), .bytes = play->fill};
+    const steering_t *play = input;
+    measure_t measure = {.frames = (uint64_t)steering_ticks(play), .bytes = play->fill};
     for (size_t i = 0; i < play->hold_count; i++) {
         measure.operations += play->holds[i].stick != 0;
         measure.values += (uint64_t)__builtin_popcount(play->holds[i].stick);
