@@ -15,6 +15,8 @@ extern const command_t manual_command;
 
 extern const command_t quirks_command;
 
+extern const command_t margins_command;
+
 const command_t *const commands[] = {
     &replay_command,
 
@@ -27,6 +29,8 @@ const command_t *const commands[] = {
     &run_command,
 
     &quirks_command,
+
+    &margins_command,
 
     &triage_command,
 

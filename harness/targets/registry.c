@@ -4,6 +4,8 @@
 extern const target_kind_t hatari_kind;
 extern const target_kind_t sms_kind, self_check_kind;
 
+extern const target_kind_t scroll_kind;
+
 extern const target_kind_t rom_kind;
 
 const target_kind_t *const target_kinds[] = {
@@ -11,6 +13,8 @@ const target_kind_t *const target_kinds[] = {
     &sms_kind,
 
     &self_check_kind,
+
+    &scroll_kind,
 
     &rom_kind, /* last: it takes any file */
     NULL,

@@ -1,0 +1,113 @@
+/* twinbeam margins */
+#include "harness/targets/scroll/margins.h"
+#include "harness/base/document.h"
+#include "harness/cli/command.h"
+
+enum { DEFAULT_RUNS = 4000, GUARD_STEP = 16 };
+
+static json_t *guard_to_json(int guard)
+{
+    return guard == TWINBEAM_NO_GUARD ? json_string("none") : json_integer(guard);
+}
+
+static json_t *row_for(const margin_search_t *search, int guard)
+{
+    json_t *row = json_pack("{s:o}", "guard", guard_to_json(guard));
+    design_t found;
+    if (find_smallest_margins(search, guard, &found))
+        json_object_update_new(
+            row, json_pack("{s:i, s:i, s:i, s:i}", "left_margin", found.left_margin, "right_margin",
+                           found.right_margin, "stride", design_stride(&found), "bytes",
+                           (int)design_memory(&found, scroll_rules(search->target), TWINBEAM_STE)));
+    return row;
+}
+
+/* No guard, the target's own, and each whole number of columns. */
+static json_t *margins_table(const margin_search_t *search)
+{
+    const rules_t *rules = scroll_rules(search->target);
+    json_t *rows = json_pack("[o]", row_for(search, TWINBEAM_NO_GUARD));
+    for (int guard = MAX(rules->largest.x, rules->largest.y) - 1; guard >= 0; guard--)
+        if (guard % GUARD_STEP == 0 || guard == rules->guard)
+            json_array_append_new(rows, row_for(search, guard));
+    return rows;
+}
+
+static int number_at(const json_t *object, const char *key)
+{
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
+static void print_result(const json_t *result, const design_t *design)
+{
+    printf("The smallest margins with no divergence in %d plays:\n\n", number_at(result, "runs"));
+    puts("  guard  left  right  stride    bytes");
+    const json_t *rows = json_object_get(result, "margins");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (json_is_string(json_object_get(row, "guard")))
+            printf("   none");
+        else
+            printf("%7d", number_at(row, "guard"));
+        if (json_object_get(row, "stride"))
+            printf("%6d%7d%8d%9d\n", number_at(row, "left_margin"), number_at(row, "right_margin"),
+                   number_at(row, "stride"), number_at(row, "bytes"));
+        else
+            puts("  no margins are enough");
+    }
+    const json_t *guard = json_object_get(result, "guard");
+    printf("\nWith margins of %d and %d, ", design->left_margin, design->right_margin);
+    if (json_is_integer(guard))
+        printf("the guard that hides least is --guard %d.\n", number_at(result, "guard"));
+    else
+        puts(json_is_null(guard) ? "no guard is enough." : "no guard is needed.");
+}
+
+static status_t run(invocation_t *invocation)
+{
+    fields_t *options = &invocation->options;
+    margin_search_t search = {.seed = field_number(options, "seed", 0, INT64_MAX, 1)};
+    search.runs = field_int(options, "runs", 1, INT32_MAX, DEFAULT_RUNS);
+    search.target = problem_is_set(invocation->problem) ? NULL : invocation_target(invocation);
+    if (!search.target)
+        return STATUS_TROUBLE;
+    if (search.target->kind != &scroll_kind || scroll_ready(search.target)->bench.plugin.name) {
+        problem_set(invocation->problem,
+                    "%s: its geometry cannot be varied; give scroll-fixed, with your engine's "
+                    "design as options",
+                    invocation->operands[0]);
+        target_close(search.target);
+        return STATUS_TROUBLE;
+    }
+    json_t *result = result_new();
+    json_object_set_new(result, "runs", json_integer((json_int_t)search.runs));
+    json_object_set_new(result, "margins", margins_table(&search));
+    int guard;
+    bool has_guard = find_mildest_guard(&search, &guard);
+    json_object_set_new(result, "guard", has_guard ? guard_to_json(guard) : json_null());
+    if (field_flag(options, "json", false))
+        document_print(result);
+    else
+        print_result(result, &scroll_ready(search.target)->bench.design);
+    json_decref(result);
+    target_close(search.target);
+    return STATUS_CLEAN;
+}
+
+const command_t margins_command = {
+    .name = "margins",
+    .operands = "scroll-ghost|scroll-fixed",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Find the smallest guard and margins at which a scroller's design is clean",
+    .example = "twinbeam margins scroll-ghost --speed 4 --buffers 2 --runs 1000",
+    .options =
+        (const option_t[]){
+            {"runs", OPTION_NUMBER, "N", "plays that a geometry must pass (default: 4000)"},
+            {"seed", OPTION_NUMBER, "N", "of those plays (default: 1)"},
+            {"json", OPTION_FLAG, NULL, "print the result as JSON"},
+            {0},
+        },
+    .takes_settings = true,
+    .run = run,
+};

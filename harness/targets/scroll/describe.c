@@ -1,0 +1,177 @@
+/* Tells people what went wrong in a play, on which machine, and why. */
+#include <signal.h>
+
+#include "harness/base/memory.h"
+#include "harness/targets/scroll/fold.h"
+#include "harness/targets/scroll/pictures.h"
+
+static void tell_fault(const bench_t *bench, const sign_t *sign, story_t *story)
+{
+    const fault_t *fault = &sign->fault;
+    const st_write_t *write = &sign->refused_write;
+    char what[160];
+    if (fault->kind == FAULT_SIGNAL)
+        text_format(what, sizeof what, "is stopped by SIG%s (%s)", sigabbrev_np((int)fault->value),
+                    sigdescr_np((int)fault->value));
+    else if (fault->kind == FAULT_PAST_RAM && fault->value < 0)
+        text_format(what, sizeof what, "writes %jd bytes before address 0",
+                    (intmax_t)-fault->value);
+    else if (fault->kind == FAULT_PAST_RAM)
+        text_format(what, sizeof what, "writes to address $%06jX, and RAM ends at $%06X",
+                    (uintmax_t)fault->value, ST_RAM_SIZE - 1);
+    else if (fault->kind == FAULT_REGISTER)
+        text_format(what, sizeof what, "writes $%02X to $%06X, with `when` %d", write->value,
+                    write->address, write->when);
+    else
+        text_format(what, sizeof what, "%s",
+                    fault->kind == FAULT_EXIT          ? "ends its process"
+                    : fault->kind == FAULT_PAST_STATE  ? "writes past the end of its state"
+                    : fault->kind == FAULT_WROTE_LEVEL ? "writes to the level or the frame"
+                                                       : "never returns");
+    story_say(story, STORY_WHAT, "On frame %d, as an %s, it %s.", sign->witness.frame,
+              side_machine_name(sign->witness.side), what);
+    char *place = bench->plugin.name ? plugin_locate(&bench->plugin, fault->place) : NULL;
+    if (place) {
+        story_say(story, STORY_TRAIL, "The last block of code that it entered begins in %s.",
+                  place);
+        json_object_set_new(story->facts, "place", text_json(place));
+    }
+    free(place);
+}
+
+/* The smallest rectangle around the pixels that differ, and how many they are. */
+static int count_differences(const screen_t *a, const screen_t *b, rect_t *box)
+{
+    int count = 0, left = TWINBEAM_WIDTH, top = TWINBEAM_HEIGHT, right = 0, bottom = 0;
+    for (int y = 0; y < TWINBEAM_HEIGHT; y++)
+        for (int x = 0; x < TWINBEAM_WIDTH; x++)
+            if (a->pixels[y][x] != b->pixels[y][x]) {
+                count++;
+                left = MIN(left, x);
+                top = MIN(top, y);
+                right = MAX(right, x + 1);
+                bottom = y + 1;
+            }
+    *box = (rect_t){left, top, right - left, bottom - top};
+    return count;
+}
+
+static bool matches_reference(rig_t *rig, int index)
+{
+    const side_t *side = &rig->sides[index];
+    screen_capture(&rig->seen, side->machine->lines, side->ram);
+    return side->is_running && memcmp(&rig->seen, &rig->expected, sizeof rig->seen) == 0;
+}
+
+/* Leaves the reference in rig->expected, and the wrong picture in rig->seen. */
+static void tell_who_is_wrong(rig_t *rig, int side, story_t *story)
+{
+    const world_t *world = rig->world;
+    reference_draw(&rig->expected, &world->level, &world->frame, rig->bench->rules.guard);
+    bool has_base = rig->bench->base.name != NULL;
+    int other = has_base ? side + MACHINE_COUNT : !side;
+    bool other_is_right = matches_reference(rig, other), is_right = matches_reference(rig, side);
+    if (has_base)
+        story_say(story, STORY_WHAT,
+                  "Against a picture drawn straight from the level, the new version is %s there "
+                  "and the base is %s.",
+                  is_right ? "right" : "wrong", other_is_right ? "right" : "wrong");
+    else
+        story_say(story, STORY_WHAT,
+                  "The %s is wrong: a picture drawn straight from the level %s the %s's.",
+                  side_machine_name(side), other_is_right ? "agrees with" : "also differs from",
+                  side_machine_name(other));
+}
+
+static void tell_picture(rig_t *rig, const play_t *play, const sign_t *sign, story_t *story)
+{
+    int side = sign->witness.side, frame = sign->witness.frame;
+    bool has_base = rig->bench->base.name != NULL;
+    rig_seek(rig, play, EVERY_SIDE, frame);
+    tell_who_is_wrong(rig, side, story);
+    story_add_figure(story, "reference", "That frame, drawn straight from the level.",
+                     picture_of_screen(&rig->expected));
+    if (has_base) {
+        const side_t *base = &rig->sides[side + MACHINE_COUNT];
+        screen_capture(&rig->expected, base->machine->lines, base->ram);
+    }
+    rect_t box;
+    int count = count_differences(&rig->seen, &rig->expected, &box);
+    story_say(story, STORY_WHAT,
+              "On frame %d, %d pixel%s on the %s differ%s, within x %d-%d, y %d-%d.", frame, count,
+              text_plural(count), side_machine_name(side), count == 1 ? "s" : "", box.x,
+              box.x + box.width - 1, box.y, box.y + box.height - 1);
+    json_object_set_new(story->facts, "pixels",
+                        json_pack("{s:i, s:i, s:i, s:i, s:i}", "count", count, "x", box.x, "y",
+                                  box.y, "width", box.width, "height", box.height));
+    box.y += has_base ? side * TWINBEAM_HEIGHT : 0;
+    story_mark(story, MARK_AREA, "differing pixels", frame, box);
+}
+
+static void mark_sprites(rig_t *rig, const play_t *play, int last_frame, story_t *story)
+{
+    enum { MARKED_FRAMES = 16 };
+    const twinbeam_frame_t *frame = &rig->world->frame;
+    rig_seek(rig, play, 0, last_frame - MARKED_FRAMES);
+    while (frame->number < last_frame && rig_step(rig))
+        for (const twinbeam_sprite_t *sprite = frame->sprites;
+             sprite < frame->sprites + frame->sprite_count; sprite++) {
+            char label[48];
+            text_format(label, sizeof label, "sprite %d%s", sprite->id,
+                        sprite_is_shown(frame, sprite, rig->bench->rules.guard) ? "" : ", hidden");
+            if (sprite_is_shown(frame, sprite, TWINBEAM_NO_GUARD))
+                story_mark(story, MARK_SPRITE, label, frame->number,
+                           (rect_t){sprite->x - frame->camera_x, sprite->y - frame->camera_y,
+                                    sprite->image->width, sprite->image->height});
+        }
+}
+
+static void tell_details(rig_t *rig, const play_t *play, int cause, const sign_t *sign,
+                         story_t *story)
+{
+    const witness_t *witness = &sign->witness;
+    if (cause == SCROLL_FOLD)
+        tell_fold(rig, play, sign, story);
+    else if (cause == SCROLL_STALE_SCENERY)
+        tell_alias(sign, story);
+    else if (cause == SCROLL_WRONG_SCROLL)
+        story_say(story, STORY_WHAT, "Line %d shows the world from %+d, %+d pixels away.",
+                  witness->line, witness->displacement.x, witness->displacement.y);
+    else if (cause != SCROLL_WRONG_PALETTE && cause != SCROLL_CHANGED)
+        story_say(story, STORY_WHAT,
+                  "One wrong cell is at address $%06X, for world position %d, %d.",
+                  witness->address, witness->at.x, witness->at.y);
+}
+
+void scroll_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
+{
+    scroll_t *scroll = scroll_ready(target);
+    diagnosis_t diagnosis;
+    diagnose(scroll->clinic, input, NULL, &diagnosis);
+    int cause = 0;
+    while (cause < SCROLL_UNEXPLAINED && strcmp(scroll_causes[cause].name, verdict->causes[0]) != 0)
+        cause++;
+    const sign_t *sign = &diagnosis.signs[cause];
+    if (!sign->sides) {
+        story_say(story, STORY_WHAT,
+                  "This did not happen again. Does the engine read a clock, or memory that is not "
+                  "its own?");
+        return;
+    }
+    json_object_update_new(
+        story->facts,
+        json_pack("{s:s, s:i}", "wrong_side",
+                  sign->sides == BOTH_MACHINES ? "both" : side_machine_name(sign->witness.side),
+                  "frame", sign->witness.frame));
+    if (scroll_causes[cause].summary) {
+        story_say(story, STORY_WHAT, "%s", scroll_causes[cause].summary);
+        story_say(story, STORY_ADVICE, "%s", scroll_causes[cause].advice);
+    }
+    if (sign->fault.kind != FAULT_NONE) {
+        tell_fault(&scroll->bench, sign, story);
+    } else {
+        tell_picture(scroll->rig, input, sign, story);
+        tell_details(scroll->rig, input, cause, sign, story);
+    }
+    mark_sprites(scroll->rig, input, sign->witness.frame, story);
+}

@@ -1,0 +1,342 @@
+/* A cause is named in two steps. The pixels of a wrong cell suggest where they came from; altered
+   runs then settle what the pixels cannot. */
+#include "harness/targets/scroll/diagnose.h"
+
+#include "harness/base/memory.h"
+#include "harness/targets/scroll/evidence.h"
+#include "harness/targets/scroll/features.h"
+
+/* Runs that look again at all of one machine's witnesses. */
+typedef enum {
+    WITH_SCENERY_ONLY,
+    WITH_OTHER_RAM,
+    /* In other colours, a match that was chance is gone and a real one stays. */
+    WITH_OTHER_COLOURS,
+    WITH_THIRD_COLOURS,
+    EXPERIMENT_COUNT,
+} experiment_t;
+
+enum { RING_UNKNOWN = -1, CONVINCING_PIXELS = 10 };
+
+struct clinic {
+    rig_t *rig;
+    int ring;
+    evidence_t evidence[MACHINE_COUNT];
+    play_t altered;
+
+    /* The machine under study. */
+    const play_t *play;
+    const evidence_t *studied;
+    bool has_run[EXPERIMENT_COUNT];
+    witness_t results[EXPERIMENT_COUNT][MAX_WITNESSES];
+    sign_t signs[SCROLL_CAUSE_COUNT];
+    unsigned proven; /* the origins behind those signs */
+};
+
+clinic_t *clinic_new(rig_t *rig)
+{
+    clinic_t *clinic = allocate(1, sizeof *clinic);
+    clinic->rig = rig;
+    clinic->ring = RING_UNKNOWN;
+    return clinic;
+}
+
+void clinic_free(clinic_t *clinic)
+{
+    free(clinic);
+}
+
+static const witness_t *result_of(clinic_t *clinic, experiment_t experiment, int index)
+{
+    if (clinic->has_run[experiment])
+        return &clinic->results[experiment][index];
+    play_t *play = &clinic->altered;
+    *play = *clinic->play;
+    if (experiment == WITH_SCENERY_ONLY) {
+        play->actor_count = play->edit_count = 0;
+    } else if (experiment == WITH_OTHER_RAM) {
+        play->ram = play->ram == RAM_OF_ZEROS ? RAM_OF_ONES : RAM_OF_ZEROS;
+    } else {
+        play->level += (int)experiment;
+        for (int i = 0; i < play->actor_count; i++)
+            play->actors[i].look += (int)experiment * LOOK_COUNT;
+    }
+    evidence_revisit(clinic->studied->items, clinic->studied->count, clinic->rig, play, EVERY_ACTOR,
+                     clinic->results[experiment]);
+    clinic->has_run[experiment] = true;
+    return &clinic->results[experiment][index];
+}
+
+static bool stays_wrong(clinic_t *clinic, const witness_t *witness, const play_t *play,
+                        uint32_t cast)
+{
+    witness_t again;
+    evidence_revisit(witness, 1, clinic->rig, play, cast, &again);
+    return again.wrong != 0;
+}
+
+/* An engine that draws a hidden sprite does so even if it has never been shown. */
+static bool draws_hidden_sprite(clinic_t *clinic, const witness_t *witness)
+{
+    play_t *play = &clinic->altered;
+    *play = *clinic->play;
+    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++) {
+        if (actor->first > witness->frame || actor->last < witness->frame)
+            actor->last = 0;
+        point_t at = play_actor_at(play, &clinic->rig->bench->rules, actor, witness->frame);
+        actor->x = at.x;
+        actor->y = at.y;
+        actor->first = witness->frame;
+    }
+    return stays_wrong(clinic, witness, play, EVERY_ACTOR);
+}
+
+static bool reaches(const clinic_t *clinic, int id, int frame, point_t cell)
+{
+    const actor_t *actor = &clinic->play->actors[id];
+    if (frame < actor->first || frame > actor->last)
+        return false;
+    point_t corner = play_actor_at(clinic->play, &clinic->rig->bench->rules, actor, frame);
+    return cell.x > corner.x - 16 && cell.x < corner.x + actor->width + 32 && cell.y >= corner.y &&
+           cell.y < corner.y + actor->height;
+}
+
+static bool sprites_have_met(const clinic_t *clinic, const witness_t *witness)
+{
+    for (int frame = 1; frame < witness->frame; frame++)
+        for (int id = 0, count = 0; id < clinic->play->actor_count; id++)
+            if (reaches(clinic, id, frame, witness->at) && ++count == 2)
+                return true;
+    return false;
+}
+
+/* Restoring in the wrong order takes two sprites on one cell; a trail takes one. */
+static scroll_cause_t cause_of_leftover(clinic_t *clinic, const witness_t *witness)
+{
+    if (!sprites_have_met(clinic, witness))
+        return SCROLL_TRAIL;
+    for (uint32_t rest = witness->old_sprites; rest; rest &= rest - 1)
+        if (stays_wrong(clinic, witness, clinic->play, rest & -rest))
+            return SCROLL_TRAIL;
+    return SCROLL_RESTORE_ORDER;
+}
+
+static scroll_cause_t cause_of_origin(clinic_t *clinic, const witness_t *witness, int origin)
+{
+    switch (origin) {
+    case ORIGIN_OLD_TILE:
+        return SCROLL_MISSED_EDIT;
+    case ORIGIN_HIDDEN_SPRITE:
+        return SCROLL_GUARD_IGNORED;
+    case ORIGIN_OLD_SPRITE:
+        return cause_of_leftover(clinic, witness);
+    case ORIGIN_LOWER_SPRITE:
+        return SCROLL_SPRITE_ORDER;
+    case ORIGIN_UNDERNEATH:
+        return SCROLL_MISSING_SPRITE;
+    default:
+        return SCROLL_FOLD;
+    }
+}
+
+static void keep_earliest(sign_t *kept, const sign_t *sign)
+{
+    unsigned sides = kept->sides | sign->sides;
+    if (sign->sides && (!kept->sides || sign->witness.frame < kept->witness.frame))
+        *kept = *sign;
+    kept->sides = sides;
+}
+
+static void note(clinic_t *clinic, scroll_cause_t cause, const witness_t *witness, int origin)
+{
+    keep_earliest(&clinic->signs[cause],
+                  &(sign_t){.sides = 1u << witness->side, .witness = *witness, .origin = origin});
+}
+
+static unsigned family_of(int origin)
+{
+    return 1u << origin & ANY_ALIAS ? ANY_ALIAS : 1u << origin;
+}
+
+static void prove(clinic_t *clinic, const witness_t *witness, int origin)
+{
+    note(clinic, cause_of_origin(clinic, witness, origin), witness, origin);
+    clinic->proven |= family_of(origin);
+}
+
+static bool depends_on_ram(clinic_t *clinic, int index)
+{
+    return result_of(clinic, WITH_OTHER_RAM, index)->content !=
+           clinic->studied->items[index].content;
+}
+
+/* Names a cell that sprites and edits have no part in. False if they have. */
+static bool judge_scenery(clinic_t *clinic, int index)
+{
+    const witness_t *witness = &clinic->studied->items[index];
+    if (witness->is_displaced || !witness->wrong) {
+        note(clinic, witness->is_displaced ? SCROLL_WRONG_SCROLL : SCROLL_WRONG_PALETTE, witness,
+             0);
+        return true;
+    }
+    const witness_t *bare = result_of(clinic, WITH_SCENERY_ONLY, index);
+    if (!bare->wrong)
+        return false;
+    unsigned aliases = witness_fits(bare) & ANY_ALIAS;
+    if (depends_on_ram(clinic, index))
+        note(clinic, SCROLL_UNINITIALISED, witness, 0);
+    else if (aliases)
+        note(clinic, SCROLL_STALE_SCENERY, bare, __builtin_ctz(aliases));
+    else
+        note(clinic, SCROLL_UNEXPLAINED, witness, 0);
+    return true;
+}
+
+/* Many pixels that all come from one place, and could come from no other. */
+static void judge_if_plain(clinic_t *clinic, const witness_t *witness)
+{
+    unsigned fits = witness_fits(witness);
+    if (!fits || fits & clinic->proven || clinic->play->level == LEVEL_OF_COLUMNS ||
+        __builtin_popcount(witness->wrong) < CONVINCING_PIXELS)
+        return;
+    int origin = __builtin_ctz(fits);
+    if (!(fits & ~family_of(origin)))
+        prove(clinic, witness, origin);
+}
+
+static bool is_accounted_for(const clinic_t *clinic, const witness_t *witness)
+{
+    uint16_t rest = witness->wrong;
+    for (unsigned origins = clinic->proven; origins; origins &= origins - 1)
+        rest &= (uint16_t)~witness->explains[__builtin_ctz(origins)];
+    return rest == 0;
+}
+
+static unsigned lasting_fits(clinic_t *clinic, int index)
+{
+    const witness_t *witness = &clinic->studied->items[index];
+    unsigned fits = witness_fits(witness);
+    for (experiment_t run = WITH_OTHER_COLOURS; fits && run <= WITH_THIRD_COLOURS; run++)
+        fits &= witness_fits(result_of(clinic, run, index));
+    const unsigned either = 1u << ORIGIN_HIDDEN_SPRITE | 1u << ORIGIN_OLD_SPRITE;
+    if ((fits & either) == either && !draws_hidden_sprite(clinic, witness))
+        fits &= ~(1u << ORIGIN_HIDDEN_SPRITE);
+    return fits;
+}
+
+/* False if it stays unexplained. */
+static bool judge_closely(clinic_t *clinic, int index)
+{
+    const witness_t *witness = &clinic->studied->items[index];
+    if (is_accounted_for(clinic, witness)) {
+        unsigned fits = witness_fits(witness) & clinic->proven & ANY_ALIAS;
+        if (fits) /* it may be an earlier sign than the one that gave the proof */
+            note(clinic, SCROLL_FOLD, witness, __builtin_ctz(fits));
+        return true;
+    }
+    unsigned fits = lasting_fits(clinic, index);
+    if (fits)
+        prove(clinic, witness, __builtin_ctz(fits));
+    else if (depends_on_ram(clinic, index))
+        note(clinic, SCROLL_UNINITIALISED, witness, 0);
+    else
+        return false;
+    return true;
+}
+
+/* A sprite that is drawn wrongly has parts that merely look missing, or left behind. */
+static void note_unexplained(clinic_t *clinic, const witness_t *witness)
+{
+    note(clinic, SCROLL_UNEXPLAINED, witness, 0);
+    for (int cause = SCROLL_GUARD_IGNORED; cause <= SCROLL_MISSING_SPRITE; cause++)
+        if (clinic->signs[cause].witness.frame == witness->frame)
+            clinic->signs[cause].sides = 0;
+}
+
+static void study(clinic_t *clinic, const evidence_t *evidence, diagnosis_t *diagnosis)
+{
+    clinic->studied = evidence;
+    clinic->proven = 0;
+    memset(clinic->has_run, 0, sizeof clinic->has_run);
+    memset(clinic->signs, 0, sizeof clinic->signs);
+    bool is_open[MAX_WITNESSES];
+    const int count = evidence->count;
+    for (int i = 0; i < count; i++) {
+        is_open[i] = !judge_scenery(clinic, i);
+        if (is_open[i])
+            judge_if_plain(clinic, &evidence->items[i]);
+    }
+    for (int i = 0; i < count; i++)
+        is_open[i] = is_open[i] && !judge_closely(clinic, i);
+    for (int i = 0; i < count; i++)
+        if (is_open[i] && !is_accounted_for(clinic, &evidence->items[i]))
+            note_unexplained(clinic, &evidence->items[i]);
+    for (int cause = 0; cause < SCROLL_CAUSE_COUNT; cause++)
+        keep_earliest(&diagnosis->signs[cause], &clinic->signs[cause]);
+}
+
+static void note_change(diagnosis_t *diagnosis, const rig_t *rig, int side, const errors_t *errors)
+{
+    int line = 0;
+    while (!errors->lines[line])
+        line++;
+    witness_t witness = witness_find(rig, side, line, __builtin_ctz(errors->lines[line]));
+    keep_earliest(&diagnosis->signs[SCROLL_CHANGED],
+                  &(sign_t){.sides = 1u << side, .witness = witness});
+}
+
+static void note_fault(diagnosis_t *diagnosis, const rig_t *rig, int index)
+{
+    const side_t *side = &rig->sides[index];
+    fault_kind_t kind = side->fault.kind;
+    if (kind == FAULT_NONE)
+        return;
+    scroll_cause_t cause = kind == FAULT_SIGNAL || kind == FAULT_EXIT ? SCROLL_CRASH
+                           : kind == FAULT_HANG                       ? SCROLL_HANG
+                           : kind == FAULT_REGISTER                   ? SCROLL_BAD_REGISTER
+                                                                      : SCROLL_STRAY_WRITE;
+    keep_earliest(&diagnosis->signs[cause],
+                  &(sign_t){.sides = 1u << index,
+                            .witness = {.side = index, .frame = side->fault_frame, .line = -1},
+                            .fault = side->fault,
+                            .refused_write = side->machine->refused_write});
+}
+
+static void observe(clinic_t *clinic, uint8_t *features, diagnosis_t *diagnosis)
+{
+    rig_t *rig = clinic->rig;
+    *diagnosis = (diagnosis_t){0};
+    clinic->evidence[SIDE_STE].count = clinic->evidence[SIDE_STF].count = 0;
+    rig_start(rig, clinic->play, EVERY_ACTOR, EVERY_SIDE);
+    while (rig_step(rig) && (rig->sides[SIDE_STE].is_running || rig->sides[SIDE_STF].is_running)) {
+        diagnosis->frames_compared++;
+        if (features)
+            add_frame_features(features, rig);
+        for (int side = 0; side < MACHINE_COUNT; side++) {
+            errors_t errors;
+            if (!rig_find_errors(rig, side, &errors))
+                continue;
+            if (rig->bench->base.name)
+                note_change(diagnosis, rig, side, &errors);
+            else
+                evidence_gather(&clinic->evidence[side], rig, side, &errors, clinic->ring);
+        }
+    }
+    for (int side = 0; side < MACHINE_COUNT; side++)
+        note_fault(diagnosis, rig, side);
+}
+
+void diagnose(clinic_t *clinic, const play_t *play, uint8_t *features, diagnosis_t *diagnosis)
+{
+    if (clinic->ring == RING_UNKNOWN)
+        clinic->ring = measure_ring(clinic->rig, &clinic->altered);
+    clinic->play = play;
+    observe(clinic, features, diagnosis);
+    if (rig_fault_is_doubtful(clinic->rig))
+        observe(clinic, features, diagnosis);
+    if (features)
+        add_code_features(features, clinic->rig);
+    for (int side = 0; side < MACHINE_COUNT; side++)
+        if (clinic->evidence[side].count > 0)
+            study(clinic, &clinic->evidence[side], diagnosis);
+}

@@ -1,0 +1,107 @@
+#include "harness/targets/scroll/evidence.h"
+
+enum {
+    MAX_A_FRAME = 24,
+    REMEMBERED = 2 * MAX_A_FRAME, /* a patch that stays is a witness only once */
+    STILL_FRAMES = 3,             /* enough to see every buffer */
+};
+
+static uint32_t patch_ends(const errors_t *errors, int line)
+{
+    uint32_t above = line > 0 ? errors->lines[line - 1] : 0;
+    uint32_t below = line + 1 < TWINBEAM_HEIGHT ? errors->lines[line + 1] : 0;
+    return errors->lines[line] & ~(above & below);
+}
+
+static bool is_known(const evidence_t *evidence, const witness_t *witness)
+{
+    for (int i = MAX(evidence->count - REMEMBERED, 0); i < evidence->count; i++) {
+        const witness_t *old = &evidence->items[i];
+        if (old->address == witness->address && old->content == witness->content &&
+            old->at.x == witness->at.x && old->at.y == witness->at.y &&
+            !(witness->wrong & ~old->wrong))
+            return true;
+    }
+    return false;
+}
+
+/* When the first wrong line is merely displaced, the rest of the frame says nothing more. */
+static bool add_displaced_line(evidence_t *evidence, const rig_t *rig, int side,
+                               const errors_t *errors)
+{
+    int line = 0;
+    while (!errors->lines[line])
+        line++;
+    if (__builtin_popcount(errors->lines[line]) < SCREEN_GROUPS / 2)
+        return false;
+    witness_t witness = witness_find(rig, side, line, __builtin_ctz(errors->lines[line]));
+    witness_check_scroll(&witness, rig);
+    if (witness.is_displaced)
+        evidence->items[evidence->count++] = witness;
+    return witness.is_displaced;
+}
+
+void evidence_gather(evidence_t *evidence, const rig_t *rig, int side, const errors_t *errors,
+                     int ring)
+{
+    if (add_displaced_line(evidence, rig, side, errors))
+        return;
+    int total = 0, room = MIN(MAX_WITNESSES / rig->play->frame_count, MAX_A_FRAME);
+    for (int line = 0; line < TWINBEAM_HEIGHT; line++)
+        if (errors->lines[line])
+            total += __builtin_popcount(patch_ends(errors, line));
+    for (int line = 0, index = 0; line < TWINBEAM_HEIGHT; line++)
+        for (uint32_t ends = patch_ends(errors, line); ends; ends &= ends - 1, index++) {
+            if (index * room % total >= room)
+                continue;
+            witness_t witness = witness_find(rig, side, line, __builtin_ctz(ends));
+            if (is_known(evidence, &witness))
+                continue;
+            witness_trace(&witness, rig, ring);
+            evidence->items[evidence->count++] = witness;
+        }
+}
+
+void evidence_revisit(const witness_t *witnesses, int count, rig_t *rig, const play_t *play,
+                      uint32_t cast, witness_t *revisited)
+{
+    int side = witnesses->side;
+    rig_start(rig, play, cast, 1u << side);
+    for (int i = 0; i < count; i++) {
+        while (rig->world->frame.number < witnesses[i].frame && rig_step(rig))
+            continue;
+        revisited[i] = witnesses[i];
+        if (rig->sides[side].is_running) {
+            revisited[i] = witness_at(rig, side, witnesses[i].line, witnesses[i].x);
+            witness_trace(&revisited[i], rig, witnesses[i].ring);
+        }
+    }
+}
+
+int measure_ring(rig_t *rig, play_t *scratch)
+{
+    const rules_t *rules = &rig->bench->rules;
+    int frames = rules->speed.y ? rules_camera_limit(rules).y / rules->speed.y + 1 : 0;
+    *scratch = (play_t){.level = 1, .frame_count = MIN(STILL_FRAMES + frames, PLAY_MAX_FRAMES)};
+    for (int i = STILL_FRAMES; i < scratch->frame_count; i++)
+        scratch->camera[i].y = INT16_MAX;
+    play_normalise(scratch, rules);
+
+    uint32_t at_top[STILL_FRAMES * TWINBEAM_HEIGHT];
+    const side_t *side = &rig->sides[SIDE_STE];
+    rig_start(rig, scratch, 0, 1u << SIDE_STE);
+    for (int frame = 0; rig_step(rig) && side->is_running; frame++)
+        for (int line = 0; line < TWINBEAM_HEIGHT; line++) {
+            uint32_t address = side->machine->lines[line].address;
+            if (frame < STILL_FRAMES)
+                at_top[frame * TWINBEAM_HEIGHT + line] = address;
+            if (frame < STILL_FRAMES || line % (TWINBEAM_HEIGHT - 1) != 0)
+                continue;
+            for (int i = 0; i < STILL_FRAMES * TWINBEAM_HEIGHT; i++) {
+                int period = scratch->camera[frame].y + line - i % TWINBEAM_HEIGHT;
+                if (at_top[i] == address && period > 0)
+                    return period >= TWINBEAM_HEIGHT ? period : 0;
+            }
+        }
+    return 0;
+}

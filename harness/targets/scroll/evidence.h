@@ -1,0 +1,25 @@
+/* Gathers witnesses from a run, and looks at the same cells again in altered runs. */
+#ifndef HARNESS_TARGETS_SCROLL_EVIDENCE_H
+#define HARNESS_TARGETS_SCROLL_EVIDENCE_H
+
+#include "harness/targets/scroll/witness.h"
+
+enum { MAX_WITNESSES = 2 * PLAY_MAX_FRAMES };
+
+/* The witnesses against one machine, in order of their frames. */
+typedef struct {
+    int count;
+    witness_t items[MAX_WITNESSES];
+} evidence_t;
+
+/* Adds the corners of each wrong patch of the current frame, or a fair sample of them. */
+void evidence_gather(evidence_t *evidence, const rig_t *rig, int side, const errors_t *errors,
+                     int ring);
+/* Runs another play, and gives the cells that are then under `count` witnesses. If the machine
+   faults first, they are as they were. */
+void evidence_revisit(const witness_t *witnesses, int count, rig_t *rig, const play_t *play,
+                      uint32_t cast, witness_t *revisited);
+/* After how many lines the STe's addresses repeat, found by scrolling down; 0 if they do not. */
+int measure_ring(rig_t *rig, play_t *scratch);
+
+#endif

@@ -1,0 +1,222 @@
+#include "harness/targets/scroll/fold.h"
+
+#include "harness/base/memory.h"
+#include "harness/targets/scroll/evidence.h"
+#include "harness/targets/scroll/pictures.h"
+
+enum { NOBODY = -1, EXTRA_FRAMES = 4, GAP = 8, COLOUR_GAP = 0x202020 };
+
+/* What the witness's cell holds after each frame up to its own. The caller frees it. */
+static planar_t *watch_cell(rig_t *rig, const play_t *play, uint32_t cast, const witness_t *witness)
+{
+    planar_t *history = allocate(witness->frame + 1, sizeof *history);
+    rig_start(rig, play, cast, 1u << witness->side);
+    for (int frame = 1; frame <= witness->frame && rig_step(rig); frame++)
+        history[frame] = planar_fetch(rig->sides[witness->side].ram, witness->address);
+    return history;
+}
+
+static bool cell_changes(rig_t *rig, const play_t *play, uint32_t cast, const witness_t *witness)
+{
+    planar_t *history = watch_cell(rig, play, cast, witness);
+    bool changes = history[witness->frame] != witness->content;
+    free(history);
+    return changes;
+}
+
+typedef struct {
+    int sprite, edit; /* indices in the play; at most one is not NOBODY */
+    int frame;
+} damage_t;
+
+/* Takes away every sprite and edit that the wrong cell can do without, and blames the last that is
+   left. The damage dates from when the cell parted from a run without that one. */
+static damage_t find_damage(rig_t *rig, const play_t *play, const witness_t *witness)
+{
+    damage_t damage = {NOBODY, NOBODY, witness->frame};
+    play_t *fewer = allocate(2, sizeof *fewer), *tried = fewer + 1;
+    *fewer = *play;
+    for (int i = play->edit_count - 1; i >= 0; i--) {
+        *tried = *fewer;
+        memmove(&tried->edits[i], &tried->edits[i + 1], (--tried->edit_count - i) * sizeof(edit_t));
+        if (!cell_changes(rig, tried, EVERY_ACTOR, witness))
+            *fewer = *tried;
+        else if (damage.edit == NOBODY)
+            damage.edit = i;
+    }
+    uint32_t cast = EVERY_ACTOR;
+    for (int id = 0; id < play->actor_count; id++) {
+        /* One that merely stands in front of the ghost changes the cell too, but leaves it wrong.
+         */
+        witness_t again;
+        uint32_t others = cast & ~(1u << id);
+        evidence_revisit(witness, 1, rig, fewer, others, &again);
+        if (again.wrong)
+            cast = others;
+        else
+            damage = (damage_t){id, NOBODY, witness->frame};
+    }
+
+    planar_t *with = watch_cell(rig, fewer, cast, witness);
+    if (damage.sprite == NOBODY)
+        fewer->edit_count = 0;
+    planar_t *without = watch_cell(rig, fewer, 0, witness);
+    while (damage.frame > 1 && with[damage.frame - 1] == with[damage.frame] &&
+           with[damage.frame - 1] != without[damage.frame - 1])
+        damage.frame--;
+    free(without);
+    free(with);
+    free(fewer);
+    return damage;
+}
+
+static json_t *point_to_json(point_t point)
+{
+    return json_pack("{s:i, s:i, s:i}", "x", point.x, "y", point.y, "column", point.x >> 4);
+}
+
+void tell_alias(const sign_t *sign, story_t *story)
+{
+    const witness_t *witness = &sign->witness;
+    point_t at = witness->at, alias = witness_alias(witness, sign->origin);
+    char ring[64] = "";
+    if (witness->ring)
+        text_format(ring, sizeof ring, " and a ring of %d lines", witness->ring);
+    story_say(story, STORY_WHAT,
+              "With %d columns in a line%s, column %d of line %d (x %d) and column %d of line %d "
+              "(x %d) share the address $%06X. The first should be shown, and the cell holds "
+              "pixels of the second.",
+              witness->stride, ring, at.x >> 4, at.y, at.x, alias.x >> 4, alias.y, alias.x,
+              witness->address);
+    json_object_update_new(story->facts,
+                           json_pack("{s:o, s:i, s:i, s:o, s:o}", "address",
+                                     json_of_hex(witness->address, 6), "stride", witness->stride,
+                                     "ring", witness->ring, "shown_for", point_to_json(at),
+                                     "written_for", point_to_json(alias)));
+}
+
+static void tell_damage(rig_t *rig, const play_t *play, const witness_t *witness, damage_t damage,
+                        story_t *story)
+{
+    const char *when = damage.frame < witness->frame ? "off screen" : "in view";
+    if (damage.sprite != NOBODY) {
+        const actor_t *actor = &play->actors[damage.sprite];
+        int frame = CLAMP(damage.frame, actor->first, actor->last);
+        point_t at = play_actor_at(play, &rig->bench->rules, actor, frame);
+        point_t camera = play->camera[damage.frame - 1];
+        story_say(story, STORY_TRAIL,
+                  "Frame %d: drawing or erasing sprite %d (%dx%d at world %d, %d; screen %d, %d) "
+                  "damages $%06X, %s.",
+                  damage.frame, damage.sprite, actor->width, actor->height, at.x, at.y,
+                  at.x - camera.x, at.y - camera.y, witness->address, when);
+        json_object_set_new(story->facts, "sprite", json_integer(damage.sprite));
+    } else if (damage.edit != NOBODY) {
+        const edit_t *edit = &play->edits[damage.edit];
+        story_say(story, STORY_TRAIL,
+                  "Frame %d: redrawing the edited tile at column %d, row %d damages $%06X, %s.",
+                  damage.frame, edit->column, edit->row, witness->address, when);
+        json_object_set_new(story->facts, "tile_edit", json_integer(damage.edit));
+    }
+    point_t camera = play->camera[witness->frame - 1];
+    story_say(story, STORY_TRAIL, "Frame %d: with the camera at %d, %d, that cell is displayed.",
+              witness->frame, camera.x, camera.y);
+    json_object_set_new(story->facts, "damage_frame", json_integer(damage.frame));
+}
+
+/* The wrong cells that hang together with the witness's, in a column and in a line through it. */
+static rect_t wrong_patch(const rig_t *rig, const witness_t *witness, int x, int line)
+{
+    int side = witness->side, top = line, bottom = line + 1, left = x, right = x + 16;
+    while (top > 0 && witness_at(rig, side, top - 1, x).wrong)
+        top--;
+    while (bottom < TWINBEAM_HEIGHT && witness_at(rig, side, bottom, x).wrong)
+        bottom++;
+    while (left >= 16 && witness_at(rig, side, line, left - 16).wrong)
+        left -= 16;
+    while (right < TWINBEAM_WIDTH && witness_at(rig, side, line, right).wrong)
+        right += 16;
+    return (rect_t){(left - x) / 16, top - line, (right - left) / 16, bottom - top};
+}
+
+/* Lets the camera run on while that brings more of the ghost into view. Gives the last frame. */
+static int run_on(rig_t *rig, play_t *play, const witness_t *witness)
+{
+    int frame = witness->frame;
+    point_t *camera = &play->camera[frame - 1], before = play->camera[MAX(frame - 2, 0)];
+    int step = camera->x - before.x, left = witness->at.x - camera->x;
+    for (int extra = 0; extra < EXTRA_FRAMES && frame < PLAY_MAX_FRAMES; extra++, left -= step) {
+        if (!(step < 0 && left < 8) && !(step > 0 && left > TWINBEAM_WIDTH - 24))
+            break;
+        camera[1] = (point_t){camera->x + step, camera->y};
+        camera++;
+        frame++;
+    }
+    play->frame_count = frame;
+    while (play->edit_count > 0 && play->edits[play->edit_count - 1].frame > witness->frame)
+        play->edit_count--;
+    play_normalise(play, &rig->bench->rules);
+    return frame;
+}
+
+/* False if this play does not show the ghost. */
+static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, int damage_frame,
+                        story_t *story)
+{
+    unsigned sides = 1u << witness->side;
+    int frame = run_on(rig, play, witness), x, line;
+    for (;; frame = witness->frame) {
+        rig_seek(rig, play, sides, frame);
+        x = CLAMP(witness->at.x - play->camera[frame - 1].x, 0, TWINBEAM_WIDTH - 1);
+        line = witness->at.y - play->camera[frame - 1].y;
+        if (rig->sides[witness->side].is_running && witness_at(rig, witness->side, line, x).wrong)
+            break;
+        if (frame == witness->frame)
+            return false;
+    }
+    const side_t *side = &rig->sides[witness->side];
+    rect_t patch = wrong_patch(rig, witness, x, line);
+    screen_capture(&rig->seen, side->machine->lines, side->ram);
+    picture_t screen = picture_of_screen(&rig->seen);
+    picture_outline(&screen,
+                    (rect_t){witness->at.x - play->camera[frame - 1].x + 16 * patch.x - 1,
+                             line + patch.y - 1, 16 * patch.width + 2, patch.height + 2},
+                    COLOUR_DAMAGE);
+    rig_seek(rig, play, sides, damage_frame);
+    picture_t strip = picture_of_strip(rig, witness, patch);
+
+    picture_t both = picture_new(strip.width + GAP + screen.width, strip.height);
+    picture_fill(&both, (rect_t){0, 0, both.width, both.height}, COLOUR_GAP);
+    picture_paste(&both, 0, 0, &strip);
+    picture_paste(&both, strip.width + GAP, (strip.height - screen.height) / 2, &screen);
+    char caption[sizeof story->figures->caption];
+    text_format(caption, sizeof caption,
+                "%sLeft: the strip in memory on frame %d, with the visible window in white and the "
+                "damage in red. Right: the %s's screen on frame %d%s.",
+                play->level == LEVEL_OF_COLUMNS ? "One flat colour per column. " : "", damage_frame,
+                side_machine_name(witness->side), frame,
+                frame > witness->frame ? ", had the camera kept going" : "");
+    story_add_figure(story, "strip", caption, both);
+    picture_free(&strip);
+    picture_free(&screen);
+    return true;
+}
+
+void tell_fold(rig_t *rig, const play_t *play, const sign_t *sign, story_t *story)
+{
+    const witness_t *witness = &sign->witness;
+    tell_alias(sign, story);
+    damage_t damage = find_damage(rig, play, witness);
+    tell_damage(rig, play, witness, damage, story);
+    if (!witness->stride || witness->stride > MAX_STRIDE)
+        return;
+    /* Flat columns hide a vertical fold, so that one is drawn on the play's own level. */
+    play_t *shown = allocate(1, sizeof *shown);
+    const int levels[] = {LEVEL_OF_COLUMNS, play->level};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        *shown = *play;
+        shown->level = levels[i];
+        if (draw_figure(rig, shown, witness, damage.frame, story))
+            break;
+    }
+    free(shown);
+}

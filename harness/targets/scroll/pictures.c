@@ -1,0 +1,89 @@
+#include "harness/targets/scroll/pictures.h"
+
+#include "harness/base/hash.h"
+
+enum { LINES_AROUND = 32 };
+
+picture_t picture_of_screen(const screen_t *screen)
+{
+    picture_t picture = picture_new(TWINBEAM_WIDTH, TWINBEAM_HEIGHT);
+    for (int y = 0; y < TWINBEAM_HEIGHT; y++)
+        for (int x = 0; x < TWINBEAM_WIDTH; x++)
+            picture.pixels[y * TWINBEAM_WIDTH + x] = shifter_rgb(screen->pixels[y][x]);
+    return picture;
+}
+
+/* Stacks the displays of `count` sides. The picture is filled in only if it is not empty. */
+static uint64_t capture_sides(rig_t *rig, int first, int count, picture_t *picture)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < count; i++) {
+        const side_t *side = &rig->sides[first + i];
+        if (side->is_running)
+            screen_capture(&rig->seen, side->machine->lines, side->ram);
+        else
+            memset(&rig->seen, 0, sizeof rig->seen);
+        hash = hash_more(hash, &rig->seen, sizeof rig->seen);
+        if (picture->pixels) {
+            picture_t part = picture_of_screen(&rig->seen);
+            picture_paste(picture, 0, i * TWINBEAM_HEIGHT, &part);
+            picture_free(&part);
+        }
+    }
+    return hash;
+}
+
+void show_play(rig_t *rig, const play_t *play, viewer_t *viewer)
+{
+    int stacked = rig->side_count / 2;
+    const int firsts[2] = {stacked > 1 ? SIDE_BASE_STE : SIDE_STF, SIDE_STE};
+    rig_start(rig, play, EVERY_ACTOR, EVERY_SIDE);
+    while (rig_step(rig)) {
+        int frame = rig->world->frame.number;
+        bool is_wanted = frame >= viewer->first_picture && frame <= viewer->last_picture;
+        picture_t pictures[2] = {{0}, {0}};
+        uint64_t hashes[2];
+        for (int i = 0; i < 2; i++) {
+            if (is_wanted)
+                pictures[i] = picture_new(TWINBEAM_WIDTH, stacked * TWINBEAM_HEIGHT);
+            hashes[i] = capture_sides(rig, firsts[i], stacked, &pictures[i]);
+        }
+        viewer->show(viewer, frame, hashes, is_wanted ? pictures : NULL);
+        picture_free(&pictures[0]);
+        picture_free(&pictures[1]);
+    }
+}
+
+static void draw_group(uint32_t *pixels, planar_t group, const uint16_t *palette)
+{
+    for (int x = 0; x < 16; x++)
+        pixels[x] = shifter_rgb(palette[planar_pixel(group, x)]);
+}
+
+picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t damage)
+{
+    const side_t *side = &rig->sides[witness->side];
+    const shifter_line_t *lines = side->machine->lines;
+    int stride = witness->stride, margin = MAX(stride - VISIBLE_COLUMNS, 0) / 2;
+    picture_t picture = picture_new(16 * stride, TWINBEAM_HEIGHT + 2 * LINES_AROUND);
+    rect_t marked = {0};
+    for (int y = 0; y < picture.height; y++) {
+        int shown = CLAMP(y - LINES_AROUND, 0, TWINBEAM_HEIGHT - 1);
+        int first_cell = (y - LINES_AROUND - shown) * stride - margin;
+        for (int cell = 0; cell < stride; cell++) {
+            uint32_t address = lines[shown].address + (first_cell + cell) * GROUP_BYTES;
+            draw_group(&picture.pixels[y * picture.width + 16 * cell],
+                       planar_fetch(side->ram, address), rig->world->level.palette);
+            if (address == witness->address)
+                marked = (rect_t){16 * (cell + damage.x) - 1, y + damage.y - 1,
+                                  16 * damage.width + 2, damage.height + 2};
+        }
+    }
+    picture_outline(&picture,
+                    (rect_t){16 * margin + lines[0].dropped - 1, LINES_AROUND - 1,
+                             TWINBEAM_WIDTH + 2, TWINBEAM_HEIGHT + 2},
+                    COLOUR_WINDOW);
+    if (marked.width)
+        picture_outline(&picture, marked, COLOUR_DAMAGE);
+    return picture;
+}

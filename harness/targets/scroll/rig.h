@@ -1,0 +1,66 @@
+/* Steps an engine through a play, as an STe and as an STf, and compares what they display. */
+#ifndef HARNESS_TARGETS_SCROLL_RIG_H
+#define HARNESS_TARGETS_SCROLL_RIG_H
+
+#include "harness/targets/scroll/sandbox.h"
+#include "models/scroll/reference.h"
+#include "models/scroll/scroller.h"
+
+/* Sets of sides are bit masks. */
+enum { SIDE_STE, SIDE_STF, SIDE_BASE_STE, SIDE_BASE_STF, SIDE_COUNT, MACHINE_COUNT = 2 };
+enum { BOTH_MACHINES = 1 << SIDE_STE | 1 << SIDE_STF, EVERY_SIDE = (1 << SIDE_COUNT) - 1 };
+
+/* What is fuzzed. */
+typedef struct {
+    rules_t rules;
+    design_t design;       /* of the built-in engine, which runs when there is no plug-in */
+    plugin_t plugin, base; /* each has a null name if it is not used */
+    renderer_t renderer;
+} bench_t;
+
+typedef struct {
+    st_machine_t *machine;
+    uint8_t *ram;
+    scroller_t *scroller; /* the built-in engine's state; or else */
+    sandbox_t *sandbox;
+    bool is_running; /* it has drawn the current frame */
+    fault_t fault;   /* why it stopped */
+    int fault_frame;
+} side_t;
+
+typedef struct {
+    const bench_t *bench;
+    problem_t *failure;
+    pid_t owner;
+    const play_t *play;
+    uint32_t cast;
+    world_t *world;
+    int side_count;
+    side_t sides[SIDE_COUNT];
+
+    int reference_frame; /* the frame that the reference holds */
+    fast_reference_t reference;
+    screen_t expected, seen;
+} rig_t;
+
+rig_t *rig_new(const bench_t *bench, problem_t *failure);
+void rig_free(rig_t *rig);
+
+/* The play must outlive the run. `cast` is as in world_step(). */
+void rig_start(rig_t *rig, const play_t *play, uint32_t cast, unsigned sides);
+/* False after the last frame. A side that faults stops, and the others go on. */
+bool rig_step(rig_t *rig);
+/* Starts a run of all actors, and steps to a frame. */
+void rig_seek(rig_t *rig, const play_t *play, unsigned sides, int frame);
+/* Whether a running machine's picture is unlike the reference's, or the base's if there is one. */
+bool rig_find_errors(rig_t *rig, int side, errors_t *errors);
+/* Whether a side faulted in a process that had run other plays, which might be to blame. If so,
+   the next run gets a new one. */
+bool rig_fault_is_doubtful(const rig_t *rig);
+
+/* The first `size` bytes of RAM at power-on; `contents` is as in play_t. */
+void fill_st_ram(uint8_t *ram, size_t size, int contents);
+/* "STe" or "STf". */
+const char *side_machine_name(int side);
+
+#endif

@@ -1,0 +1,161 @@
+#include "harness/targets/scroll/scroll.h"
+
+#include <unistd.h>
+
+#include "harness/base/memory.h"
+#include "harness/targets/scroll/input.h"
+#include "harness/targets/scroll/pictures.h"
+#include "harness/targets/scroll/settings.h"
+
+enum { BUNDLED_GATE_RUNS = 8000, PLUGIN_GATE_RUNS = 1200, MAX_LIST = 256 };
+
+static bool is_bundled(const char *name)
+{
+    return strcmp(name, TARGET_GHOST) == 0 || strcmp(name, TARGET_FIXED) == 0;
+}
+
+static bool claims(const char *name, const json_t *settings)
+{
+    (void)settings;
+    return is_bundled(name) || text_ends_with(name, ".c") || text_ends_with(name, ".so");
+}
+
+static bool open_bundled(target_t *target, fields_t *settings, problem_t *problem)
+{
+    bench_t *bench = &((scroll_t *)target->state)->bench;
+    const char *name = target_name(target, 0);
+    if (json_array_size(target->names) > 1)
+        return problem_set(problem, "%s: one target too many; %s takes no files",
+                           target_name(target, 1), name);
+    read_rules(settings, &bench->rules);
+    read_design(settings, name, &bench->design, &bench->rules);
+    text_format(target->title, sizeof target->title, "%s", name);
+    target->gate_runs = BUNDLED_GATE_RUNS;
+    return !problem_is_set(problem);
+}
+
+/* Builds an engine, and narrows the rules to what it declares. */
+static bool open_plugin(plugin_t *plugin, const sources_t *sources, rules_t *rules,
+                        problem_t *problem)
+{
+    if (problem_is_set(problem) || !plugin_open(plugin, sources, problem))
+        return false;
+    sandbox_t *sandbox = sandbox_new(plugin, NULL, TWINBEAM_STE);
+    const declaration_t *declared = &sandbox->exchange->declaration;
+    bool opened = sandbox_load(sandbox, problem) &&
+                  read_declared_rules(declared->settings, plugin->name, rules, problem);
+    rules->guard = declared->guard;
+    sandbox_free(sandbox);
+    return opened;
+}
+
+static bool open_users(target_t *target, fields_t *settings, problem_t *problem)
+{
+    bench_t *bench = &((scroll_t *)target->state)->bench;
+    sources_t sources = {.defines = field_texts(settings, "define", MAX_LIST)};
+    sources.folders = field_texts(settings, "include", MAX_LIST);
+    sources.files = field_texts(settings, "base", MAX_LIST);
+    rules_t base_rules = bench->rules;
+    if (sources.files && !open_plugin(&bench->base, &sources, &base_rules, problem))
+        return false;
+    sources.files = target->names;
+    if (!open_plugin(&bench->plugin, &sources, &bench->rules, problem))
+        return false;
+    read_rules(settings, &bench->rules);
+    text_format(target->title, sizeof target->title, "%s", basename(bench->plugin.name));
+    target->hash = bench->plugin.hash;
+    target->gate_runs = PLUGIN_GATE_RUNS;
+    return true;
+}
+
+static bool open_target(target_t *target, fields_t *settings, problem_t *problem)
+{
+    scroll_t *scroll = target->state = allocate(1, sizeof *scroll);
+    scroll->bench.rules = default_rules();
+    scroll->bench.renderer = read_renderer(settings);
+    bool opened = is_bundled(target_name(target, 0)) ? open_bundled(target, settings, problem)
+                                                     : open_users(target, settings, problem);
+    bool has_base = scroll->bench.base.name != NULL;
+    text_format(target->sides[0], sizeof target->sides[0], "%s",
+                has_base ? "Base version (STe above, STf below)" : "STf, software scroll");
+    text_format(target->sides[1], sizeof target->sides[1], "%s",
+                has_base ? "New version (STe above, STf below)" : "STe, hardware scroll");
+    return opened;
+}
+
+static void close_target(target_t *target)
+{
+    scroll_t *scroll = target->state;
+    clinic_free(scroll->clinic);
+    rig_free(scroll->rig);
+    plugin_close(&scroll->bench.plugin);
+    plugin_close(&scroll->bench.base);
+    free(scroll);
+}
+
+scroll_t *scroll_ready(target_t *target)
+{
+    /* A worker that was forked must not share its parent's machines. */
+    scroll_t *scroll = target->state;
+    if (!scroll->rig || scroll->rig->owner != getpid()) {
+        clinic_free(scroll->clinic);
+        rig_free(scroll->rig);
+        scroll->rig = rig_new(&scroll->bench, &target->failure);
+        scroll->clinic = clinic_new(scroll->rig);
+    }
+    return scroll;
+}
+
+static const char *symptom_of(const sign_t *sign)
+{
+    static const char *const words[2][MACHINE_COUNT] = {{"ste-picture", "stf-picture"},
+                                                        {"ste-fault", "stf-fault"}};
+    return words[sign->fault.kind != FAULT_NONE][sign->witness.side];
+}
+
+static difference_t compare(target_t *target, const void *input, const trial_t *trial)
+{
+    scroll_t *scroll = scroll_ready(target);
+    diagnosis_t diagnosis;
+    diagnose(scroll->clinic, input, trial->features, &diagnosis);
+    target->counts.drawn_twice += diagnosis.frames_compared;
+    if (trial->viewer)
+        show_play(scroll->rig, input, trial->viewer);
+
+    for (int cause = 0; trial->named && cause < SCROLL_UNEXPLAINED; cause++) {
+        const sign_t *sign = &diagnosis.signs[cause];
+        if (sign->sides)
+            verdicts_add_bug(trial->named, scroll_causes[cause].name, symptom_of(sign),
+                             sign->witness.frame, sign->witness.line);
+    }
+    const sign_t *rest = &diagnosis.signs[SCROLL_UNEXPLAINED];
+    if (!rest->sides)
+        return (difference_t){.severity = SEVERITY_NONE};
+    return (difference_t){.severity = SEVERITY_BUG,
+                          .symptom = symptom_of(rest),
+                          .frame = rest->witness.frame,
+                          .line = rest->witness.line};
+}
+
+const target_kind_t scroll_kind = {
+    .name = "scroll",
+    .bundled = (const char *const[]){TARGET_GHOST, TARGET_FIXED, NULL},
+    .settings = scroll_options,
+    .claims = claims,
+    .open = open_target,
+    .close = close_target,
+    .input_size = sizeof(play_t),
+    .max_encoded_size = ENCODED_PLAY_SIZE,
+    .generate = play_generate,
+    .mutate = play_mutate,
+    .encode = play_encode,
+    .decode = play_decode,
+    .to_json = play_to_json,
+    .from_json = play_from_json,
+    .compare = compare,
+    .operation_name = "tile_edits",
+    .measure = play_measure,
+    .passes = play_passes,
+    .signature = play_signature,
+    .describe = scroll_describe,
+};

@@ -1,0 +1,27 @@
+/* The scroll target: one engine as an STe and as an STf, each held to the reference. */
+#ifndef HARNESS_TARGETS_SCROLL_SCROLL_H
+#define HARNESS_TARGETS_SCROLL_SCROLL_H
+
+#include "harness/core/target.h"
+#include "harness/targets/scroll/diagnose.h"
+
+/* The target's state. Its input is a play_t. */
+typedef struct {
+    bench_t bench;
+    rig_t *rig;
+    clinic_t *clinic;
+} scroll_t;
+
+extern const target_kind_t scroll_kind;
+
+static inline const rules_t *scroll_rules(const target_t *target)
+{
+    return &((const scroll_t *)target->state)->bench.rules;
+}
+
+/* The state, with a rig and a clinic that belong to this process. */
+scroll_t *scroll_ready(target_t *target);
+
+void scroll_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
+
+#endif

@@ -1,0 +1,18 @@
+/* One frame of one machine, whole, for showing it somewhere else. */
+#ifndef HARNESS_TARGETS_SCROLL_SNAPSHOT_H
+#define HARNESS_TARGETS_SCROLL_SNAPSHOT_H
+
+#include "harness/targets/scroll/scroll.h"
+
+/* To show it: set the registers to machine.before_vbl, let the base be copied to the counter, and
+   make machine.writes. machine.lines is what then happens on each line. */
+typedef struct {
+    uint8_t ram[ST_RAM_SIZE];
+    st_machine_t machine;
+    screen_t seen, expected;
+} st_snapshot_t;
+
+/* `side` is SIDE_STE or SIDE_STF. Null if the engine faults first; else the caller frees it. */
+st_snapshot_t *scroll_snapshot(target_t *target, const play_t *play, int side, int frame);
+
+#endif

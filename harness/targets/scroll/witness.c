@@ -1,0 +1,273 @@
+#include "harness/targets/scroll/witness.h"
+
+#include <stdlib.h>
+
+static uint16_t matches(const witness_t *witness, planar_t pixels, uint16_t mask)
+{
+    return mask & (uint16_t)~planar_unlike(witness->content, pixels);
+}
+
+static uint16_t matches_image(const witness_t *witness, const twinbeam_image_t *image,
+                              point_t corner, point_t cell)
+{
+    uint16_t mask;
+    planar_t pixels = image_pixels(image, cell.x - corner.x, cell.y - corner.y, &mask);
+    return matches(witness, pixels, mask);
+}
+
+static int stride_near(const shifter_line_t *lines, int line)
+{
+    /* Of two steps, at most one is the jump back at a ring's end. */
+    lines += MIN(line, TWINBEAM_HEIGHT - 3);
+    int first = (int)(lines[1].address - lines[0].address);
+    int second = (int)(lines[2].address - lines[1].address);
+    int bytes = MAX(first, second);
+    return bytes >= SCREEN_LINE_BYTES && bytes % GROUP_BYTES == 0 ? bytes / GROUP_BYTES : 0;
+}
+
+/* A cell at the screen's edge is judged whole, since a few pixels match anything by chance. But an
+   engine need not draw the unseen part of a sprite. */
+static uint16_t wrong_pixels(const witness_t *witness, const rig_t *rig, uint16_t visible)
+{
+    const twinbeam_frame_t *frame = &rig->world->frame;
+    planar_t expected = level_pixels(&rig->world->level, witness->at);
+    uint16_t judged = ALL_PIXELS;
+    for (const twinbeam_sprite_t *sprite = frame->sprites;
+         sprite < frame->sprites + frame->sprite_count; sprite++) {
+        uint16_t mask;
+        planar_t pixels = image_pixels(sprite->image, witness->at.x - sprite->x,
+                                       witness->at.y - sprite->y, &mask);
+        judged &= visible | (uint16_t)~mask;
+        if (sprite_is_shown(frame, sprite, rig->bench->rules.guard))
+            expected = planar_cover(expected, pixels, mask);
+    }
+    uint16_t wrong = planar_unlike(witness->content, expected);
+    return wrong & visible ? wrong & judged : 0;
+}
+
+witness_t witness_at(const rig_t *rig, int side, int line, int x)
+{
+    const twinbeam_frame_t *frame = &rig->world->frame;
+    const shifter_line_t *lines = rig->sides[side].machine->lines, *scan = &lines[line];
+    bool is_blank = x < scan->blank;
+    int cell = is_blank ? 0 : (x - scan->blank + scan->dropped) / 16;
+    int left = is_blank ? 0 : scan->blank - scan->dropped + 16 * cell;
+    witness_t witness = {.side = side,
+                         .frame = frame->number,
+                         .line = line,
+                         .x = x,
+                         .address = scan->address + cell * GROUP_BYTES,
+                         .at = {frame->camera_x + left, frame->camera_y + line},
+                         .stride = stride_near(lines, line)};
+    witness.content = is_blank ? 0 : planar_fetch(rig->sides[side].ram, witness.address);
+    int first_visible = is_blank ? 0 : scan->blank - left;
+    witness.wrong = wrong_pixels(&witness, rig, pixel_span(first_visible, TWINBEAM_WIDTH - left));
+    return witness;
+}
+
+witness_t witness_find(const rig_t *rig, int side, int line, int group)
+{
+    witness_t first = witness_at(rig, side, line, 16 * group);
+    return first.wrong ? first : witness_at(rig, side, line, 16 * group + 15);
+}
+
+point_t witness_alias(const witness_t *witness, int origin)
+{
+    if (origin == ORIGIN_TOUCHED_ALIAS)
+        return witness->touched_alias;
+    int across = (origin - ORIGIN_ALIAS) % 3 - 1, down = (origin - ORIGIN_ALIAS) / 3 - 1;
+    return (point_t){witness->at.x + across * 16 * witness->stride,
+                     witness->at.y - across + down * witness->ring};
+}
+
+static bool same_point(point_t a, point_t b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* The pixels that the tiles at a position had before they were edited. */
+static uint16_t matches_old_tiles(const witness_t *witness, const rig_t *rig, point_t cell)
+{
+    const world_t *world = rig->world;
+    uint16_t found = 0;
+    for (int i = 0; i < world->edits_made; i++) {
+        const edit_t *edit = &rig->play->edits[i];
+        int offset = edit->column * 16 - cell.x;
+        if (edit->row != cell.y >> 4 || abs(offset) >= 16)
+            continue;
+        planar_t tile = planar_load(&world->tiles[world->replaced[i]].line[cell.y & 15]);
+        found |= matches(witness, planar_join(tile, tile, -offset & 15),
+                         pixel_span(offset, offset + 16));
+    }
+    return found;
+}
+
+static uint16_t matches_scenery(const witness_t *witness, const rig_t *rig, point_t cell)
+{
+    return matches(witness, level_pixels(&rig->world->level, cell), ALL_PIXELS) |
+           matches_old_tiles(witness, rig, cell);
+}
+
+static int nearest_multiple(int distance, int period)
+{
+    return period ? (distance + (distance < 0 ? -period : period) / 2) / period : 0;
+}
+
+/* Whether work on a rectangle reaches the cell under another name. Engines round to whole groups,
+   and many always take one more. */
+static bool touches_alias(const witness_t *witness, point_t corner, point_t size, point_t *alias)
+{
+    int across = nearest_multiple(corner.x + size.x / 2 - witness->at.x, 16 * witness->stride);
+    *alias = (point_t){witness->at.x + across * 16 * witness->stride, witness->at.y - across};
+    alias->y += nearest_multiple(corner.y + size.y / 2 - alias->y, witness->ring) * witness->ring;
+    return !same_point(*alias, witness->at) && alias->x > corner.x - 16 &&
+           alias->x < corner.x + size.x + 32 && alias->y >= corner.y &&
+           alias->y < corner.y + size.y;
+}
+
+static void add_touched_alias(witness_t *witness, point_t alias, uint16_t pixels)
+{
+    uint16_t *known = &witness->explains[ORIGIN_TOUCHED_ALIAS];
+    if (__builtin_popcount(pixels & witness->wrong) > __builtin_popcount(*known & witness->wrong))
+        witness->touched_alias = alias;
+    *known |= pixels;
+}
+
+static void trace_old_sprite(witness_t *witness, const rig_t *rig, int id, point_t corner,
+                             int frame)
+{
+    /* A software scroller's leftovers keep their place on the screen, not in the world. */
+    const twinbeam_image_t *image = &rig->world->images[id];
+    point_t then = rig->play->camera[frame - 1], now = rig->play->camera[witness->frame - 1];
+    point_t on_screen = {witness->at.x - now.x + then.x, witness->at.y - now.y + then.y};
+    uint16_t pixels = matches_image(witness, image, corner, witness->at);
+    if (witness->side == SIDE_STF)
+        pixels |= matches_image(witness, image, corner, on_screen);
+    witness->explains[ORIGIN_OLD_SPRITE] |= pixels;
+    if (pixels & witness->wrong)
+        witness->old_sprites |= 1u << id;
+}
+
+/* Gives the pixels that match what an actor has drawn under another of the cell's names. */
+static uint16_t trace_actor(witness_t *witness, const rig_t *rig, int id)
+{
+    const actor_t *actor = &rig->play->actors[id];
+    uint16_t drawn = 0;
+    for (int frame = MIN(witness->frame, actor->last); frame >= actor->first; frame--) {
+        point_t corner = play_actor_at(rig->play, &rig->bench->rules, actor, frame), alias;
+        if (frame < witness->frame)
+            trace_old_sprite(witness, rig, id, corner, frame);
+        if (!touches_alias(witness, corner, (point_t){actor->width, actor->height}, &alias))
+            continue;
+        uint16_t pixels = matches_image(witness, &rig->world->images[id], corner, alias);
+        add_touched_alias(witness, alias, pixels | matches_scenery(witness, rig, alias));
+        drawn |= pixels;
+    }
+    return drawn;
+}
+
+/* Scenery that was never replaced may be from any number of folds ago. */
+static void trace_far_scenery(witness_t *witness, const rig_t *rig)
+{
+    int reach = witness->stride ? rig->world->level.columns / witness->stride + 1 : 0;
+    for (int across = -reach; across <= reach; across++) {
+        point_t alias = {witness->at.x + across * 16 * witness->stride, witness->at.y - across};
+        if (abs(across) > 1 && alias.x >= 0 && alias.x < rig->world->level.columns * 16 &&
+            level_pixels(&rig->world->level, alias) == witness->content)
+            add_touched_alias(witness, alias, ALL_PIXELS);
+    }
+}
+
+static void trace_history(witness_t *witness, const rig_t *rig)
+{
+    uint16_t drawn_at_aliases = 0;
+    for (int id = 0; id < rig->play->actor_count; id++)
+        if (rig->cast >> id & 1)
+            drawn_at_aliases |= trace_actor(witness, rig, id);
+    for (int i = 0; i < rig->world->edits_made; i++) {
+        point_t corner = {rig->play->edits[i].column * 16, rig->play->edits[i].row * 16}, alias;
+        if (touches_alias(witness, corner, (point_t){16, 16}, &alias))
+            add_touched_alias(witness, alias, matches_scenery(witness, rig, alias));
+    }
+    for (int origin = ORIGIN_ALIAS; origin < ORIGIN_OLD_TILE; origin++) {
+        point_t alias = witness_alias(witness, origin);
+        if (origin != ORIGIN_TOUCHED_ALIAS && !same_point(alias, witness->at))
+            witness->explains[origin] = matches_scenery(witness, rig, alias) | drawn_at_aliases;
+    }
+    if (!(witness_fits(witness) & ANY_ALIAS))
+        trace_far_scenery(witness, rig);
+    witness->explains[ORIGIN_OLD_TILE] = matches_old_tiles(witness, rig, witness->at);
+}
+
+static void trace_present(witness_t *witness, const rig_t *rig)
+{
+    const twinbeam_frame_t *frame = &rig->world->frame;
+    uint16_t *explains = witness->explains, covered = 0;
+    for (int i = frame->sprite_count - 1; i >= 0; i--) {
+        const twinbeam_sprite_t *sprite = &frame->sprites[i];
+        uint16_t mask;
+        planar_t pixels = image_pixels(sprite->image, witness->at.x - sprite->x,
+                                       witness->at.y - sprite->y, &mask);
+        if (sprite_is_shown(frame, sprite, rig->bench->rules.guard)) {
+            explains[ORIGIN_LOWER_SPRITE] |= matches(witness, pixels, mask & covered);
+            covered |= mask;
+        } else {
+            explains[ORIGIN_HIDDEN_SPRITE] |= matches(witness, pixels, mask);
+        }
+    }
+    explains[ORIGIN_UNDERNEATH] =
+        explains[ORIGIN_LOWER_SPRITE] |
+        matches(witness, level_pixels(&rig->world->level, witness->at), covered);
+    /* Leftovers are drawn over by the sprites of this frame. */
+    explains[ORIGIN_OLD_SPRITE] &= (uint16_t)~covered;
+}
+
+void witness_trace(witness_t *witness, const rig_t *rig, int ring)
+{
+    witness->ring = witness->side == SIDE_STE ? ring : 0;
+    if (!witness->wrong)
+        return;
+    trace_history(witness, rig);
+    trace_present(witness, rig);
+}
+
+unsigned witness_fits(const witness_t *witness)
+{
+    unsigned fits = 0;
+    for (int origin = 0; origin < ORIGIN_COUNT; origin++)
+        if (!(witness->wrong & ~witness->explains[origin]))
+            fits |= 1u << origin;
+    return fits;
+}
+
+enum { SAMPLES = 5, MAX_MISSES = 2 /* sprites may cover some */ };
+
+static bool shows_scenery_from(const witness_t samples[SAMPLES], const rig_t *rig, point_t offset)
+{
+    for (int i = 0, misses = 0; i < SAMPLES; i++) {
+        point_t at = {samples[i].at.x + offset.x, samples[i].at.y + offset.y};
+        if (samples[i].content != level_pixels(&rig->world->level, at) && ++misses > MAX_MISSES)
+            return false;
+    }
+    return true;
+}
+
+void witness_check_scroll(witness_t *witness, const rig_t *rig)
+{
+    witness_t samples[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = witness_at(rig, witness->side, witness->line,
+                                (2 * i + 1) * TWINBEAM_WIDTH / (2 * SAMPLES));
+    /* Far enough for a picture that is two frames late, and a group out. Nearest first. */
+    point_t reach = {2 * rig->bench->rules.speed.x + 16, 2 * rig->bench->rules.speed.y + 2};
+    for (int down = 0; down <= 2 * reach.y; down++)
+        for (int across = 0; across <= 2 * reach.x; across++) {
+            point_t offset = {across % 2 ? -(across + 1) / 2 : across / 2,
+                              down % 2 ? -(down + 1) / 2 : down / 2};
+            if (shows_scenery_from(samples, rig, offset)) {
+                witness->is_displaced = across || down;
+                witness->displacement = offset;
+                return;
+            }
+        }
+}

@@ -1,0 +1,53 @@
+/* Looks at one cell of ST RAM that a machine displays wrongly, and asks where its pixels could be
+   from. It goes by what the engine wrote and what the shifter fetched, so it suits any engine. */
+#ifndef HARNESS_TARGETS_SCROLL_WITNESS_H
+#define HARNESS_TARGETS_SCROLL_WITNESS_H
+
+#include "harness/targets/scroll/rig.h"
+
+/* Sets of origins are bit masks. */
+typedef enum {
+    /* Nine for the world positions that share the cell's address: the eight one fold away, and in
+       the middle any that a sprite or an edit has touched. */
+    ORIGIN_ALIAS,
+    ORIGIN_TOUCHED_ALIAS = ORIGIN_ALIAS + 4,
+    ORIGIN_OLD_TILE = ORIGIN_ALIAS + 9,
+    ORIGIN_HIDDEN_SPRITE, /* one that the guard hides */
+    ORIGIN_OLD_SPRITE,    /* one that was here on an earlier frame */
+    ORIGIN_LOWER_SPRITE,  /* one that should be behind another */
+    ORIGIN_UNDERNEATH,    /* the scenery, or a sprite that should be behind another */
+    ORIGIN_COUNT,
+    ANY_ALIAS = (1 << ORIGIN_OLD_TILE) - 1,
+} origin_t;
+
+typedef struct {
+    planar_t content;
+    int side, frame, line, x; /* a wrong pixel, on the screen */
+    uint32_t address;
+    point_t at; /* the world position that the cell's first pixel should show */
+    int stride; /* groups from line to line; 0 if that is no whole number */
+    int ring;   /* lines after which the addresses repeat; 0 if they do not */
+
+    uint16_t wrong;                  /* pixels with the wrong palette index */
+    uint16_t explains[ORIGIN_COUNT]; /* the pixels that each origin would have given */
+    bool is_displaced;               /* the line shows good scenery, from `displacement` away */
+    point_t displacement;
+    point_t touched_alias;
+    uint32_t old_sprites; /* whose pixels ORIGIN_OLD_SPRITE found */
+} witness_t;
+
+/* The first cell with a wrong index, or else the first cell, among 16 pixels of a line. */
+witness_t witness_find(const rig_t *rig, int side, int line, int group);
+/* The cell under a pixel of the current frame. */
+witness_t witness_at(const rig_t *rig, int side, int line, int x);
+/* Fills in the origins. */
+void witness_trace(witness_t *witness, const rig_t *rig, int ring);
+/* Fills in the displacement. */
+void witness_check_scroll(witness_t *witness, const rig_t *rig);
+
+/* The origins that each explain every wrong pixel. */
+unsigned witness_fits(const witness_t *witness);
+/* The world position of one of the nine alias origins. */
+point_t witness_alias(const witness_t *witness, int origin);
+
+#endif
