@@ -9,13 +9,13 @@ extern const target_kind_t scroll_kind;
 extern const target_kind_t rom_kind;
 
 const target_kind_t *const target_kinds[] = {
-    &hatari_kind,
     &sms_kind,
 
     &self_check_kind,
 
     &scroll_kind,
 
+    &hatari_kind,
     &rom_kind, /* last: it takes any file */
     NULL,
 };

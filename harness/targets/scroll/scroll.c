@@ -1,3 +1,4 @@
+#include "harness/targets/scroll/export.h"
 #include "harness/targets/scroll/scroll.h"
 
 #include <unistd.h>
@@ -158,4 +159,6 @@ const target_kind_t scroll_kind = {
     .passes = play_passes,
     .signature = play_signature,
     .describe = scroll_describe,
+    .export_case = scroll_export,
+    .confirm = scroll_confirm,
 };

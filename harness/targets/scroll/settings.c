@@ -15,13 +15,13 @@ enum {
 const option_t scroll_options[] = {
     {"speed", OPTION_NUMBER, "PIXELS", "scrollers: the camera's top speed, a frame (8)"},
     {"speed-y", OPTION_NUMBER, "PIXELS", "scrollers: the same, up and down; 0 for never (--speed)"},
-    {"sprite-size", OPTION_TEXT, "WxH", "scrollers: one size, or a range (8x8-32x32)"},
+    {"sprite-size", OPTION_TEXT, "WxH", "Atari: one size or, for scrollers, a range (8x8-32x32)"},
     {"enemies", OPTION_NUMBER, "N", "scrollers: the most sprites beside the hero (7)"},
     {"enemies-stay", OPTION_TEXT, "yes|no", "scrollers: keep enemies wholly on screen (no)"},
     {"tile-edits", OPTION_TEXT, "yes|no", "scrollers: tiles change during play (yes)"},
     {"level-size", OPTION_TEXT, "WxH", "scrollers: in tiles of 16 pixels (128x32)"},
     {"play-frames", OPTION_NUMBER, "N", "scrollers: the longest play to make up (256)"},
-    {"guard", OPTION_TEXT, "PIXELS|none", "scrollers: hide a sprite that overhangs by more"},
+    {"guard", OPTION_TEXT, "PIXELS|none", "Atari: sprites that overhang by more are hidden"},
 
     {"stride", OPTION_NUMBER, "COLUMNS", "bundled scrollers: of the strip, 21 plus margins (25)"},
     {"left-margin", OPTION_NUMBER, "COLUMNS", "bundled scrollers: valid left of the screen (2)"},

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The example game: one play shows the faulty build's ghost, and nothing in the fixed build.
+source "$SOURCE_DIR/tests/lib.sh"
+source "$SOURCE_DIR/tests/hatari/lib.sh"
+
+ln -s "$SOURCE_DIR" source # make cannot take a path with spaces
+make -s -f source/examples/atari-game/Makefile
+
+write_case faulty.prg '{}' random right+fire:32
+expect_findings 1 "bug:unexplained-edge"
+expect_json stdout '.findings[0].story.facts | .exact and .area.x + .area.width == 320'
+expect_findings 0 "" --target fixed.prg
