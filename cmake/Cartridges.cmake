@@ -15,6 +15,8 @@ endfunction()
 
 add_cartridge(alf "${PROJECT_SOURCE_DIR}/corpus/alf/alf.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/alf.sms")
+add_cartridge(testcard "${PROJECT_SOURCE_DIR}/corpus/testcard/testcard.asm"
+              "${PROJECT_BINARY_DIR}/share/twinbeam/testcard.sms")
 add_cartridge(scene_player "${PROJECT_SOURCE_DIR}/harness/targets/cartridge/player.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/scene-player.sms")
-add_dependencies(twinbeam_harness alf scene_player)
+add_dependencies(twinbeam_harness alf testcard scene_player)

@@ -2,15 +2,12 @@
 #ifndef HARNESS_TARGETS_ROM_GAME_H
 #define HARNESS_TARGETS_ROM_GAME_H
 
+#include "harness/targets/rom/arrays.h"
 #include "harness/targets/rom/judge.h"
 #include "harness/targets/rom/places.h"
 #include "harness/targets/rom/rom_file.h"
 #include "harness/targets/rom/runner.h"
 #include "harness/targets/rom/symbols.h"
-
-typedef struct {
-    uint16_t first, count;
-} cell_range_t;
 
 enum { HARM_MEMO_SIZE = 64 };
 
@@ -22,8 +19,8 @@ typedef struct {
     int lasting; /* how many differing frames make a bug */
 
     workbench_t bench;
-    /* What rom_name_parts() has learnt of the game left alone. */
-    cell_reads_t *idle_reads;
+    /* What rom_name_parts() has learnt from its fixed runs. */
+    cell_reads_t *usual_reads;
     struct {
         cell_range_t read, harmful;
     } harm[HARM_MEMO_SIZE];
@@ -39,6 +36,7 @@ typedef struct {
     frame_record_t *records[2];
     judge_t judge;
     quirk_set_t consulted;
+    int graft_frame; /* see chance.h; 0 for none */
 } match_t;
 
 match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial);
@@ -46,6 +44,8 @@ void match_close(match_t *match);
 runner_t match_runner(const match_t *match, int side);
 /* Leaves the outcome in match->judge. */
 void match_play(match_t *match, const trial_t *trial, frame_counts_t *counts);
+/* The same, without asking whether a lasting difference is only chance. */
+void match_play_plainly(match_t *match, const trial_t *trial, frame_counts_t *counts);
 
 static inline int game_frames_a_second(const game_t *game)
 {

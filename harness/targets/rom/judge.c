@@ -127,6 +127,8 @@ static void judge_frame(judge_t *judge, int frame)
         judge->signs[side] |= record(judge, side, frame)->signs;
         judge->silent[side] = record(judge, side, frame)->alive ? 0 : judge->silent[side] + 1;
     }
+    if (!judge->r_first_read && a->touched_r)
+        judge->r_first_read = frame;
     if (!judge->r_parted && (a->r != b->r || a->touched_r != b->touched_r))
         judge->r_parted = frame;
     if ((a->events | b->events) & judge->differing)

@@ -55,6 +55,7 @@ typedef struct {
     bool episode_drifts;
     bool changed_late[2]; /* since both sides last changed picture together */
     int r_parted;         /* the first frame on which they read R with different values */
+    int r_first_read;
     unsigned signs[2];
     int silent[2]; /* frames since each was last alive */
 } judge_t;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/targets/rom/game.h"
+#include "harness/targets/rom/chance.h"
 #include "models/common/util.h"
 
 /* Features: the branches taken, then the cells read before they were written. */
@@ -13,6 +13,7 @@ match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial
 {
     match_t *match = allocated(malloc(sizeof *match));
     match->game = game;
+    match->graft_frame = 0;
     match->input = input;
     match->buttons = rom_input_buttons(input);
     setups_for_trial(match->setups, &game->pair, game->file.cartridge, input, trial);
@@ -109,8 +110,9 @@ static void play_stretch(match_t *match, runner_t runners[2], const trial_t *tri
         show_stretch(match, viewer, first, length, pictures);
 }
 
-static void play_and_judge(match_t *match, const trial_t *trial, frame_counts_t *counts)
+void match_play_plainly(match_t *match, const trial_t *trial, frame_counts_t *counts)
 {
+    match->consulted = QUIRK_BIT(QUIRK_BOOT_REGISTERS);
     const rom_input_t *input = match->input;
     match->judge = (judge_t){.sides = {match->records[0], match->records[1]},
                              .frames = input->frames,
@@ -123,31 +125,16 @@ static void play_and_judge(match_t *match, const trial_t *trial, frame_counts_t 
     runner_t runners[2] = {match_runner(match, 0), match_runner(match, 1)};
     while (runners[0].played < input->frames && (!match->judge.done || trial->viewer)) {
         play_stretch(match, runners, trial, counts);
+        if (runners[0].played == match->graft_frame)
+            graft_random_state(match, runners);
         judge_advance(&match->judge, runners[0].played);
     }
 }
 
-/* R counts instructions, so the least difference in timing changes a game's random numbers. */
-static bool differs_only_through_r(const match_t *match, const trial_t *trial,
-                                   frame_counts_t *counts)
-{
-    const judge_t *judge = &match->judge;
-    if (judge->symptom != SYMPTOM_PICTURE || !judge->r_parted || judge->r_parted > judge->frame)
-        return false;
-    match_t *fixed = match_open(match->game, match->input, trial);
-    fixed->setups[0].fixed_r = fixed->setups[1].fixed_r = true;
-    fixed->consulted = 0;
-    play_and_judge(fixed, &(trial_t){.enough = SEVERITY_BUG}, counts);
-    bool cured = fixed->judge.symptom < SYMPTOM_PICTURE;
-    match_close(fixed);
-    return cured;
-}
-
 void match_play(match_t *match, const trial_t *trial, frame_counts_t *counts)
 {
-    match->consulted = QUIRK_BIT(QUIRK_BOOT_REGISTERS);
-    play_and_judge(match, trial, counts);
-    if (differs_only_through_r(match, trial, counts))
+    match_play_plainly(match, trial, counts);
+    if (differs_only_by_chance(match, trial, counts))
         match->judge.symptom = SYMPTOM_RANDOM;
 }
 

@@ -1,4 +1,4 @@
-/* The target for a Master System ROM. `alf` is the bundled game, run like any other. */
+/* The target for a Master System ROM. The bundled ones are run like any other. */
 #include <string.h>
 
 #include "harness/base/files.h"
@@ -8,7 +8,7 @@
 
 enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40 };
 
-static const char *const bundled[] = {"alf", NULL};
+static const char *const bundled[] = {"alf", "testcard", NULL};
 
 static const option_t settings[] = {
     SEGA_PAIR_OPTIONS,
@@ -31,8 +31,9 @@ static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_
     if (json_array_size(target->names) > 1)
         return problem_set(problem, "%s: a campaign takes one ROM; run one for each",
                            target_name(target, 1));
-    char *path =
-        name[0] == '/' ? text_new("%s", name) : path_beside_program("share/twinbeam/alf.sms");
+    char *shipped = text_new("share/twinbeam/%s.sms", name);
+    char *path = name[0] == '/' ? text_new("%s", name) : path_beside_program(shipped);
+    free(shipped);
     bool loaded = rom_file_load(path, mapper, &game->file, problem) &&
                   symbols_load_beside(path, &game->symbols, problem);
     text_format(target->title, sizeof target->title, "%s",
@@ -66,7 +67,7 @@ static void close_game(target_t *target)
     stretch_cache_free(&game->bench.cache);
     rom_file_free(&game->file);
     symbols_free(&game->symbols);
-    free(game->idle_reads);
+    free(game->usual_reads);
     free(game);
 }
 

@@ -1,10 +1,10 @@
 /* Names the bytes of RAM behind a verdict. Neighbours that one instruction reads, and that do the
    same harm, are one cause. So that its name does not vary with the input, that range is worked
-   out from the game left alone wherever it can be. */
+   out from a few fixed runs wherever it can be. */
 #include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/core/examine.h"
+#include "harness/core/input.h"
 #include "harness/targets/rom/game.h"
 #include "models/common/util.h"
 
@@ -13,62 +13,24 @@ static bool range_has(cell_range_t range, uint32_t cell)
     return cell >= range.first && cell < (uint32_t)range.first + range.count;
 }
 
-/* One instruction, or two copies of it in an unrolled loop. */
-static bool same_reader(const cartridge_t *cartridge, console_place_t a, console_place_t b)
+/* On side A. */
+static cell_reads_t *add_reads(game_t *game, const rom_input_t *input, cell_reads_t *reads)
 {
-    enum { LONGEST_UNROLLED = 512, CODE_COMPARED = 3, BLOCK_PREFIX = 0xED };
-    if (a.region != b.region || a.offset == b.offset)
-        return a.region == b.region;
-    uint32_t later = MAX(a.offset, b.offset);
-    if (a.region != REGION_ROM || later - MIN(a.offset, b.offset) > LONGEST_UNROLLED ||
-        later + CODE_COMPARED > cartridge->size)
-        return false;
-    const uint8_t *x = cartridge->rom + a.offset, *y = cartridge->rom + b.offset;
-    return memcmp(x, y, x[0] == BLOCK_PREFIX && x[1] >= 0xA0 ? 2 : CODE_COMPARED) == 0;
-}
-
-/* Whether `count` cells from `first` are each read like the cell `period` further on. */
-static bool repeats(const game_t *game, const cell_reads_t *reads, int first, int count, int period)
-{
-    if (first < 0 || first + count + period > CONSOLE_CELLS)
-        return false;
-    for (int cell = first; cell < first + count; cell++)
-        if (!cell_set_has(&reads->set, cell) || !cell_set_has(&reads->set, cell + period) ||
-            !same_reader(&game->file.cartridge, reads->readers[cell],
-                         reads->readers[cell + period]))
-            return false;
-    return true;
-}
-
-/* Whether one loop reads a cell and the next. A loop may take several bytes each time round. */
-static bool read_alike(const game_t *game, const cell_reads_t *reads, int cell)
-{
-    enum { LONGEST_PERIOD = 4 };
-    if (cell + 1 == CONSOLE_CARTRIDGE_CELLS)
-        return false;
-    for (int period = 1; period <= LONGEST_PERIOD; period++)
-        for (int first = cell + 2 - 2 * period; first <= cell; first++)
-            if (repeats(game, reads, first, period, period))
-                return true;
-    return false;
-}
-
-static cell_range_t read_range(const game_t *game, const cell_reads_t *reads, uint32_t cell)
-{
-    int first = (int)cell, last = (int)cell;
-    while (read_alike(game, reads, first - 1))
-        first--;
-    while (read_alike(game, reads, last))
-        last++;
-    return (cell_range_t){(uint16_t)first, (uint16_t)(last - first + 1)};
-}
-
-static cell_reads_t *reads_of(game_t *game, const rom_input_t *input, const trial_t *trial,
-                              int side)
-{
-    match_t *match = match_open(game, input, trial);
-    cell_reads_t *reads = runner_collect_reads(match_runner(match, side));
+    match_t *match = match_open(game, input, &(trial_t){0});
+    reads = runner_collect_reads(match_runner(match, 0), reads);
     match_close(match);
+    return reads;
+}
+
+/* Of the game left alone, and then played in a few fixed ways. */
+static cell_reads_t *usual_reads(const target_t *target, rom_input_t *scratch)
+{
+    enum { PLAYS = 6, FIRST_PLAY = 100 };
+    cell_reads_t *reads = NULL;
+    for (uint64_t i = 0; i <= PLAYS; i++) {
+        input_generate(target, 0, i ? FIRST_PLAY + i : 0, scratch);
+        reads = add_reads(target->state, scratch, reads);
+    }
     return reads;
 }
 
@@ -110,7 +72,7 @@ static cell_range_t harmful_when_idle(target_t *target, rom_input_t *idle, cell_
 {
     game_t *game = target->state;
     for (size_t i = 0; i < MIN(game->harm_count, HARM_MEMO_SIZE); i++)
-        if (game->harm[i].read.first == read.first)
+        if (game->harm[i].read.first == read.first && game->harm[i].read.count == read.count)
             return game->harm[i].harmful;
     cell_range_t range = {0};
     if (harms(target, idle, read.first, read.count)) {
@@ -127,7 +89,7 @@ static cell_range_t harmful_when_idle(target_t *target, rom_input_t *idle, cell_
 static cell_range_t idle_range(target_t *target, rom_input_t *idle, uint32_t cell)
 {
     game_t *game = target->state;
-    cell_range_t read = read_range(game, game->idle_reads, cell);
+    cell_range_t read = array_around(&game->file.cartridge, game->usual_reads, cell);
     if (read.count == 1)
         return read;
     cell_range_t harmful = harmful_when_idle(target, idle, read);
@@ -142,22 +104,19 @@ static cell_range_t idle_range(target_t *target, rom_input_t *idle, uint32_t cel
     return (cell_range_t){(uint16_t)first, (uint16_t)(end - first)};
 }
 
-static cell_range_t range_around(target_t *target, const rom_input_t *input,
-                                 const verdict_t *verdict, uint32_t cell)
+static cell_range_t range_around(target_t *target, const rom_input_t *input, uint32_t cell)
 {
     game_t *game = target->state;
     rom_input_t *idle = allocated(malloc(sizeof *idle));
+    if (!game->usual_reads)
+        game->usual_reads = usual_reads(target, idle);
     rom_input_reset(idle, game->frames);
-    if (!game->idle_reads)
-        game->idle_reads = reads_of(game, idle, &(trial_t){0}, 0);
     cell_range_t range;
-    if (cell_set_has(&game->idle_reads->set, cell)) {
+    if (cell_set_has(&game->usual_reads->set, cell)) {
         range = idle_range(target, idle, cell);
     } else {
-        parts_t parts;
-        trial_t trial = trial_for(verdict, &parts);
-        cell_reads_t *reads = reads_of(game, input, &trial, 0);
-        range = read_range(game, reads, cell);
+        cell_reads_t *reads = add_reads(game, input, NULL);
+        range = array_around(&game->file.cartridge, reads, cell);
         free(reads);
     }
     free(idle);
@@ -190,7 +149,7 @@ void rom_name_parts(target_t *target, const void *input, size_t row, verdict_t *
     for (size_t i = 0; i < verdict->part_count; i++) {
         if (parts_has(group, verdict->parts[i]))
             continue;
-        cell_range_t range = range_around(target, input, verdict, verdict->parts[i]);
+        cell_range_t range = range_around(target, input, verdict->parts[i]);
         /* Bytes that are all needed at once, as a signature's are, are listed singly. */
         size_t needed = 0;
         for (size_t other = 0; other < verdict->part_count; other++)

@@ -117,7 +117,7 @@ void rom_poke_what_is_read(game_t *game, rng_t *rng, rom_input_t *input)
     bool follow = !rng_one_in(rng, 3);
     for (int chained = 0; chained == 0 || (follow && chained < MOST_CHAINED); chained++) {
         match_t *match = match_open(game, input, &(trial_t){0});
-        cell_reads_t *reads = runner_collect_reads(match_runner(match, 1));
+        cell_reads_t *reads = runner_collect_reads(match_runner(match, 1), NULL);
         size_t index = !reads->count ? 0
                        : chained     ? next_read(reads, &earlier, cell)
                                      : pick_read(reads, rng);

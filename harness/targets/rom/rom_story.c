@@ -169,7 +169,7 @@ static void tell_cells(const teller_t *teller)
 {
     enum { MOST_LISTED = 8 };
     const verdict_t *verdict = teller->verdict;
-    cell_reads_t *reads = runner_collect_reads(match_runner(teller->match, 1));
+    cell_reads_t *reads = runner_collect_reads(match_runner(teller->match, 1), NULL);
     json_t *cells = json_array();
     for (size_t i = 0; i < MIN(verdict->part_count, MOST_LISTED); i++) {
         uint32_t cell = verdict->parts[i];

@@ -30,8 +30,8 @@ void runner_console(const runner_t *runner, console_t *console)
 static uint64_t power_on_hash(const setup_t *setup)
 {
     if (setup->quirks & QUIRK_BIT(QUIRK_BOOT_REGISTERS))
-        return setup->fixed_r;
-    return hash_more((uint64_t)setup->contents.sp << 1 | setup->fixed_r, setup->contents.registers,
+        return setup->r_series;
+    return hash_more((uint64_t)setup->contents.sp << 8 | setup->r_series, setup->contents.registers,
                      sizeof setup->contents.registers);
 }
 
@@ -147,6 +147,16 @@ int runner_advance(runner_t *runner, picture_t pictures[STRETCH_FRAMES])
     return length;
 }
 
+void runner_resume_from(runner_t *runner, console_t *console)
+{
+    stretch_t *stretch = allocate(1, sizeof *stretch);
+    runner->r = z80_r(&console->cpu);
+    stretch->end = snapshot_take(console);
+    stretch->key = ~stretch->end.hash; /* the cache owns it, and nothing asks for this key */
+    stretch_add(&runner->bench->cache, stretch);
+    runner->stretch = stretch;
+}
+
 void runner_seek(runner_t *runner, int frames, console_t *console)
 {
     while (runner->played + STRETCH_FRAMES <= frames)
@@ -158,9 +168,10 @@ void runner_seek(runner_t *runner, int frames, console_t *console)
     }
 }
 
-cell_reads_t *runner_collect_reads(runner_t runner)
+cell_reads_t *runner_collect_reads(runner_t runner, cell_reads_t *reads)
 {
-    cell_reads_t *reads = allocate(1, sizeof *reads);
+    if (!reads)
+        reads = allocate(1, sizeof *reads);
     while (runner.played < runner.frames) {
         int start = runner.played;
         runner_advance(&runner, NULL);

@@ -37,6 +37,8 @@ runner_t runner_start(workbench_t *bench, int side, const setup_t *setup, const 
 int runner_advance(runner_t *runner, picture_t pictures[STRETCH_FRAMES]);
 /* The whole machine after the frames played so far. */
 void runner_console(const runner_t *runner, console_t *console);
+/* Carries on from an edited machine instead. Spoils the console. */
+void runner_resume_from(runner_t *runner, console_t *console);
 /* Plays on from there until `frames` frames are over, and gives the machine then. */
 void runner_seek(runner_t *runner, int frames, console_t *console);
 
@@ -49,7 +51,7 @@ typedef struct {
     uint16_t stretch_starts[CONSOLE_CELLS]; /* by cell: the frames played before that stretch */
 } cell_reads_t;
 
-/* The caller frees them. */
-cell_reads_t *runner_collect_reads(runner_t runner);
+/* Adds to `reads`, or to new ones if that is null, and gives them. The caller frees them. */
+cell_reads_t *runner_collect_reads(runner_t runner, cell_reads_t *reads);
 
 #endif

@@ -47,7 +47,7 @@ void setups_for_trial(setup_t setups[2], const sega_pair_t *pair, cartridge_t ca
     setups[0].cartridge = cartridge;
     setups[0].pal = pair->pal;
     setups[0].renderer = pair->renderer;
-    setups[0].fixed_r = false;
+    setups[0].r_series = 0;
     rom_input_contents(input, &setups[0].contents);
     setups[1] = setups[0];
 
@@ -64,7 +64,7 @@ void setup_power_on(const setup_t *setup, console_t *console)
     console->vdp.renderer = setup->renderer;
     console->vdp.quirks.consulted = 0;
     console->vdp.unwritten.watch = UNWRITTEN_ANY;
-    console->cpu.r_series = setup->fixed_r;
+    console->cpu.r_series = setup->r_series;
 }
 
 uint8_t setup_cell(const setup_t *setup, uint32_t cell)

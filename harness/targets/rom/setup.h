@@ -10,7 +10,7 @@ typedef struct {
     quirk_set_t quirks;
     bool pal;
     vdp_renderer_t renderer;
-    bool fixed_r;                /* R gives a fixed series */
+    uint8_t r_series;            /* as in z80_t */
     uint64_t video_hash;         /* of the VRAM and CRAM below */
     console_contents_t contents; /* with what the BIOS leaves already in place */
 } setup_t;

@@ -1,0 +1,61 @@
+/* R counts instructions, so the least difference in timing changes what it reads; and a game that
+   stirs R into a pool in RAM changes its numbers with any difference in the pool. One experiment
+   takes away the first, by making R a fixed series. Another also takes away the second, by copying
+   the pool across shortly before the pictures part. A real fault survives both. */
+#include "harness/targets/rom/chance.h"
+
+#include "harness/base/memory.h"
+
+enum {
+    FIRST_SERIES = 1,
+    STACK_IN_USE = 12, /* bytes from SP that are left alone: the sides may be in different calls */
+};
+
+void graft_random_state(const match_t *match, runner_t runners[2])
+{
+    static const uint8_t other_series[] = {0x35, 0xC6};
+    console_t *from = allocate(3, sizeof *from), *to = from + 1, *other = from + 2;
+    setup_t *setup = allocate(1, sizeof *setup);
+    runner_console(&runners[0], from);
+    runner_console(&runners[1], to);
+    for (size_t i = 0; i < sizeof other_series; i++) {
+        *setup = match->setups[0];
+        setup->r_series = other_series[i];
+        runner_t runner = match_runner(match, 0);
+        runner.setup = setup;
+        runner_seek(&runner, runners[0].played, other);
+        for (uint32_t cell = 0; cell < CONSOLE_RAM_SIZE; cell++) {
+            bool on_stack = cell - to->cpu.sp % CONSOLE_RAM_SIZE < STACK_IN_USE;
+            if (from->cells[cell] != other->cells[cell] && !on_stack)
+                to->cells[cell] = from->cells[cell];
+        }
+    }
+    to->cpu.r_series = from->cpu.r_series;
+    /* Those runs may have pushed both sides' stretches out of the cache. */
+    runner_resume_from(&runners[0], from);
+    runner_resume_from(&runners[1], to);
+    free(setup);
+    free(from);
+}
+
+bool differs_only_by_chance(const match_t *match, const trial_t *trial, frame_counts_t *counts)
+{
+    const judge_t *judge = &match->judge;
+    if (judge->symptom != SYMPTOM_PICTURE || !judge->r_first_read ||
+        judge->r_first_read > judge->frame)
+        return false;
+    const trial_t to_a_bug = {.enough = SEVERITY_BUG};
+    match_t *fixed = match_open(match->game, match->input, trial);
+    fixed->setups[0].r_series = fixed->setups[1].r_series = FIRST_SERIES;
+    match_play_plainly(fixed, &to_a_bug, counts);
+
+    /* If both had read the same values, the series only led the game away from the fault. */
+    bool chance = judge->r_parted && judge->r_parted <= judge->frame;
+    if (fixed->judge.symptom >= SYMPTOM_PICTURE) {
+        fixed->graft_frame = (fixed->judge.frame - 2) / STRETCH_FRAMES * STRETCH_FRAMES;
+        match_play_plainly(fixed, &to_a_bug, counts);
+        chance = fixed->judge.symptom < SYMPTOM_PICTURE;
+    }
+    match_close(fixed);
+    return chance;
+}

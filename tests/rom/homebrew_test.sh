@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Known answers for the ROMs of retrobrews/sms-games, in the folder that $TWINBEAM_ROMS names.
+# shellcheck source=tests/lib.sh
+source "$SOURCE_DIR/tests/lib.sh"
+[ -d "${TWINBEAM_ROMS:-}" ] || skip "TWINBEAM_ROMS names no folder"
+
+# expect_bugs ROM ID...: with no ID, the ROM must have none.
+expect_bugs() {
+    local rom=$1
+    shift
+    expect_exit $(($# > 0)) twinbeam fuzz "$TWINBEAM_ROMS/$rom.sms" --seed 1 --runs 16 --json
+    for id in "$@"; do
+        expect_json stdout "any(.findings[]; .id == \"$id\" and .severity == \"bug\")"
+    done
+    expect_json stdout 'all(.findings[]; .id != "refresh-seed" or .severity == "note")'
+}
+
+expect_bugs diggerchan mode5 ram:C001
+expect_bugs diggerball mode5 ram:C1D7
+expect_bugs 2048sanqui ram:C2C0-C2DF
+expect_bugs datastorm vram
+expect_bugs cix tms-modes
+expect_bugs galacticrevenge
+expect_bugs baraburu
+expect_bugs duckslayeradventures

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Every switch outside the video chip has a smallest case and a near miss on the test card.
+# shellcheck source=tests/lib.sh
+source "$SOURCE_DIR/tests/lib.sh"
+
+mapfile -t switches < <(twinbeam quirks --json | jq -r '[.quirks[].name] | .[index("mode5") + 1:][]')
+[ ${#switches[@]} -ge 10 ] || fail "the table lists only ${switches[*]}"
+
+for switch in "${switches[@]}"; do
+    case=$SOURCE_DIR/corpus/testcard/$switch.json
+    expect_exit "$([ "$switch" = refresh-seed ] && echo 0 || echo 1)" twinbeam replay "$case" --json
+    expect_json stdout ".reproduced and .hashes_match
+        and ([.findings[].id | split(\":\")[0]] == [\"$switch\"])"
+    expect_exit 0 twinbeam replay "${case%.json}.near-miss.json" --json
+    expect_json stdout '.hashes_match and .findings == []'
+done
