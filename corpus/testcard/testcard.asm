@@ -25,7 +25,7 @@ wait:
         ld hl,first_pad
         call try_buttons
         in a,($DD)
-        or %11111100
+        or %11111100            ; only its left and right
         ld hl,second_pad
         call try_buttons
         jr wait

@@ -66,7 +66,8 @@ static void expect_round_trips(const target_t *target, const rom_input_t *input)
     free(copy);
 }
 
-static void check_rom(char *name, const char *pair, int rounds)
+/* Gives how many frames came from the cache on both sides. */
+static uint64_t check_rom(char *name, const char *pair, int rounds)
 {
     target_t *target = open_rom(name, pair);
     rom_input_t *input = input_new(target);
@@ -86,16 +87,17 @@ static void check_rom(char *name, const char *pair, int rounds)
         compared += (uint64_t)input->frames;
         match_close(match);
     }
-    assert_true(target_frame_pairs(target) < compared); /* or the cache went untested */
+    uint64_t cached = compared - target_frame_pairs(target);
     free(input);
     target_close(target);
+    return cached;
 }
 
 static void bundled_roms(void **state)
 {
     (void)state;
-    check_rom("alf", "sms2,pbc", 32);
-    check_rom("testcard", "sms1,pbc", 32);
+    assert_true(check_rom("alf", "sms2,pbc", 32) > 0);
+    assert_true(check_rom("testcard", "sms1,pbc", 32) > 0);
 }
 
 static void public_roms(void **state)
