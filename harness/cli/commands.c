@@ -5,7 +5,7 @@ extern const command_t replay_command;
 
 extern const command_t minimize_command;
 
-extern const command_t export_command, confirm_command, core_host_command;
+extern const command_t export_command, confirm_command, scorecard_command, core_host_command;
 
 extern const command_t run_command;
 
@@ -24,6 +24,7 @@ const command_t *const commands[] = {
 
     &export_command,
     &confirm_command,
+    &scorecard_command,
     &core_host_command,
 
     &run_command,

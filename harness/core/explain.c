@@ -144,7 +144,8 @@ void explain_exactly(target_t *target, const void *input, const difference_t *di
     attempt_t best = flip_all_consulted(&subject, plain);
     if (!reproduces(&best) && best.flipped) {
         attempt_t climbed = climb(&subject, plain);
-        best = agrees_longer(&climbed, &best) ? climbed : best;
+        bool tie_goes_to_fewer = target->b_is_foreign && !agrees_longer(&best, &climbed);
+        best = agrees_longer(&climbed, &best) || tie_goes_to_fewer ? climbed : best;
     }
     if (!reproduces(&best)) {
         add_verdict(&subject, 0, &best, verdicts);

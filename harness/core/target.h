@@ -159,6 +159,7 @@ struct target {
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
     bool slow;           /* an outside emulator sets the pace, so `random` is the default */
+    bool b_is_foreign;   /* side B is no set of our switches, so flipping all is no better guess */
     const switch_t *switches;
     size_t switch_count;
     switches_t flippable;  /* the switches that may explain a difference */

@@ -45,8 +45,12 @@ static void wait_until(compiler_t *compiler, int time)
 {
     enum { SHORTEST_EXACT_REST = 6 };
     const int loop_overhead = LD_B.cycles + DJNZ.cycles - DJNZ_TAKEN_CYCLES;
-    int turns = (time - compiler->now - loop_overhead - SHORTEST_EXACT_REST) / DJNZ_TAKEN_CYCLES;
-    if (turns > 0) {
+    while (true) {
+        int turns =
+            (time - compiler->now - loop_overhead - SHORTEST_EXACT_REST) / DJNZ_TAKEN_CYCLES;
+        turns = MIN(turns, LONGEST_LOOP);
+        if (turns <= 0)
+            break;
         emit(compiler, LD_B, turns);
         emit(compiler, DJNZ, TO_ITSELF);
         compiler->now += (turns - 1) * DJNZ_TAKEN_CYCLES;
@@ -85,13 +89,13 @@ static unsigned interrupt_bit(const compiler_t *compiler)
     return LINE_INTERRUPT_BIT & ~status_mask(compiler);
 }
 
-/* The mode registers wait for line -2, so that the lines before it are the same for any script. */
+/* The mode registers wait for line -2, so that nothing is displayed before line -1. */
 static void compile_start(compiler_t *compiler)
 {
     const uint8_t *regs = compiler->script->regs;
     emit(compiler, LD_DE, status_mask(compiler) << 8 | interrupt_bit(compiler));
     for (unsigned number = REG_NAME_TABLE; number < VDP_REGISTERS; number++)
-        send_command(compiler, compiler->now, CODE_REGISTER, number << 8 | regs[number]);
+        send_command(compiler, time_of(-8, 0), CODE_REGISTER, number << 8 | regs[number]);
     for (unsigned number = REG_MODE0; number <= REG_MODE1; number++)
         send_command(compiler, time_of(-2, 2 * SCENE_FIRST_CYCLE), CODE_REGISTER,
                      number << 8 | regs[number]);
@@ -177,10 +181,11 @@ static void compile_quiet_lines(compiler_t *compiler, int line, int count)
 
 bool compile_script(scene_cartridge_t *cartridge, const script_t *script, problem_t *problem)
 {
-    compiler_t compiler = {.cartridge = cartridge,
-                           .script = script,
-                           .code = {cartridge->rom + CART_CODE, CART_VRAM - CART_CODE, 0},
-                           .now = time_of(CODE_FIRST_LINE, CODE_FIRST_CYCLE)};
+    compiler_t compiler = {
+        .cartridge = cartridge,
+        .script = script,
+        .code = {cartridge->rom + CART_CODE, CART_VRAM - CART_CODE, 0},
+        .now = time_of(CODE_FIRST_LINE - cartridge->lines_per_frame, CODE_FIRST_CYCLE)};
     compile_start(&compiler);
     const int lines = cartridge->lines_per_frame;
     for (int line = 0; line < script->frames * lines;) {

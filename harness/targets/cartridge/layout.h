@@ -7,6 +7,7 @@ enum {
     CART_CRAM = 0x0800,
     CART_IS_PAL = 0x0820,
     CART_ROW_COUNT = 0x0821,
+    CART_HEIGHT_COMMANDS = 0x0822, /* registers 0 and 1, with the display off */
     CART_ROWS = 0x0840,
     CART_VERDICT_TEXTS = 0x08C0,
     CART_SCREEN_TEXT = 0x0A00,
@@ -40,7 +41,7 @@ typedef enum { LIKE_NEITHER, LIKE_A, LIKE_B, LIKE_BOTH, WRONG_STANDARD, LIKENESS
 
 /* Times are those at which an IN or OUT that began then would reach the port. */
 enum {
-    CODE_FIRST_LINE = -8,
+    CODE_FIRST_LINE = 96, /* of the frame before the scene */
     CODE_FIRST_CYCLE = 137,
     WATCH_TO_STATUS_CYCLES = 73,  /* from the RST that calls watch_lines to its first reading */
     STATUS_TO_RETURN_CYCLES = 47, /* from its last reading until it has returned */

@@ -7,6 +7,7 @@
 SCENE_CRAM      equ $0800
 SCENE_IS_PAL    equ $0820
 ROW_COUNT       equ $0821
+HEIGHT_COMMANDS equ $0822
 ROWS            equ $0840
 VERDICT_TEXTS   equ $08C0
 SCREEN_TEXT     equ $0A00
@@ -18,6 +19,7 @@ PROGRESS        equ $C001
 ROW_VALUES      equ $C010
 FINISHED        equ $C0FF
 
+CODE_FIRST_LINE equ 96
 PROGRESS_CUED   equ 1
 PROGRESS_PLAYED equ 2
 FINISHED_MARK   equ $A5
@@ -89,6 +91,9 @@ start:
         ld (FINISHED),a
         call reset_video
         call empty_line_buffer
+        ld hl,HEIGHT_COMMANDS           ; early, as some emulators take a frame to change height
+        ld bc,4 * 256 + PORT_CONTROL
+        otir
         ld de,CRAM_WRITE
         ld hl,SCENE_CRAM
         call set_address
@@ -124,7 +129,7 @@ creep:
 keep_step:
         DELAY 200
         in a,(PORT_V_COUNTER)
-        cp -8
+        cp CODE_FIRST_LINE
         jp nz,keep_step
         jp SCENE_CODE
 

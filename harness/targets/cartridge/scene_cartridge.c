@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/bytes.h"
 #include "harness/base/files.h"
 #include "harness/targets/cartridge/compile.h"
 #include "harness/targets/cartridge/panel.h"
@@ -28,6 +29,15 @@ bool scene_cartridge_load(scene_cartridge_t *cartridge, problem_t *problem)
     return whole;
 }
 
+static void write_height_commands(const uint8_t *regs, uint8_t *rom)
+{
+    unsigned m2 = regs[REG_MODE0] & MODE0_M2;
+    writer_t writer = {rom + CART_HEIGHT_COMMANDS, 2 * sizeof(uint16_t), 0};
+    write_u16(&writer, CODE_REGISTER << 14 | REG_MODE0 << 8 | MODE0_MODE4 | m2);
+    write_u16(&writer, CODE_REGISTER << 14 | REG_MODE1 << 8 |
+                           (m2 ? regs[REG_MODE1] & (MODE1_M1 | MODE1_M3) : 0));
+}
+
 bool scene_cartridge_fill(scene_cartridge_t *cartridge, const script_t *script, keeping_t keeping,
                           problem_t *problem)
 {
@@ -44,6 +54,7 @@ bool scene_cartridge_fill(scene_cartridge_t *cartridge, const script_t *script, 
     memcpy(rom + CART_CRAM, script->cram, sizeof script->cram);
     memcpy(rom + CART_VRAM, script->vram, sizeof script->vram);
     rom[CART_IS_PAL] = script->pal;
+    write_height_commands(script->regs, rom);
     panel_write_blank(cartridge);
     bool compiled = compile_script(cartridge, script, problem);
     scene_cartridge_seal(cartridge);

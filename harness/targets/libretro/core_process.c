@@ -138,6 +138,6 @@ bool core_process_run(core_process_t *core, const core_request_t *request, probl
 const core_picture_t *core_process_picture(core_process_t *core, int index)
 {
     core_picture_t *picture = &core->job->pictures[index];
-    picture->height = CLAMP(picture->height, 1, VDP_MAX_HEIGHT);
+    picture->height = CLAMP(picture->height, VDP_HEIGHT, VDP_MAX_HEIGHT);
     return picture;
 }

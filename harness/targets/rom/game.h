@@ -9,6 +9,12 @@
 #include "harness/targets/rom/runner.h"
 #include "harness/targets/rom/symbols.h"
 
+/* clang-format off */
+#define ROM_LENGTH_OPTIONS \
+    {"frames", OPTION_NUMBER, "N", "length of a fresh input (default 15 seconds' worth)"}, \
+    {"lasting", OPTION_NUMBER, "N", "differing frames that make a bug (default a second's worth)"}
+/* clang-format on */
+
 enum { HARM_MEMO_SIZE = 64 };
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/targets/patch/game_export.h"
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/game.h"
 
@@ -13,8 +14,7 @@ static const char *const bundled[] = {"alf", "testcard", NULL};
 static const option_t settings[] = {
     SEGA_PAIR_OPTIONS,
     ROM_MAPPER_OPTION,
-    {"frames", OPTION_NUMBER, "N", "length of a fresh input (default 15 seconds' worth)"},
-    {"lasting", OPTION_NUMBER, "N", "differing frames that make a bug (default a second's worth)"},
+    ROM_LENGTH_OPTIONS,
     {0},
 };
 
@@ -111,4 +111,6 @@ const target_kind_t rom_kind = {
     .passes = rom_passes,
     .describe = rom_describe,
     .survey = rom_survey,
+    .export_case = game_export,
+    .confirm = game_confirm,
 };

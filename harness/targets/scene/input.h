@@ -5,13 +5,13 @@
 #include "harness/core/target.h"
 #include "harness/targets/scene/player.h"
 
+#define SCENE_INPUT_FUNCTIONS .generate = scene_generate, SCENE_SHARED_FUNCTIONS
 /* No field takes more room encoded than in memory. */
-#define SCENE_INPUT_FUNCTIONS                                                                      \
-    .input_size = sizeof(scene_t), .max_encoded_size = sizeof(scene_t),                            \
-    .generate = scene_generate, .mutate = scene_mutate, .encode = scene_encode,                    \
-    .decode = scene_decode, .to_json = scene_to_json, .from_json = scene_from_json,                \
-    .operation_name = "operations", .measure = scene_measure, .passes = scene_passes,              \
-    .signature = scene_signature
+#define SCENE_SHARED_FUNCTIONS                                                                     \
+    .input_size = sizeof(scene_t), .max_encoded_size = sizeof(scene_t), .mutate = scene_mutate,    \
+    .encode = scene_encode, .decode = scene_decode, .to_json = scene_to_json,                      \
+    .from_json = scene_from_json, .operation_name = "operations", .measure = scene_measure,        \
+    .passes = scene_passes, .signature = scene_signature
 
 /* All that these functions need of a target is its "pal" setting. */
 static inline bool scene_target_is_pal(const target_t *target)

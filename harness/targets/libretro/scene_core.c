@@ -1,0 +1,259 @@
+/* Generated scenes on a libretro core. Both sides run the scene's cartridge. */
+#include <string.h>
+
+#include "harness/base/memory.h"
+#include "harness/core/examine.h"
+#include "harness/targets/cartridge/scene_export.h"
+#include "harness/targets/libretro/core_side.h"
+#include "harness/targets/libretro/trust.h"
+#include "harness/targets/outside/mame.h"
+#include "harness/targets/scene/input.h"
+#include "harness/targets/scene/stage.h"
+
+enum { GATE_RUNS = 300, SHRINK_LIMIT = 1500, AIMED_TRIES = 200 };
+
+typedef struct {
+    core_side_t core;
+
+    /* The last scene. The core's run of it stays in its process. */
+    uint8_t scene[sizeof(scene_t)];
+    bool loaded, playable;
+    scene_export_t export;
+    trust_t trust;
+    recording_t plain; /* side A as it is */
+
+    recording_t flipped, theirs;
+    console_t console;
+    vdp_frame_t canvas;
+    core_picture_t picture;
+} bench_t;
+
+static bool claims(const char *name, const json_t *settings)
+{
+    return strcmp(name, "sms") == 0 && json_object_get(settings, "core");
+}
+
+static bool open_bench(target_t *target, fields_t *settings, problem_t *problem)
+{
+    bench_t *bench = target->state = allocate(1, sizeof *bench);
+    if (!stage_takes_one_name(target, problem) ||
+        !core_side_open(&bench->core, target, settings, problem))
+        return false;
+    target->switch_count = __builtin_popcountll(QUIRKS_OF_VDP);
+    target->flippable &= QUIRKS_OF_VDP;
+    target->gate_runs = GATE_RUNS;
+    target->shrink_limit = SHRINK_LIMIT;
+    text_format(target->title, sizeof target->title, "Generated Mode 4 scenes on the %s",
+                target->sides[1]);
+    return scene_cartridge_load(&bench->export.cartridge, problem);
+}
+
+static void close_bench(target_t *target)
+{
+    bench_t *bench = target->state;
+    core_process_stop(&bench->core.process);
+    free(bench);
+}
+
+static bool consults(const bench_t *bench, const scene_t *scene, quirk_t quirk)
+{
+    const sega_pair_t *pair = &bench->core.pair;
+    script_t script;
+    player_t player;
+    line_reading_t lines[VDP_LINES_PAL];
+    script_from_scene(&script, scene, pair->pal);
+    player_start(&player, &script,
+                 &(scene_machine_t){&scene_model_chip, pair->quirks[0], pair->renderer});
+    for (int frame = 0; frame < script.frames; frame++)
+        player_play_frame(&player, NULL, lines);
+    return player.vdp.quirks.consulted & QUIRK_BIT(quirk);
+}
+
+/* A run of the core costs as much as hundreds of our own chip's. So every other input is the first
+   of many scenes in which some switch, taken at random, comes into play. */
+static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
+{
+    scene_generate(target, rng, index, input);
+    if (index % 2 == 0 || !target->flippable)
+        return;
+    switches_t choices = target->flippable;
+    for (uint32_t skip = rng_below(rng, __builtin_popcountll(choices)); skip > 0; skip--)
+        choices &= choices - 1;
+    quirk_t aim = __builtin_ctzll(choices);
+    for (int tries = 0; tries < AIMED_TRIES && !consults(target->state, input, aim); tries++)
+        scene_generate(target, rng, index, input);
+}
+
+static void keep_picture(const core_picture_t *picture, recorded_frame_t *frame)
+{
+    frame->height = picture->height;
+    frame->pixels = memcpy(frame->own_pixels, picture->pixels, (size_t)picture->height * VDP_WIDTH);
+}
+
+static void keep_readings(const scene_cartridge_t *cartridge, const uint8_t *ram,
+                          recording_t *recording)
+{
+    for (int i = 0; i < SCRIPT_MAX_ACCESSES; i++)
+        recording->readings[i] = ram[CELL_PORT_READS + i] & cartridge->masks[CELL_PORT_READS + i];
+    for (int frame = 0; frame < cartridge->frames; frame++)
+        for (int line = 0; line < cartridge->lines_per_frame; line++) {
+            int cell = scene_cartridge_line_cell(cartridge, frame, line);
+            unsigned reading = ram[cell] & cartridge->masks[cell];
+            recording->frames[frame].lines[line] =
+                (line_reading_t){.interrupt = reading & LINE_INTERRUPT_BIT,
+                                 .status = (uint16_t)(reading & ~LINE_INTERRUPT_BIT)};
+        }
+}
+
+static void record_model(bench_t *bench, switches_t flipped, recording_t *recording)
+{
+    const scene_cartridge_t *cartridge = &bench->export.cartridge;
+    scene_cartridge_cue(cartridge, bench->core.pair.quirks[0] ^ flipped, &bench->console);
+    for (int frame = 0; frame < cartridge->frames; frame++) {
+        console_run_frame(&bench->console, &bench->canvas, NULL);
+        core_picture_from_vdp(&bench->core.process.geometry, &bench->canvas, &bench->picture);
+        keep_picture(&bench->picture, &recording->frames[frame]);
+    }
+    recording->consulted = bench->console.vdp.quirks.consulted;
+    console_run_frame(&bench->console, NULL, NULL);
+    keep_readings(cartridge, bench->console.cells, recording);
+}
+
+/* After a crash the last picture is black. */
+static void record_core(bench_t *bench, recording_t *recording)
+{
+    static const core_picture_t black = {.height = VDP_HEIGHT};
+    core_process_t *process = &bench->core.process;
+    for (int frame = 0; frame < bench->export.script.frames; frame++)
+        keep_picture(frame < process->outcome.frames_done ? core_process_picture(process, frame)
+                                                          : &black,
+                     &recording->frames[frame]);
+    keep_readings(&bench->export.cartridge, process->outcome.ram, recording);
+}
+
+/* A scene that a Z80 cannot keep up with is no test of the core, and shows nothing. */
+static bool load_scene(target_t *target, const scene_t *scene)
+{
+    bench_t *bench = target->state;
+    if (bench->loaded && memcmp(bench->scene, (const void *)scene, sizeof bench->scene) == 0)
+        return bench->playable;
+    scene_export_t *export = &bench->export;
+    memcpy(bench->scene, scene, sizeof bench->scene);
+    bench->loaded = true;
+    script_from_scene(&export->script, scene, bench->core.pair.pal);
+    bench->playable = scene_cartridge_fill(&export->cartridge, &export->script, (keeping_t){0},
+                                           &(problem_t){0}) &&
+                      core_side_play(&bench->core, &export->cartridge, &target->failure);
+    if (!bench->playable)
+        return false;
+    record_model(bench, 0, &bench->plain);
+    trust_assess(&bench->trust, &export->script, bench->core.pair.quirks[0],
+                 bench->plain.consulted & core_blind_spots(bench->core.pair.machines[0]));
+    target->counts.drawn_twice += bench->trust.end / bench->trust.lines_per_frame;
+    return true;
+}
+
+/* Gives the recording in which the switches were flipped. */
+static const recording_t *play_trial(bench_t *bench, const trial_t *trial, recording_t *sides[2])
+{
+    recording_t *ours = trial->flipped ? &bench->flipped : &bench->plain;
+    if (trial->flipped)
+        record_model(bench, trial->flipped, ours);
+    sides[0] = trial->against_a ? &bench->plain : ours;
+    sides[1] = trial->against_a ? ours : &bench->theirs;
+    if (!trial->against_a)
+        record_core(bench, sides[1]);
+    if (sides[0] != sides[1])
+        trust_apply(&bench->trust, &bench->export.script, sides[0], sides[1]);
+    return ours;
+}
+
+static difference_t compare(target_t *target, const void *input, const trial_t *trial)
+{
+    bench_t *bench = target->state;
+    const script_t *script = &bench->export.script;
+    if (!load_scene(target, input))
+        return parting_difference(&(parting_t){0}, 0);
+    recording_t *sides[2];
+    quirk_set_t consulted = play_trial(bench, trial, sides)->consulted;
+    if (trial->viewer)
+        recordings_show(script->frames, sides, trial->viewer);
+    if (trial->features)
+        recording_features(script, sides[0], trial->features);
+    parting_t parting = {0};
+    if (!core_side_failed(&bench->core, trial->named))
+        parting = recordings_parting(script, sides);
+    return parting_difference(&parting, consulted);
+}
+
+static void describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
+{
+    bench_t *bench = target->state;
+    if (!load_scene(target, input))
+        return;
+    core_side_tell(&bench->core, target, verdict, story);
+    if (core_side_failed(&bench->core, NULL))
+        return;
+    parts_t parts;
+    trial_t trial = trial_for(verdict, &parts);
+    recording_t *sides[2];
+    play_trial(bench, &trial, sides);
+    parting_t parting = recordings_parting(&bench->export.script, sides);
+    const sega_pair_t *pair = &bench->core.pair;
+    const scene_machine_t machine = {&scene_model_chip, pair->quirks[0], pair->renderer};
+    parting_tell(target, &parting, &bench->export.script, &machine, trial.flipped, story);
+}
+
+/* Side B's column of the panel is what the core read. */
+static const scene_export_t *make_export(target_t *target, const scene_t *scene,
+                                         const verdict_t *verdict, problem_t *problem)
+{
+    bench_t *bench = target->state;
+    scene_export_t *export = &bench->export;
+    bench->loaded = false;
+    script_from_scene(&export->script, scene, bench->core.pair.pal);
+    if (!scene_cartridge_fill(&export->cartridge, &export->script, (keeping_t){0}, problem) ||
+        !core_side_play(&bench->core, &export->cartridge, problem))
+        return NULL;
+    memcpy(export->machines, bench->core.pair.machines, sizeof export->machines);
+    scene_export_observe(export, bench->core.pair.quirks[0], &export->outcomes[0]);
+    scene_outcome_t *theirs = &export->outcomes[1];
+    *theirs = export->outcomes[0];
+    if (!core_side_failed(&bench->core, NULL)) {
+        memcpy(theirs->ram, bench->core.process.outcome.ram, sizeof theirs->ram);
+        for (int frame = 0; frame < export->script.frames; frame++) {
+            const core_picture_t *picture = core_process_picture(&bench->core.process, frame);
+            theirs->hashes[frame] = middle_hash(picture->pixels[0], picture->height);
+        }
+    }
+    scene_export_finish(export, target, verdict);
+    return export;
+}
+
+static bool export_case(target_t *target, const void *input, const verdict_t *verdict,
+                        const char *path, problem_t *problem)
+{
+    const scene_export_t *export = make_export(target, input, verdict, problem);
+    return export && scene_export_save(export, path, problem);
+}
+
+static bool confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
+                    problem_t *problem)
+{
+    const scene_export_t *export = make_export(target, input, verdict, problem);
+    return export && scene_export_confirm(export, target, rows, problem);
+}
+
+const target_kind_t scene_core_kind = {
+    .name = SCENE_CORE_KIND,
+    .settings = (const option_t[]){CORE_OPTIONS, SEGA_PAL_OPTION, {0}},
+    .claims = claims,
+    .open = open_bench,
+    .close = close_bench,
+    SCENE_SHARED_FUNCTIONS,
+    .generate = generate,
+    .compare = compare,
+    .describe = describe,
+    .export_case = export_case,
+    .confirm = confirm,
+};

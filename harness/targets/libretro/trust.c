@@ -1,0 +1,121 @@
+#include "harness/targets/libretro/trust.h"
+
+#include <string.h>
+
+#include "models/common/util.h"
+
+enum { MODE0_EXTERNAL_SYNC = 0x01 };
+
+static int height_of(const uint8_t *regs)
+{
+    int bits = regs[REG_MODE0] & MODE0_M2 ? regs[REG_MODE1] & (MODE1_M1 | MODE1_M3) : 0;
+    return bits == MODE1_M1 ? 224 : bits == MODE1_M3 ? VDP_MAX_HEIGHT : VDP_HEIGHT;
+}
+
+static bool is_drawn(const uint8_t *regs, quirk_set_t quirks, bool pal)
+{
+    bool is_text = (regs[REG_MODE1] & MODE1_M1) &&
+                   (!(regs[REG_MODE0] & MODE0_M2) || (quirks & QUIRK_BIT(QUIRK_TALL_TEXT_MODE)));
+    return (regs[REG_MODE0] & (MODE0_MODE4 | MODE0_EXTERNAL_SYNC)) == MODE0_MODE4 &&
+           !(regs[REG_MODE1] & MODE1_MODE5) && !is_text &&
+           (pal || height_of(regs) != VDP_MAX_HEIGHT);
+}
+
+/* The model shows a write from the next line. A chip shows it from the next pixel, or, as it
+   fetches sprites ahead, from the line after next. */
+static void disturb(trust_t *trust, int line)
+{
+    trust->disturbed[line] = trust->disturbed[line + 1] = true;
+}
+
+static void write_register(trust_t *trust, const script_t *script, quirk_set_t quirks, int line,
+                           uint8_t *regs, int number, uint8_t value)
+{
+    /* When these three are sampled is known. */
+    if (number == REG_SCROLL_X || number == REG_SCROLL_Y || number >= REG_LINE_COUNTER)
+        return;
+    int height = height_of(regs);
+    regs[number] = value;
+    disturb(trust, line);
+    if (height_of(regs) != height || !is_drawn(regs, quirks, script->pal))
+        trust->end = MIN(trust->end, line);
+}
+
+void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, quirk_set_t doubts)
+{
+    const int lines = script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+    uint8_t regs[VDP_REGISTERS];
+    memcpy(regs, script->regs, sizeof regs);
+    bool counts = is_drawn(regs, quirks, script->pal) && !(doubts & QUIRK_BIT(QUIRK_LOST_WRITES));
+    memset(trust, 0, sizeof *trust);
+    trust->lines_per_frame = lines;
+    trust->end = counts ? script->frames * lines : 0;
+    trust->hides_gap = doubts & QUIRK_BIT(QUIRK_GAP_PATTERN);
+    trust->hides_border_collisions = doubts & QUIRK_BIT(QUIRK_TOP_BORDER_COLLISION);
+
+    const access_t *half = NULL; /* the first byte of a command */
+    for (const access_t *access = script->accesses;
+         access < script->accesses + script->access_count; access++) {
+        int line = access->frame * lines + access->line;
+        if (half && (half->line != access->line || half->frame != access->frame))
+            half = NULL;
+        if (access->kind == ACCESS_WRITE_DATA)
+            disturb(trust, line);
+        if (access->kind == ACCESS_WRITE_CONTROL && half && access->value >> 6 == CODE_REGISTER)
+            write_register(trust, script, quirks, line, regs, access->value & 15, half->value);
+        if (access->kind != ACCESS_READ_V_COUNTER)
+            half = access->kind == ACCESS_WRITE_CONTROL && !half ? access : NULL;
+    }
+}
+
+static unsigned ignored_flags(const trust_t *trust, int frame, int row, int height)
+{
+    int line = frame * trust->lines_per_frame + row;
+    if (line >= trust->end)
+        return 0xFF;
+    if (trust->disturbed[line])
+        return STATUS_COLLISION | STATUS_OVERFLOW;
+    return trust->hides_border_collisions && row > height ? STATUS_COLLISION : 0;
+}
+
+static unsigned blend(unsigned theirs, unsigned ours, unsigned ignored)
+{
+    return (theirs & ~ignored) | (ours & ignored);
+}
+
+static void apply_to_frame(const trust_t *trust, int frame, const recorded_frame_t *ours,
+                           recorded_frame_t *theirs)
+{
+    const int first = frame * trust->lines_per_frame;
+    /* A core's frame comes in one piece, so a change of mode spoils all of it. */
+    bool spoilt = first + trust->lines_per_frame > trust->end;
+    if (spoilt)
+        theirs->height = ours->height;
+    for (int row = 0; row < MIN(ours->height, theirs->height); row++) {
+        size_t width = spoilt || trust->disturbed[first + row] ? VDP_WIDTH
+                       : trust->hides_gap                      ? VDP_MASK_WIDTH - 1
+                                                               : 0;
+        memcpy(theirs->own_pixels + row * VDP_WIDTH, ours->own_pixels + row * VDP_WIDTH, width);
+    }
+    for (int row = 0; row < trust->lines_per_frame; row++) {
+        line_reading_t *line = &theirs->lines[row];
+        line->status = (uint16_t)blend(line->status, ours->lines[row].status,
+                                       ignored_flags(trust, frame, row, ours->height));
+        if (first + row >= trust->end)
+            line->interrupt = ours->lines[row].interrupt;
+    }
+}
+
+void trust_apply(const trust_t *trust, const script_t *script, const recording_t *ours,
+                 recording_t *theirs)
+{
+    for (int frame = 0; frame < script->frames; frame++)
+        apply_to_frame(trust, frame, &ours->frames[frame], &theirs->frames[frame]);
+    for (size_t i = 0; i < script->access_count; i++) {
+        const access_t *access = &script->accesses[i];
+        unsigned ignored =
+            ignored_flags(trust, access->frame, access->line, ours->frames[access->frame].height);
+        if (access->kind == ACCESS_READ_STATUS || ignored == 0xFF)
+            theirs->readings[i] = (uint8_t)blend(theirs->readings[i], ours->readings[i], ignored);
+    }
+}

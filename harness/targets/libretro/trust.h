@@ -1,0 +1,22 @@
+/* Where our model is no judge of somebody else's: what it only approximates, what it does not draw,
+   and what nobody knows of the machine. There a core is taken to agree. */
+#ifndef HARNESS_TARGETS_LIBRETRO_TRUST_H
+#define HARNESS_TARGETS_LIBRETRO_TRUST_H
+
+#include "harness/targets/scene/recording.h"
+
+/* Lines count through all frames. */
+typedef struct {
+    int lines_per_frame;
+    int end; /* the first line from which nothing counts */
+    bool hides_gap, hides_border_collisions;
+    bool disturbed[SCENE_MAX_FRAMES * VDP_LINES_PAL + 2]; /* a write lands as it is being made */
+} trust_t;
+
+/* `doubts` are the switches that the scene consults and that are unknown on the machine. */
+void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, quirk_set_t doubts);
+/* Copies into `theirs` whatever of `ours` does not count. Both must own their pixels. */
+void trust_apply(const trust_t *trust, const script_t *script, const recording_t *ours,
+                 recording_t *theirs);
+
+#endif

@@ -1,0 +1,49 @@
+#include "harness/targets/patch/game_export.h"
+
+#include "harness/base/memory.h"
+#include "harness/core/examine.h"
+#include "harness/targets/patch/ips.h"
+#include "harness/targets/patch/planter.h"
+#include "harness/targets/rom/bk2.h"
+
+match_t *game_match_for(target_t *target, const void *input, const verdict_t *verdict)
+{
+    parts_t parts;
+    trial_t trial = verdict ? trial_for(verdict, &parts) : (trial_t){0};
+    /* What the target named by itself, such as a mode, needs nothing planted. */
+    if (verdict && !trial.against_a)
+        trial = (trial_t){.flipped = target->flippable & ~QUIRKS_OF_POWER_ON, .against_a = true};
+    return match_open(target->state, input, &trial);
+}
+
+static bool save_patch(const match_t *match, const char *path, problem_t *problem)
+{
+    const rom_file_t *file = &match->game->file;
+    planted_t planted = {0};
+    bool saved = plant_contents(match, &planted, problem);
+    if (saved && !planted.plants)
+        saved = problem_set(problem, "it owes nothing to power-on contents, so the ROM shows it "
+                                     "unpatched; export any presses as .bk2");
+    saved =
+        saved && ips_save(path, (ips_image_t){file->image, file->size},
+                          (ips_image_t){planted.image, planted.size}, file->copier_header, problem);
+    free(planted.image);
+    return saved;
+}
+
+bool game_export(target_t *target, const void *input, const verdict_t *verdict, const char *path,
+                 problem_t *problem)
+{
+    bool is_patch = text_ends_with(path, ".ips");
+    if (!is_patch && !text_ends_with(path, ".bk2"))
+        return problem_set(problem,
+                           "end %s with .ips for a patch that plants the power-on bytes, "
+                           "or with .bk2 for the presses",
+                           path);
+    match_t *match = game_match_for(target, input, verdict);
+    const movie_t movie = {match->buttons, (size_t)match->input->frames, match->game->pair.pal};
+    bool saved = is_patch ? save_patch(match, path, problem)
+                          : bk2_save(path, &movie, target->title, problem);
+    match_close(match);
+    return saved;
+}

@@ -1,0 +1,117 @@
+#include "harness/targets/patch/planter.h"
+
+#include <string.h>
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/targets/patch/stub.h"
+#include "harness/targets/rom/rom_header.h"
+#include "models/common/util.h"
+
+/* The two banks that every mapper shows at power-on, less the place of the headers. */
+enum { REACHABLE = 0x7FE0, LONGEST_STUB = 0x2000, MOST_PLACES_TRIED = 12 };
+
+typedef struct {
+    size_t start, length;
+} padding_t;
+
+/* All that the afflicted machine shows and plays, with this image in it. */
+static uint64_t behaviour(const match_t *match, const uint8_t *image, size_t size)
+{
+    setup_t *setup = memcpy(allocate(1, sizeof *setup), &match->setups[1], sizeof *setup);
+    console_t *console = allocate(1, sizeof *console);
+    setup->cartridge.rom = image;
+    setup->cartridge.size = (uint32_t)size;
+    setup_power_on(setup, console);
+    for (int frame = 0; frame < match->input->frames; frame++) {
+        console_hold_buttons(console, match->buttons[frame]);
+        console_run_frame(console, NULL, NULL);
+    }
+    uint64_t digest = hash_more(console->video_digest ^ console->sound_digest, console->cells,
+                                sizeof console->cells);
+    free(console);
+    free(setup);
+    return digest;
+}
+
+/* $FF is seldom data, so it is tried before zeros; and a longer run before a shorter. */
+static size_t promise_of(const uint8_t *image, padding_t padding)
+{
+    return (padding.length + (image[padding.start] ? REACHABLE : 0)) * REACHABLE + padding.start;
+}
+
+/* The most promising run of at least `length` bytes that promises less than `ceiling`. */
+static padding_t find_padding(const uint8_t *image, size_t size, size_t length, size_t ceiling)
+{
+    padding_t best = {0};
+    size_t limit = MIN(size, REACHABLE);
+    for (padding_t run = {Z80_JP_SIZE, 0}; run.start < limit; run.start += run.length) {
+        uint8_t value = image[run.start];
+        for (run.length = 1; run.start + run.length < limit; run.length++)
+            if (image[run.start + run.length] != value)
+                break;
+        if ((value == 0 || value == 0xFF) && run.length >= length &&
+            promise_of(image, run) < ceiling &&
+            (!best.length || promise_of(image, run) > promise_of(image, best)))
+            best = run;
+    }
+    return best;
+}
+
+/* Leaves the stub in the image and gives its address; or 0. */
+static size_t place_stub(const match_t *match, planted_t *planted, const writer_t *stub)
+{
+    uint8_t *image = planted->image;
+    uint64_t before = behaviour(match, image, planted->size);
+    size_t ceiling = SIZE_MAX;
+    for (int tries = 0; tries < MOST_PLACES_TRIED; tries++) {
+        padding_t padding = find_padding(image, planted->size, stub->size, ceiling);
+        if (!padding.length)
+            break;
+        ceiling = promise_of(image, padding);
+        uint8_t filler = image[padding.start];
+        size_t address = padding.start + (padding.length - stub->size) / 2;
+        memcpy(image + address, stub->bytes, stub->size);
+        if (behaviour(match, image, planted->size) == before)
+            return address;
+        memset(image + address, filler, stub->size);
+    }
+    return 0;
+}
+
+static bool install(const match_t *match, planted_t *planted, writer_t *stub, problem_t *problem)
+{
+    if (!stub_resume(&match->setups[0], stub))
+        return problem_set(problem, "the game's first instructions cannot be moved; start it with "
+                                    "DI and a jump");
+    if (stub->size == stub->capacity)
+        return problem_set(problem, "its power-on contents are too varied to plant; minimize it");
+    bool had_checksum = rom_sega_header(planted->image, planted->size).checksum_right;
+    size_t address = place_stub(match, planted, stub);
+    if (!address)
+        return problem_set(problem,
+                           "the game has no %zu unused bytes in its first 32 KiB for the "
+                           "patch; make room there",
+                           stub->size);
+    writer_t jump = {planted->image, Z80_JP_SIZE, 0};
+    write_u8(&jump, Z80_JP);
+    write_u16(&jump, (unsigned)address);
+    if (had_checksum)
+        rom_fix_checksum(planted->image, planted->size);
+    return true;
+}
+
+bool plant_contents(const match_t *match, planted_t *planted, problem_t *problem)
+{
+    const rom_file_t *file = &match->game->file;
+    uint8_t code[LONGEST_STUB];
+    writer_t stub = {code, sizeof code, 0};
+    stub_plant(&match->setups[0], &match->setups[1], &stub);
+
+    /* A short ROM has room after its end. */
+    planted->plants = stub.size > 0;
+    planted->size = planted->plants ? MAX(file->size, 2 * CARTRIDGE_BANK_SIZE) : file->size;
+    planted->image = memset(allocate(planted->size, 1), 0xFF, planted->size);
+    memcpy(planted->image, file->image, file->size);
+    return !planted->plants || install(match, planted, &stub, problem);
+}

@@ -1,0 +1,15 @@
+/* Z80 code that turns one machine's power-on contents into another's. */
+#ifndef HARNESS_TARGETS_PATCH_STUB_H
+#define HARNESS_TARGETS_PATCH_STUB_H
+
+#include "harness/targets/rom/setup.h"
+
+enum { Z80_JP = 0xC3, Z80_JP_SIZE = 3 };
+
+/* Writes nothing if they start alike. R is left out, since the code itself moves it. */
+void stub_plant(const setup_t *from, const setup_t *to, writer_t *code);
+/* Does what the instructions under a jump at address 0 did, and goes on into the game. False if one
+   of them cannot be moved. */
+bool stub_resume(const setup_t *setup, writer_t *code);
+
+#endif

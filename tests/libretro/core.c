@@ -1,0 +1,182 @@
+/* Our console as a libretro core, with options that change its video output and plant faults. */
+#include <libretro-common/libretro.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "models/sega/console.h"
+
+enum { BORDER_X = 14, BORDER_Y = 24, WIDEST = 2 * (VDP_WIDTH + 2 * BORDER_X) };
+
+static retro_environment_t environment;
+static retro_video_refresh_t refresh;
+static retro_input_state_t input_state;
+static console_t console;
+static vdp_frame_t frame;
+static uint8_t rom[CARTRIDGE_MAX_SIZE];
+
+static const char *option(const char *key)
+{
+    struct retro_variable variable = {key, NULL};
+    environment(RETRO_ENVIRONMENT_GET_VARIABLE, &variable);
+    return variable.value;
+}
+
+static bool option_is(const char *key, const char *value)
+{
+    return strcmp(option(key), value) == 0;
+}
+
+void retro_set_environment(retro_environment_t callback)
+{
+    static struct retro_variable variables[] = {
+        {"machine", "Machine; sms2|sms2+mask-overlap|pbc+no-mask-collision+mask-overlap"},
+        {"video", "Video; xrgb8888|rgb565-bordered|0rgb1555-cropped"},
+        {"region", "Region; ntsc|pal"},
+        {"fault", "Planted fault; none|scroll|crash|hang"},
+        {NULL, NULL},
+    };
+    environment = callback;
+    environment(RETRO_ENVIRONMENT_SET_VARIABLES, variables);
+}
+
+bool retro_load_game(const struct retro_game_info *game)
+{
+    machine_t machine;
+    machine_parse(option("machine"), &machine);
+    memcpy(rom, game->data, game->size);
+    console_power_on(&console, (cartridge_t){rom, (uint32_t)game->size, MAPPER_SEGA},
+                     machine_quirks(machine), option_is("region", "pal"), NULL);
+    enum retro_pixel_format format =
+        option_is("video", "xrgb8888") ? RETRO_PIXEL_FORMAT_XRGB8888 : RETRO_PIXEL_FORMAT_RGB565;
+    return option_is("video", "0rgb1555-cropped") ||
+           environment(RETRO_ENVIRONMENT_SET_PIXEL_FORMAT, &format);
+}
+
+static void send_plain(void)
+{
+    static uint32_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH];
+    for (int y = 0; y < frame.height; y++)
+        for (int x = 0; x < VDP_WIDTH; x++)
+            pixels[y][x] = vdp_colour_rgb(frame.pixels[y][x]);
+    refresh(pixels, VDP_WIDTH, frame.height, sizeof pixels[0]);
+}
+
+/* Twice as wide, dim, and in a border of the backdrop colour. */
+static void send_bordered(void)
+{
+    static uint16_t pixels[VDP_MAX_HEIGHT][WIDEST];
+    const vdp_t *vdp = &console.vdp;
+    int top = BORDER_Y - (frame.height - VDP_HEIGHT) / 2;
+    for (int y = 0; y < VDP_MAX_HEIGHT; y++)
+        for (int x = 0; x < WIDEST; x++) {
+            int column = x / 2 - BORDER_X, row = y - top;
+            bool inside = column >= 0 && column < VDP_WIDTH && row >= 0 && row < frame.height;
+            int colour = inside ? frame.pixels[row][column]
+                                : vdp->cram[VDP_SPRITE_PALETTE + (vdp->regs[REG_BACKDROP] & 15)];
+            pixels[y][x] = (uint16_t)((colour & 3) * 8 << 11 | (colour >> 2 & 3) * 16 << 5 |
+                                      (colour >> 4) * 8);
+        }
+    refresh(pixels, WIDEST, VDP_MAX_HEIGHT, sizeof pixels[0]);
+}
+
+/* It leaves out the masked column. */
+static void send_cropped(void)
+{
+    static uint16_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH];
+    for (int y = 0; y < frame.height; y++)
+        for (int x = 0; x < VDP_WIDTH; x++) {
+            int colour = frame.pixels[y][x];
+            pixels[y][x] = (uint16_t)((colour & 3) * 10 << 10 | (colour >> 2 & 3) * 10 << 5 |
+                                      (colour >> 4) * 10);
+        }
+    int left = console.vdp.regs[REG_MODE0] & MODE0_MASK ? VDP_MASK_WIDTH : 0;
+    refresh(&pixels[0][left], VDP_WIDTH - left, frame.height, sizeof pixels[0]);
+}
+
+static buttons_t read_pad(void)
+{
+    static const unsigned ids[] = {RETRO_DEVICE_ID_JOYPAD_UP,   RETRO_DEVICE_ID_JOYPAD_DOWN,
+                                   RETRO_DEVICE_ID_JOYPAD_LEFT, RETRO_DEVICE_ID_JOYPAD_RIGHT,
+                                   RETRO_DEVICE_ID_JOYPAD_B,    RETRO_DEVICE_ID_JOYPAD_A};
+    buttons_t held = 0;
+    for (unsigned i = 0; i < 2 * SECOND_PAD_SHIFT; i++)
+        if (input_state(i / SECOND_PAD_SHIFT, RETRO_DEVICE_JOYPAD, 0, ids[i % SECOND_PAD_SHIFT]))
+            held |= (buttons_t)(1 << i);
+    if (input_state(0, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_START))
+        held |= BUTTON_PAUSE;
+    return held;
+}
+
+static void plant_fault(void)
+{
+    uint8_t *regs = console.vdp.regs;
+    if (option_is("fault", "scroll"))
+        regs[REG_SCROLL_X] &= (uint8_t)~0x10;
+    if (option_is("fault", "crash") && regs[REG_SCROLL_X] != 0)
+        raise(SIGSEGV);
+    for (volatile bool stuck = option_is("fault", "hang") && regs[REG_SCROLL_X] != 0; stuck;)
+        stuck = true;
+}
+
+void retro_run(void)
+{
+    plant_fault();
+    console_hold_buttons(&console, read_pad());
+    console_run_frame(&console, &frame, NULL);
+    if (option_is("video", "xrgb8888"))
+        send_plain();
+    else if (option_is("video", "rgb565-bordered"))
+        send_bordered();
+    else
+        send_cropped();
+}
+
+unsigned retro_api_version(void)
+{
+    return RETRO_API_VERSION;
+}
+
+void retro_get_system_info(struct retro_system_info *info)
+{
+    *info = (struct retro_system_info){.library_name = "Test", .library_version = "1"};
+}
+
+void *retro_get_memory_data(unsigned id)
+{
+    return id == RETRO_MEMORY_SYSTEM_RAM ? console.cells : NULL;
+}
+
+size_t retro_get_memory_size(unsigned id)
+{
+    return id == RETRO_MEMORY_SYSTEM_RAM ? CONSOLE_RAM_SIZE : 0;
+}
+
+void retro_set_video_refresh(retro_video_refresh_t callback)
+{
+    refresh = callback;
+}
+
+void retro_set_input_state(retro_input_state_t callback)
+{
+    input_state = callback;
+}
+
+void retro_set_audio_sample(retro_audio_sample_t callback)
+{
+    (void)callback;
+}
+
+void retro_set_audio_sample_batch(retro_audio_sample_batch_t callback)
+{
+    (void)callback;
+}
+
+void retro_set_input_poll(retro_input_poll_t callback)
+{
+    (void)callback;
+}
+
+void retro_init(void)
+{
+}
