@@ -13,6 +13,7 @@ option(TWINBEAM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 
 include(cmake/Compiler.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/Fuzzers.cmake)
 include(cmake/ReportPage.cmake)
 include(cmake/Cartridges.cmake)
 include(cmake/Corpus.cmake)

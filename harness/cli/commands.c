@@ -1,6 +1,8 @@
 /* Every command, in the order of --help. */
 #include "harness/cli/command.h"
 
+extern const command_t fuzz_command, worker_command;
+
 extern const command_t replay_command;
 
 extern const command_t minimize_command;
@@ -18,6 +20,9 @@ extern const command_t quirks_command;
 extern const command_t margins_command;
 
 const command_t *const commands[] = {
+    &fuzz_command,
+    &worker_command,
+
     &replay_command,
 
     &minimize_command,

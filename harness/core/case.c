@@ -121,11 +121,17 @@ bool case_replay(const case_t *opened, replay_t *replay, problem_t *problem)
     return target_is_sound(target, problem);
 }
 
-json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict)
+json_t *case_without_result(const target_t *target, const void *input)
 {
     json_t *document = document_new(case_format, CASE_VERSION);
     json_object_set_new(document, "target", target_spec(target));
     json_object_set_new(document, "input", target->kind->to_json(target, input));
+    return document;
+}
+
+json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict)
+{
+    json_t *document = case_without_result(target, input);
     json_object_set_new(document, "expected",
                         json_pack("{s:o?, s:o}", "finding",
                                   verdict ? verdict_to_json(verdict) : NULL, "frames",

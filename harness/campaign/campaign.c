@@ -1,0 +1,266 @@
+#include "harness/campaign/campaign.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/campaign/clock.h"
+#include "harness/campaign/collect.h"
+#include "harness/campaign/hosts.h"
+#include "harness/campaign/recheck.h"
+#include "harness/campaign/supervisor.h"
+#include "models/common/util.h"
+
+enum {
+    FIRST_SAVE_INTERVAL = 250, /* milliseconds; it grows with the sitting's age */
+    LAST_SAVE_INTERVAL = 10000,
+    SURVEY_INPUTS = 48,
+};
+
+static const char gate_search[] = "gate";
+
+const char *const fuzzer_names[] = {"libfuzzer", "afl", "random", "both", NULL};
+
+static volatile sig_atomic_t interruptions;
+
+static void note_interruption(int signal)
+{
+    (void)signal;
+    interruptions++;
+}
+
+static void catch_interruptions(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action;
+        sigaction(signals[i], NULL, &action);
+        if (signals[i] != SIGHUP || action.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(signals[i],
+                      &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART},
+                      NULL);
+    }
+}
+
+int campaign_interruptions(void)
+{
+    return interruptions;
+}
+
+uint64_t campaign_next_run(const campaign_t *campaign)
+{
+    return campaign->tally->first_run + campaign->tally->runs;
+}
+
+uint64_t campaign_end_run(const campaign_t *campaign)
+{
+    return campaign->plan.runs ? campaign->plan.first_run + campaign->plan.runs : UINT64_MAX;
+}
+
+uint64_t campaign_deadline(const campaign_t *campaign)
+{
+    uint64_t budget = campaign->plan.milliseconds;
+    return budget ? campaign->started + budget : UINT64_MAX;
+}
+
+/* "ID" waits for a bug, "ID/note" for a note too, and "unexplained" for any such bug. */
+static bool is_wanted(const verdict_t *verdict, const char *wanted)
+{
+    static const char note_ending[] = "/note";
+    bool note_will_do = text_ends_with(wanted, note_ending);
+    char name[VERDICT_ID_SIZE];
+    text_format(name, sizeof name, "%.*s",
+                (int)(strlen(wanted) - (note_will_do ? strlen(note_ending) : 0)), wanted);
+    return (note_will_do || verdict->severity == SEVERITY_BUG) &&
+           (!strcasecmp(name, verdict->id) || (*name && !strcmp(name, verdict->alias)) ||
+            (!strcmp(name, CAUSE_UNEXPLAINED) && verdict_is_unexplained(verdict)));
+}
+
+static bool found_all_wanted(const campaign_t *campaign)
+{
+    const store_t *store = &campaign->keeper.store;
+    size_t index;
+    json_t *wanted;
+    json_array_foreach (campaign->plan.until, index, wanted) {
+        bool found = false;
+        for (size_t i = 0; i < store->finding_count && !found; i++)
+            found = is_wanted(&store->findings[i].verdict, json_string_value(wanted));
+        if (!found)
+            return false;
+    }
+    return campaign->plan.until != NULL;
+}
+
+bool campaign_should_stop(const campaign_t *campaign)
+{
+    return interruptions > 0 || clock_milliseconds() >= campaign_deadline(campaign) ||
+           found_all_wanted(campaign);
+}
+
+static bool save(campaign_t *campaign, problem_t *problem)
+{
+    const keeper_t *keeper = &campaign->keeper;
+    tally_t *tally = campaign->tally;
+    campaign->saved = clock_milliseconds();
+    tally->milliseconds = campaign->before.milliseconds + campaign->saved - campaign->started;
+    tally_record(tally, (moment_t){tally->milliseconds, tally->runs, keeper->corpus->coverage,
+                                   keeper->store.finding_count});
+    return store_save(&keeper->store, problem);
+}
+
+static progress_t progress_of(const campaign_t *campaign, uint64_t now)
+{
+    const store_t *store = &campaign->keeper.store;
+    uint64_t deadline = campaign_deadline(campaign);
+    progress_t progress = {
+        .milliseconds = now - campaign->started,
+        .milliseconds_left = deadline == UINT64_MAX ? -1 : (int64_t)(MAX(deadline, now) - now),
+        .since_discovery = campaign->last_discovery ? (int64_t)(now - campaign->last_discovery) : -1,
+        .runs = campaign->tally->runs,
+        .runs_wanted = campaign->plan.runs,
+        .runs_this_sitting = campaign->tally->runs - campaign->before.runs,
+        .coverage = campaign->keeper.corpus->coverage,
+    };
+    for (size_t i = 0; i < store->finding_count; i++)
+        progress.bugs += store->findings[i].verdict.severity == SEVERITY_BUG;
+    progress.notes = store->finding_count - progress.bugs;
+    return progress;
+}
+
+bool campaign_tick(campaign_t *campaign, problem_t *problem)
+{
+    uint64_t now = clock_milliseconds(), age = now - campaign->started;
+    if (status_is_due(&campaign->status, age))
+        status_show(&campaign->status, progress_of(campaign, now));
+    uint64_t interval = CLAMP(age / 10, FIRST_SAVE_INTERVAL, LAST_SAVE_INTERVAL);
+    return now - campaign->saved < interval || save(campaign, problem);
+}
+
+static bool clear_for_gate(keeper_t *keeper, problem_t *problem)
+{
+    for (size_t i = 0; i < keeper->store.tally_count; i++)
+        if (strcmp(keeper->store.tallies[i].fuzzer, gate_search) != 0)
+            return problem_set(problem, "%s: holds a campaign, and a gate empties its folder; give "
+                                        "another --out", keeper->store.folder);
+    keeper_clear(keeper);
+    return true;
+}
+
+static bool follow_new_build(keeper_t *keeper, problem_t *problem)
+{
+    if (store_has_same_build(&keeper->store, keeper->target))
+        return true;
+    text_print_line(stderr, "%s has changed: replaying its findings", keeper->target->title);
+    json_t *outcomes = json_array();
+    bool followed = recheck(keeper, outcomes, problem);
+    recheck_print(stderr, outcomes);
+    json_decref(outcomes);
+    return followed;
+}
+
+/* What a campaign that was cut short had found has not been reported yet, and stays new. */
+static void age_findings(store_t *store)
+{
+    for (size_t i = 0; i < store->finding_count && store->finished; i++) {
+        store->findings[i].is_new = false;
+        json_object_set_new(store->earlier, store->findings[i].verdict.id, json_true());
+    }
+    store->finished = false;
+}
+
+static bool open_folder(campaign_t *campaign, target_t *target, problem_t *problem)
+{
+    const plan_t *plan = &campaign->plan;
+    keeper_t *keeper = &campaign->keeper;
+    if (!keeper_open(keeper, plan->folder, target, problem))
+        return false;
+    if (plan->is_gate ? !clear_for_gate(keeper, problem)
+                      : !store_fits_target(&keeper->store, target, problem))
+        return false;
+    age_findings(&keeper->store);
+    if (!follow_new_build(keeper, problem) ||
+        (plan->corpus_folder && !corpus_absorb(keeper->corpus, plan->corpus_folder, problem)))
+        return false;
+    keeper_adopt_target(keeper);
+    tally_t search = tally_new(plan->is_gate ? gate_search : fuzzer_names[plan->fuzzer], plan->seed,
+                               plan->first_run);
+    campaign->tally = store_tally(&keeper->store, &search);
+    campaign->before = tally_clone(campaign->tally);
+    tally_free(&search);
+    campaign->started = clock_milliseconds();
+    return save(campaign, problem);
+}
+
+static bool make_survey(keeper_t *keeper, problem_t *problem)
+{
+    target_t *target = keeper->target;
+    size_t count;
+    void *inputs = corpus_cover(keeper->corpus, target, SURVEY_INPUTS, &count);
+    survey_t survey = {.figures = json_object()};
+    char *path = path_join(keeper->store.folder, STORE_SHEET);
+    bool made = true;
+    if (count > 0) {
+        target->kind->survey(target, inputs, count, &survey);
+        json_decref(keeper->store.survey);
+        keeper->store.survey = json_pack("{s:o, s:O}", "sentence", text_json(survey.sentence),
+                                         "figures", survey.figures);
+        made = !survey.sheet.pixels || picture_save(path, &survey.sheet, problem);
+    }
+    picture_free(&survey.sheet);
+    json_decref(survey.figures);
+    free(path);
+    free(inputs);
+    return made;
+}
+
+static void announce_start(const campaign_t *campaign)
+{
+    const plan_t *plan = &campaign->plan;
+    const target_t *target = campaign->keeper.target;
+    text_print_line(stderr, "%s: %s against %s (%s, seed %ju, %zu job%s)", target->title,
+                    target->sides[0], target->sides[1], fuzzer_names[plan->fuzzer],
+                    (uintmax_t)plan->seed, plan->jobs, text_plural(plan->jobs));
+    if (campaign_next_run(campaign) >= campaign_end_run(campaign))
+        text_print_line(stderr, "%s has had these runs already; raise --runs or change --seed",
+                        plan->folder);
+    else if (campaign->before.runs > 0)
+        text_print_line(stderr, "resuming %s after %ju runs", plan->folder,
+                        (uintmax_t)campaign->before.runs);
+}
+
+bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, problem_t *problem)
+{
+    *campaign = (campaign_t){.plan = *plan, .status = status_line_new()};
+    bool able = plan->hosts ? hosts_check(problem) : supervisor_check(plan, target, problem);
+    if (!able || !open_folder(campaign, target, problem))
+        return false;
+    if (plan->is_shard)
+        campaign->journal = journal_new();
+    catch_interruptions();
+    announce_start(campaign);
+    bool ran = plan->hosts ? hosts_run(campaign, problem) : supervise(campaign, problem);
+    status_clear(&campaign->status);
+    if (ran && target->kind->survey && !plan->is_gate && !plan->is_shard)
+        ran = make_survey(&campaign->keeper, problem);
+    if (ran && campaign->journal)
+        ran = journal_save(campaign, problem);
+    campaign->keeper.store.finished = ran;
+    return save(campaign, problem) && ran;
+}
+
+bool campaign_lost_nothing(const campaign_t *campaign, problem_t *problem)
+{
+    return campaign->lost_inputs == 0 ||
+           problem_set(problem, "%s/lost: %zu input%s ended the worker; replay one to see why",
+                       campaign->keeper.store.folder, campaign->lost_inputs,
+                       text_plural(campaign->lost_inputs));
+}
+
+void campaign_close(campaign_t *campaign)
+{
+    json_decref(campaign->journal);
+    tally_free(&campaign->before);
+    keeper_close(&campaign->keeper);
+}

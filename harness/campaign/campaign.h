@@ -1,0 +1,59 @@
+/* One sitting of a search: what was asked for, and what has come of it so far. */
+#ifndef HARNESS_CAMPAIGN_CAMPAIGN_H
+#define HARNESS_CAMPAIGN_CAMPAIGN_H
+
+#include "harness/campaign/keeper.h"
+#include "harness/campaign/status.h"
+
+typedef enum { FUZZER_LIBFUZZER, FUZZER_AFL, FUZZER_RANDOM, FUZZER_BOTH } fuzzer_t;
+
+/* By fuzzer; ends with null. */
+extern const char *const fuzzer_names[];
+
+typedef struct {
+    const char *folder;
+    fuzzer_t fuzzer;
+    uint64_t seed, first_run;
+    uint64_t runs;         /* of the whole search, earlier sittings included; 0 for no limit */
+    uint64_t milliseconds; /* of this sitting; 0 for no limit */
+    size_t jobs;
+    json_t *until;      /* an array of ids; or null */
+    const void *starts; /* inputs to run first, end to end */
+    size_t start_count;
+    const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
+    const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
+    bool is_shard;             /* it keeps a journal, for the campaign that it is a part of */
+    bool is_gate;              /* it starts from an empty folder, and makes no survey */
+} plan_t;
+
+typedef struct {
+    plan_t plan;
+    keeper_t keeper;
+    tally_t *tally;   /* this search's, in the store */
+    tally_t before;   /* as the sitting found it */
+    uint64_t started; /* by clock_milliseconds(), as are the next two */
+    uint64_t saved, last_discovery;
+    status_line_t status;
+    json_t *journal; /* of a shard; otherwise null */
+    size_t restarts, lost_inputs;
+} campaign_t;
+
+/* Runs until a budget is spent or the user interrupts. Call campaign_close() whatever this
+   gives. */
+bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, problem_t *problem);
+/* A search that had to leave inputs out must not pass for a clean one. */
+bool campaign_lost_nothing(const campaign_t *campaign, problem_t *problem);
+void campaign_close(campaign_t *campaign);
+
+/* For whatever does the runs. */
+uint64_t campaign_next_run(const campaign_t *campaign);
+/* These two give UINT64_MAX where there is no limit. */
+uint64_t campaign_end_run(const campaign_t *campaign);
+uint64_t campaign_deadline(const campaign_t *campaign);
+/* How often the user has asked it to stop. */
+int campaign_interruptions(void);
+bool campaign_should_stop(const campaign_t *campaign);
+/* Shows the status and saves the figures, when each is due. */
+bool campaign_tick(campaign_t *campaign, problem_t *problem);
+
+#endif

@@ -1,0 +1,224 @@
+#include "harness/campaign/keeper.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/base/files.h"
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+
+/* A record lock, because the kernel drops it with its process and no child inherits it. */
+static bool take_lock(keeper_t *keeper, const char *folder, problem_t *problem)
+{
+    char *path = path_join(folder, ".lock");
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    keeper->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    free(path);
+    if (keeper->lock >= 0 && fcntl(keeper->lock, F_SETLK, &lock) == 0)
+        return true;
+    if (keeper->lock >= 0 && fcntl(keeper->lock, F_GETLK, &lock) == 0)
+        return problem_set(problem,
+                           "%s: is in use by another twinbeam (process %d); wait for it, or give "
+                           "another --out and merge the two later",
+                           folder, lock.l_pid);
+    return problem_set(problem, "%s: cannot be locked: %s; check the folder and the free space",
+                       folder, strerror(errno));
+}
+
+/* Files go to other folders and hosts under their own names, so only those are compared. */
+static json_t *without_folders(json_t *value)
+{
+    if (json_is_string(value))
+        return json_string_nocheck(basename(json_string_value(value)));
+    json_t *names = json_array(), *item;
+    size_t index;
+    json_array_foreach (value, index, item)
+        json_array_append_new(names, without_folders(item));
+    return names;
+}
+
+static json_t *portable_settings(const target_kind_t *kind, json_t *settings)
+{
+    json_t *portable = settings ? json_deep_copy(settings) : json_object();
+    for (const option_t *option = kind->settings; option && option->name; option++) {
+        json_t *value = json_object_get(portable, option->name);
+        if (value && (option->type == OPTION_FILE || option->type == OPTION_FILES))
+            json_object_set_new(portable, option->name, without_folders(value));
+    }
+    return portable;
+}
+
+bool store_has_same_build(const store_t *store, const target_t *target)
+{
+    const char *hash = json_string_value(json_object_get(store->spec, "hash"));
+    return hash ? strcasecmp(hash, hash_text(target->hash).digits) == 0 : target->hash == 0;
+}
+
+static bool same_file(const json_t *a, const json_t *b)
+{
+    char *way = path_relative(json_is_string(a) ? json_string_value(a) : "", json_string_value(b));
+    bool same = strcmp(way, ".") == 0;
+    free(way);
+    return same;
+}
+
+bool store_fits_target(const store_t *store, const target_t *target, problem_t *problem)
+{
+    const char *kind = json_string_value(json_object_get(store->spec, "kind"));
+    json_t *name = json_array_get(json_object_get(store->spec, "names"), 0);
+    bool same_program = (target->hash && store_has_same_build(store, target)) ||
+                        same_file(name, json_array_get(target->names, 0));
+    if (!same_program)
+        return problem_set(problem,
+                           "%s: holds a campaign on another target, %s; give another --out, or "
+                           "delete the folder",
+                           store->folder, json_is_string(name) ? json_string_value(name) : "?");
+
+    json_t *theirs = portable_settings(target->kind, json_object_get(store->spec, "settings"));
+    json_t *ours = portable_settings(target->kind, target->settings);
+    if (!kind || strcmp(kind, target->kind->name) != 0 || !json_equal(theirs, ours)) {
+        char *text = json_dumps(theirs, JSON_ENCODE_ANY);
+        problem_set(problem,
+                    "%s: holds a campaign with other settings, %s; use those, give another --out, "
+                    "or delete the folder",
+                    store->folder, json_object_size(theirs) && text ? text : "the defaults");
+        free(text);
+    }
+    json_decref(ours);
+    json_decref(theirs);
+    return !problem_is_set(problem);
+}
+
+void keeper_adopt_target(keeper_t *keeper)
+{
+    store_t *store = &keeper->store;
+    const target_t *target = keeper->target;
+    json_decref(store->spec);
+    store->spec = target_spec(target);
+    text_format(store->title, sizeof store->title, "%s", target->title);
+    json_array_clear(store->switches);
+    for (size_t i = 0; i < target->switch_count; i++)
+        if (target->flippable >> i & 1)
+            json_array_append_new(store->switches, json_string(target->switches[i].name));
+}
+
+static const char *const contents[] = {STORE_FINDINGS, "corpus", "features", "fixed",
+                                       "lost",         STORE_SHEET, NULL};
+
+static bool start_store(keeper_t *keeper, const char *folder, problem_t *problem)
+{
+    store_init(&keeper->store, folder);
+    for (const char *const *name = contents; *name; name++) {
+        char *path = path_join(folder, *name);
+        if (file_exists(path))
+            problem_set(problem, "%s: is in the way, and no campaign's; give another --out", path);
+        free(path);
+    }
+    keeper_adopt_target(keeper);
+    return !problem_is_set(problem) && store_save(&keeper->store, problem);
+}
+
+static void remove_leftovers(const keeper_t *keeper)
+{
+    glob_t drafts;
+    char *pattern = path_join(keeper->store.folder, ".draft-[0-9]*");
+    bool literal = !strpbrk(keeper->store.folder, "*?[\\");
+    if (literal && glob(pattern, 0, NULL, &drafts) == 0) {
+        for (size_t i = 0; i < drafts.gl_pathc; i++)
+            unlink(drafts.gl_pathv[i]);
+        globfree(&drafts);
+    }
+    free(pattern);
+    folder_remove(keeper->work);
+}
+
+bool keeper_open(keeper_t *keeper, const char *folder, target_t *target, problem_t *problem)
+{
+    *keeper = (keeper_t){.target = target, .lock = -1};
+    signal(SIGXFSZ, SIG_IGN); /* a quota is reported as a full disk is */
+    if (!folder_make(folder, problem) || !take_lock(keeper, folder, problem))
+        return false;
+    if (store_exists(folder) ? !store_open(&keeper->store, folder, problem)
+                             : !start_store(keeper, folder, problem))
+        return false;
+    keeper->work = path_join(keeper->store.folder, ".twinbeam-work");
+    remove_leftovers(keeper);
+    keeper->corpus = corpus_open(keeper->store.folder);
+    return folder_make(keeper->work, problem);
+}
+
+void keeper_close(keeper_t *keeper)
+{
+    if (keeper->work)
+        folder_remove(keeper->work);
+    free(keeper->work);
+    corpus_close(keeper->corpus);
+    store_close(&keeper->store);
+    if (keeper->target && keeper->lock >= 0)
+        close(keeper->lock);
+    *keeper = (keeper_t){0};
+}
+
+void keeper_clear(keeper_t *keeper)
+{
+    char *folder = text_new("%s", keeper->store.folder);
+    for (const char *const *name = contents; *name; name++) {
+        char *path = path_join(folder, *name);
+        folder_remove(path);
+        free(path);
+    }
+    store_close(&keeper->store);
+    store_init(&keeper->store, folder);
+    keeper_adopt_target(keeper);
+    corpus_forget_features(keeper->corpus);
+    free(folder);
+}
+
+static char *folder_for(const keeper_t *keeper, const char *id)
+{
+    const finding_t *finding = store_find(&keeper->store, id);
+    if (finding)
+        return text_new("%s", finding->folder);
+    char *name = finding_folder_name(id);
+    char *folder = text_new("%s/" STORE_FINDINGS "/%s", keeper->store.folder, name);
+    free(name);
+    return folder;
+}
+
+bool keeper_replace(keeper_t *keeper, examples_t *examples, problem_t *problem)
+{
+    const verdict_t *best = &examples->items[0].verdict;
+    char *folder = folder_for(keeper, best->id), *parent = path_folder(folder);
+    char *draft = path_join(keeper->work, "draft");
+    bool saved = (file_exists(parent) || folder_make(parent, problem)) &&
+                 examples_save(examples, keeper->target, folder, draft, problem);
+    if (saved) {
+        const finding_t *before = store_find(&keeper->store, best->id);
+        if (before && best->severity > before->verdict.severity)
+            json_object_del(keeper->store.earlier, best->id);
+        store_note(&keeper->store, best);
+    }
+    free(draft);
+    free(parent);
+    free(folder);
+    return saved;
+}
+
+bool keeper_offer(keeper_t *keeper, const example_t *example, problem_t *problem)
+{
+    const finding_t *finding = store_find(&keeper->store, example->verdict.id);
+    if (!finding && keeper->store.finding_count >= KEEPER_MAX_FINDINGS)
+        return true;
+    examples_t examples = {0};
+    example_t unsaved = *example;
+    unsaved.saved = false;
+    bool kept = !finding || examples_load(&examples, keeper->target, finding->folder, problem);
+    if (kept && examples_offer(&examples, keeper->target, &unsaved))
+        kept = keeper_replace(keeper, &examples, problem);
+    examples_free(&examples);
+    return kept;
+}

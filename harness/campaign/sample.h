@@ -1,0 +1,18 @@
+/* Which verdicts are shrunk. Runs are cut into windows, and the first verdict of each kind in each
+   window is a sample. That depends on run numbers alone, so not on how the work was shared. */
+#ifndef HARNESS_CAMPAIGN_SAMPLE_H
+#define HARNESS_CAMPAIGN_SAMPLE_H
+
+#include "harness/core/verdict.h"
+
+/* A kind of verdict: "bug/mask-collision", or "?bug/unexplained-picture". */
+typedef struct {
+    char text[VERDICT_ID_SIZE + 8];
+} sample_key_t;
+
+sample_key_t sample_key(const verdict_t *verdict);
+/* Whether verdicts of this kind may turn out to be different findings once they are shrunk. */
+bool sample_key_is_rough(const char *key);
+bool sample_same_window(const char *key, uint64_t run, uint64_t other_run);
+
+#endif

@@ -1,0 +1,211 @@
+#include "harness/campaign/summary.h"
+
+#include <string.h>
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+#include "harness/campaign/status.h"
+#include "harness/core/case.h"
+#include "harness/report/finding_files.h"
+#include "models/common/util.h"
+
+enum { MOST_TOLD = 30, MAX_TEXT_SIZE = 1 << 16 };
+
+bool summary_has_bug(const store_t *store)
+{
+    for (size_t i = 0; i < store->finding_count; i++)
+        if (store->findings[i].verdict.severity == SEVERITY_BUG)
+            return true;
+    return false;
+}
+
+/* Unexplained findings, then bugs, then notes. */
+static int rank_of(const verdict_t *verdict)
+{
+    return (verdict->severity == SEVERITY_BUG ? 0 : 2) + !verdict_is_unexplained(verdict);
+}
+
+enum { RANKS = 4 };
+
+/* The indices of the findings in order of rank. The caller frees them. */
+static size_t *ranked(const store_t *store)
+{
+    size_t *order = allocate(store->finding_count + 1, sizeof *order), count = 0;
+    for (int rank = 0; rank < RANKS; rank++)
+        for (size_t i = 0; i < store->finding_count; i++)
+            if (rank_of(&store->findings[i].verdict) == rank)
+                order[count++] = i;
+    return order;
+}
+
+static uint64_t frame_pairs_of(const tally_t *tally)
+{
+    return tally->frames.drawn_twice + tally->frames.drawn_once + tally->frames.reused;
+}
+
+static uint64_t ungrouped_in(const tally_t *tally)
+{
+    return tally->unexplained - MIN(tally->unexplained_shrunk, tally->unexplained);
+}
+
+static json_t *finding_json(target_t *target, const finding_t *finding, const tally_t *total,
+                            problem_t *problem)
+{
+    case_t opened;
+    json_t *json = NULL;
+    if (case_open(&opened, finding->case_path, target, problem)) {
+        json = finding_to_json(target, opened.input, &finding->verdict);
+        json_object_update_new(
+            json, json_pack("{s:I, s:I, s:b, s:o}", "count", (json_int_t)finding_count(finding, total),
+                            "first_run", (json_int_t)tally_sighting(total, finding->verdict.id).first_run,
+                            "new", finding->is_new, "case", text_json(finding->case_path)));
+    }
+    case_close(&opened);
+    return json;
+}
+
+static json_t *switches_json(const store_t *store, const tally_t *total)
+{
+    json_t *switches = json_object(), *name;
+    size_t index;
+    json_array_foreach (store->switches, index, name) {
+        const char *text = json_string_value(name);
+        json_object_set_new(switches, text, json_boolean(json_object_get(total->reached, text)));
+    }
+    return switches;
+}
+
+/* The caller frees it. Null if the target drew none. */
+static char *sheet_path(const store_t *store)
+{
+    char *path = path_join(store->folder, STORE_SHEET);
+    if (file_exists(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static json_t *survey_json(const store_t *store)
+{
+    json_t *survey = json_object();
+    json_object_update(survey, json_object_get(store->survey, "figures"));
+    json_object_set(survey, "sentence", json_object_get(store->survey, "sentence"));
+    char *sheet = sheet_path(store);
+    if (sheet)
+        json_object_set_new(survey, "sheet", text_json(sheet));
+    free(sheet);
+    return survey;
+}
+
+bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
+{
+    const store_t *store = &keeper->store;
+    tally_t total = store_total(store);
+    json_t *findings = json_array(), *first_seen = json_object();
+    size_t *order = ranked(store);
+    for (size_t i = 0; i < store->finding_count; i++) {
+        const finding_t *finding = &store->findings[order[i]];
+        json_array_append_new(findings, finding_json(keeper->target, finding, &total, problem));
+        uint64_t seen = tally_sighting(&total, finding->verdict.id).first_milliseconds;
+        json_object_set_new(first_seen, finding->verdict.id, json_real((double)seen / 1000));
+    }
+    json_object_update_new(
+        result,
+        json_pack("{s:I, s:I, s:o, s:I, s:I, s:I, s:o, s:o*, s:o, s:{s:f, s:o}}", "runs",
+                  (json_int_t)total.runs, "frame_pairs", (json_int_t)frame_pairs_of(&total), "frames",
+                  frame_counts_to_json(total.frames), "coverage", (json_int_t)keeper->corpus->coverage,
+                  "corpus", (json_int_t)keeper->corpus->count, "ungrouped",
+                  (json_int_t)ungrouped_in(&total), "switches_reached", switches_json(store, &total),
+                  "survey", store->survey ? survey_json(store) : NULL, "findings", findings, "timing",
+                  "seconds", (double)total.milliseconds / 1000, "first_seen", first_seen));
+    free(order);
+    tally_free(&total);
+    return !problem_is_set(problem);
+}
+
+static void print_line(const finding_t *finding, const tally_t *total)
+{
+    text_print_line(stdout, "  %-4s %-28s %8ju  %s", severity_name(finding->verdict.severity),
+                    finding->verdict.id, (uintmax_t)finding_count(finding, total),
+                    finding->case_path);
+}
+
+/* The finding's own text, which was made safe when it was written. */
+static void print_story(const finding_t *finding, const tally_t *total)
+{
+    size_t size;
+    char *path = path_join(finding->folder, FINDING_TEXT), *rest;
+    char *text = (char *)file_read(path, MAX_TEXT_SIZE, &size, &(problem_t){0});
+    for (char *line = text ? strtok_r(text, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest))
+        if (!strstr(line, "twinbeam replay"))
+            text_print_line(stdout, "%s", line);
+    char *word = text_shell_word(finding->case_path);
+    uint64_t count = finding_count(finding, total);
+    text_print_line(stdout, "  Seen %ju time%s. Picture: %s/" FINDING_PICTURE, (uintmax_t)count,
+                    text_plural(count), finding->folder);
+    text_print_line(stdout, "  Replay: twinbeam replay %s", word);
+    putchar('\n');
+    free(word);
+    free(text);
+    free(path);
+}
+
+/* Notes get a line each, so that they do not bury the bugs. */
+static void print_findings(const store_t *store, const tally_t *total, bool new_ones)
+{
+    size_t *order = ranked(store), count = 0;
+    for (size_t i = 0; i < store->finding_count; i++)
+        if (store->findings[order[i]].is_new == new_ones)
+            order[count++] = order[i];
+    if (count > 0)
+        printf("%zu %s finding%s:\n%s", count, new_ones ? "new" : "earlier", text_plural(count),
+               new_ones ? "\n" : "");
+    else if (new_ones && store->finding_count > 0)
+        puts("Nothing new.\n");
+    bool listed = false;
+    for (size_t i = 0; i < count; i++) {
+        const finding_t *finding = &store->findings[order[i]];
+        listed = !new_ones || i >= MOST_TOLD || finding->verdict.severity != SEVERITY_BUG;
+        (listed ? print_line : print_story)(finding, total);
+    }
+    if (listed)
+        putchar('\n');
+    free(order);
+}
+
+static void print_reach(const store_t *store, const tally_t *total)
+{
+    const char *sentence = json_string_value(json_object_get(store->survey, "sentence"));
+    char *sheet = sheet_path(store);
+    if (sentence && *sentence)
+        text_print_line(stdout, "%s%s%s", sentence, sheet ? " See " : "", sheet ? sheet : "");
+    free(sheet);
+    if (ungrouped_in(total) > 0)
+        printf("%ju more unexplained differences were not shrunk, and so are in no count.\n",
+               (uintmax_t)ungrouped_in(total));
+    if (store->finding_count >= KEEPER_MAX_FINDINGS)
+        puts("The folder is full, and takes no further findings: fix the most frequent first.");
+}
+
+void summary_print(const keeper_t *keeper)
+{
+    const store_t *store = &keeper->store;
+    tally_t total = store_total(store);
+    print_findings(store, &total, true);
+    print_findings(store, &total, false);
+    print_reach(store, &total);
+    size_t bugs = 0;
+    for (size_t i = 0; i < store->finding_count; i++)
+        bugs += store->findings[i].verdict.severity == SEVERITY_BUG;
+    size_t notes = store->finding_count - bugs;
+    text_print_line(stdout, "%s: %zu bug%s and %zu note%s in %ju runs, %ju frame pairs and %s.",
+                    store->title, bugs, text_plural(bugs), notes, text_plural(notes),
+                    (uintmax_t)total.runs, (uintmax_t)frame_pairs_of(&total),
+                    duration_text(total.milliseconds + 500).text);
+    char *word = text_shell_word(store->folder);
+    if (store->finding_count > 0)
+        text_print_line(stdout, "For the report: twinbeam triage %s", word);
+    free(word);
+    tally_free(&total);
+}

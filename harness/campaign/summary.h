@@ -1,0 +1,14 @@
+/* What a campaign's folder holds, for scripts and for people. */
+#ifndef HARNESS_CAMPAIGN_SUMMARY_H
+#define HARNESS_CAMPAIGN_SUMMARY_H
+
+#include "harness/campaign/keeper.h"
+
+/* Adds the folder's figures and findings to a result. Whatever depends on the clock is under the
+   key "timing". */
+bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem);
+/* What is new, in sentences; then the older findings, a line each; then how far the search got. */
+void summary_print(const keeper_t *keeper);
+bool summary_has_bug(const store_t *store);
+
+#endif

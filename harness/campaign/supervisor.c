@@ -1,0 +1,198 @@
+#include "harness/campaign/supervisor.h"
+
+#include <unistd.h>
+
+#include "harness/base/memory.h"
+#include "harness/campaign/clock.h"
+#include "harness/campaign/inbox.h"
+#include "harness/campaign/launch.h"
+#include "models/common/util.h"
+
+enum {
+    FIRST_NAP = 2, /* milliseconds, as are the next three */
+    LAST_NAP = 20,
+    WEIGHING_INTERVAL = 20000,
+    /* One run with all its shrinking. Targets catch their own hangs; this is the last resort. */
+    STUCK_AFTER = 30 * 60 * 1000,
+    SLOW_TARGET_FACTOR = 8,
+    MAX_FALSE_STARTS = 4, /* deaths in a row with no run finished */
+    /* A fuzzer keeps every input that it ever liked. Past these, a fresh one takes over from the
+       pruned corpus. */
+    MEMORY_LIMIT = 200 << 20,
+    SCRATCH_LIMIT = 20 << 20,
+};
+
+typedef struct {
+    launch_t launch;
+    bool finished;
+    unsigned false_starts;
+    uint64_t run, run_since; /* the run that it was last seen in */
+    uint64_t weighed;
+    size_t first_memory;
+} watch_t;
+
+typedef struct {
+    campaign_t *campaign;
+    board_t *board;
+    watch_t *watches;
+} supervisor_t;
+
+static fuzzer_t fuzzer_of(const plan_t *plan, size_t job)
+{
+    if (plan->fuzzer != FUZZER_BOTH)
+        return plan->fuzzer;
+    return job % 2 ? FUZZER_AFL : FUZZER_LIBFUZZER;
+}
+
+bool supervisor_check(const plan_t *plan, const target_t *target, problem_t *problem)
+{
+    if (target->kind->max_encoded_size > CORPUS_MAX_INPUT)
+        return problem_set(problem, "%s: its inputs are too large to fuzz", target->kind->name);
+    return launch_check(fuzzer_of(plan, 0), problem) && launch_check(fuzzer_of(plan, 1), problem);
+}
+
+static bool has_work(const board_t *board, const job_t *job)
+{
+    return job->attempts > 0 || (!board->stopping && board->next_run < board->end_run &&
+                                 clock_milliseconds() < board->deadline);
+}
+
+/* Each afl-fuzz binds itself to a core that it finds free, so two must not look at once. */
+static bool must_wait_its_turn(const supervisor_t *supervisor, const watch_t *watch)
+{
+    for (size_t i = 0; i < supervisor->board->job_count && watch->launch.fuzzer == FUZZER_AFL; i++) {
+        const launch_t *other = &supervisor->watches[i].launch;
+        if (other->fuzzer == FUZZER_AFL && other->process && !supervisor->board->jobs[i].started)
+            return true;
+    }
+    return false;
+}
+
+static bool start_job(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t *problem)
+{
+    watch->finished = !has_work(supervisor->board, job);
+    if (watch->finished || must_wait_its_turn(supervisor, watch))
+        return true;
+    job->started = job->retiring = job->ended = job->advanced = false;
+    watch->run_since = watch->weighed = clock_milliseconds();
+    watch->first_memory = 0;
+    return launch_start(&watch->launch, supervisor->campaign->keeper.target, problem);
+}
+
+static void weigh(watch_t *watch, job_t *job)
+{
+    size_t memory = launch_memory(&watch->launch);
+    if (watch->first_memory == 0)
+        watch->first_memory = memory;
+    /* A target that needs more than the limit by itself is not helped by starting again. */
+    if (memory > MAX(MEMORY_LIMIT, watch->first_memory / 2 * 3) ||
+        launch_disk(&watch->launch) > SCRATCH_LIMIT)
+        job->retiring = true;
+}
+
+static bool is_stuck(const supervisor_t *supervisor, watch_t *watch, const job_t *job, uint64_t now)
+{
+    uint64_t run = job->run;
+    bool waiting = job->posted - job->collected == POST_SIZE;
+    if (run != watch->run || waiting || (run == NO_RUN && job->advanced)) {
+        watch->run = run;
+        watch->run_since = now;
+    }
+    uint64_t factor = supervisor->campaign->keeper.target->slow ? SLOW_TARGET_FACTOR : 1;
+    return now - watch->run_since > STUCK_AFTER * factor;
+}
+
+static bool mourn(supervisor_t *supervisor, watch_t *watch, const job_t *job, const char *cause,
+                  problem_t *problem)
+{
+    campaign_t *campaign = supervisor->campaign;
+    const char *fuzzer = fuzzer_names[watch->launch.fuzzer];
+    watch->false_starts = job->advanced ? 0 : watch->false_starts + 1;
+    if (watch->false_starts == MAX_FALSE_STARTS)
+        return problem_set(problem, "the %s worker keeps dying (%s); check the free space and "
+                                    "memory, or try another --fuzzer", fuzzer, cause);
+    campaign->restarts++;
+    status_clear(&campaign->status);
+    text_print_line(stderr, "job %zu (%s) died: %s; starting it again", watch->launch.job + 1,
+                    fuzzer, cause);
+    return true;
+}
+
+static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t *problem)
+{
+    if (!watch->launch.process)
+        return start_job(supervisor, watch, job, problem);
+    uint64_t now = clock_milliseconds();
+    char cause[300] = "it was stuck";
+    bool died = launch_has_died(&watch->launch, cause, sizeof cause);
+    if (job->failed)
+        return problem_set(problem, "%.*s", (int)sizeof job->failure.message, job->failure.message);
+    bool over = job->ended;
+    if (over || died || is_stuck(supervisor, watch, job, now)) {
+        launch_end(&watch->launch);
+        return over || mourn(supervisor, watch, job, cause, problem);
+    }
+    if (now - watch->weighed > WEIGHING_INTERVAL) {
+        watch->weighed = now;
+        weigh(watch, job);
+    }
+    return true;
+}
+
+static void heed_the_user(supervisor_t *supervisor, bool *told)
+{
+    campaign_t *campaign = supervisor->campaign;
+    if (campaign_should_stop(campaign))
+        supervisor->board->stopping = true;
+    if (campaign_interruptions() > 0 && !*told) {
+        status_clear(&campaign->status);
+        fputs("stopping once the inputs in hand are shrunk; interrupt again to drop them\n", stderr);
+        *told = true;
+    }
+}
+
+static bool watch_over(supervisor_t *supervisor, problem_t *problem)
+{
+    campaign_t *campaign = supervisor->campaign;
+    board_t *board = supervisor->board;
+    bool told = false;
+    for (size_t working = 1; working > 0 && campaign_interruptions() < 2;) {
+        heed_the_user(supervisor, &told);
+        working = 0;
+        for (size_t i = 0; i < board->job_count; i++) {
+            watch_t *watch = &supervisor->watches[i];
+            if (!watch->finished && !tend(supervisor, watch, &board->jobs[i], problem))
+                return false;
+            working += !watch->finished;
+        }
+        if (!inbox_collect(campaign, board, false, problem) || !campaign_tick(campaign, problem))
+            return false;
+        uint64_t age = clock_milliseconds() - campaign->started;
+        clock_nap((long)CLAMP(age / 500, FIRST_NAP, LAST_NAP));
+    }
+    return true;
+}
+
+bool supervise(campaign_t *campaign, problem_t *problem)
+{
+    int descriptor = -1;
+    board_t *board = inbox_open(campaign, &descriptor, problem);
+    watch_t *watches = allocate(campaign->plan.jobs, sizeof *watches);
+    for (size_t i = 0; i < campaign->plan.jobs; i++)
+        watches[i].launch = (launch_t){
+            fuzzer_of(&campaign->plan, i), i, descriptor,
+            .scratch = text_new("%s/job-%d-%zu", campaign->keeper.work, getpid(), i)};
+    bool ran = board && watch_over(&(supervisor_t){campaign, board, watches}, problem);
+    for (size_t i = 0; i < campaign->plan.jobs; i++) {
+        launch_end(&watches[i].launch);
+        free(watches[i].launch.scratch);
+    }
+    ran = ran && inbox_collect(campaign, board, true, problem);
+    if (ran)
+        corpus_prune(campaign->keeper.corpus,
+                     campaign->plan.fuzzer != FUZZER_RANDOM && !board->corpus_measured);
+    free(watches);
+    board_detach(board);
+    close(descriptor);
+    return ran;
+}
