@@ -2,6 +2,8 @@
 
 ; Sets every video register and clears VRAM, with the display off.
 plain_video:
+        xor a                   ; black at once, before the first line is shown
+        call show_colour
         ld hl,plain_registers
         ld b,11
         ld c,$80
@@ -24,7 +26,7 @@ plain_clear:
         djnz plain_clear
         dec c
         jr nz,plain_clear
-        ; Falls through, to start from black.
+        ret
 
 ; Makes the backdrop colour A.
 show_colour:

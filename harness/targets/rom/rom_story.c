@@ -33,6 +33,10 @@ static const struct {
     {QUIRK_VRAM, REG_MODE1, MODE1_DISPLAY, 0, "turns the display on"},
 };
 
+static const quirk_set_t collision_switches =
+    QUIRK_BIT(QUIRK_MASK_COLLISION) | QUIRK_BIT(QUIRK_MASK_OVERLAP) |
+    QUIRK_BIT(QUIRK_LINE_192_COLLISION) | QUIRK_BIT(QUIRK_TOP_BORDER_COLLISION);
+
 static bool caused_by(const teller_t *teller, quirk_t quirk)
 {
     return teller->verdict->switches & QUIRK_BIT(quirk);
@@ -198,14 +202,11 @@ static void tell_cells(const teller_t *teller)
 static void tell_video_memory(const teller_t *teller)
 {
     unsigned uses = teller->match->records[1][teller->verdict->frame - 1].video_uses;
-    story_say(
-        teller->story, STORY_WHAT,
-        "It uses %s that it never wrote. A real BIOS leaves its logo there, so Master Systems "
-        "are at risk too.",
-        uses & UNWRITTEN_BACKGROUND ? "background tiles or name table entries"
-        : uses & UNWRITTEN_SPRITE   ? "sprite table entries or sprite tiles"
-        : uses & UNWRITTEN_COLOUR   ? "palette entries"
-                                    : "video memory");
+    story_say(teller->story, STORY_WHAT, "It uses %s that it never wrote.",
+              uses & UNWRITTEN_BACKGROUND ? "background tiles or name table entries"
+              : uses & UNWRITTEN_SPRITE   ? "sprite table entries or sprite tiles"
+              : uses & UNWRITTEN_COLOUR   ? "palette entries"
+                                          : "video memory");
 }
 
 static void tell_boot_registers(const teller_t *teller, console_t *consoles)
@@ -247,15 +248,14 @@ static void mark_collision(const teller_t *teller, int frame, console_t *console
               console->vdp.line, frame);
 }
 
-/* The last frame before the symptom on which only the second side read the collision flag. */
-static int last_lone_collision(const teller_t *teller)
+/* The first frame from `first` on which only the second side read the collision flag; or 0. */
+static int lone_collision(const teller_t *teller, int first)
 {
     frame_record_t *const *records = teller->match->records;
-    int frame = teller->verdict->frame;
-    while (frame > 0 && !(records[1][frame - 1].flags_read & ~records[0][frame - 1].flags_read &
-                          STATUS_COLLISION))
-        frame--;
-    return frame;
+    for (int frame = first; frame <= teller->match->judge.judged; frame++)
+        if (records[1][frame - 1].flags_read & ~records[0][frame - 1].flags_read & STATUS_COLLISION)
+            return frame;
+    return 0;
 }
 
 void rom_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
@@ -277,9 +277,11 @@ void rom_describe(target_t *target, const void *input, const verdict_t *verdict,
         tell_video_memory(&teller);
     if (caused_by(&teller, QUIRK_BOOT_REGISTERS))
         tell_boot_registers(&teller, consoles);
-    if (verdict->switches & QUIRKS_OF_VDP && last_lone_collision(&teller))
-        mark_collision(&teller, last_lone_collision(&teller), consoles);
     trail_t trail = trail_follow(teller.match, verdict->frame);
+    int collision =
+        lone_collision(&teller, trail.source.kind ? trail.source.frame : verdict->frame);
+    if (collision && verdict->switches & collision_switches)
+        mark_collision(&teller, collision, consoles);
     tell_trail(&teller, &trail);
     story_say(story, STORY_EVIDENCE,
               "Shown by experiment: the second picture is the %s, given only this of the %s.",
