@@ -117,7 +117,8 @@ static progress_t progress_of(const campaign_t *campaign, uint64_t now)
     progress_t progress = {
         .milliseconds = now - campaign->started,
         .milliseconds_left = deadline == UINT64_MAX ? -1 : (int64_t)(MAX(deadline, now) - now),
-        .since_discovery = campaign->last_discovery ? (int64_t)(now - campaign->last_discovery) : -1,
+        .since_discovery =
+            campaign->last_discovery ? (int64_t)(now - campaign->last_discovery) : -1,
         .runs = campaign->tally->runs,
         .runs_wanted = campaign->plan.runs,
         .runs_this_sitting = campaign->tally->runs - campaign->before.runs,
@@ -142,8 +143,10 @@ static bool clear_for_gate(keeper_t *keeper, problem_t *problem)
 {
     for (size_t i = 0; i < keeper->store.tally_count; i++)
         if (strcmp(keeper->store.tallies[i].fuzzer, gate_search) != 0)
-            return problem_set(problem, "%s: holds a campaign, and a gate empties its folder; give "
-                                        "another --out", keeper->store.folder);
+            return problem_set(problem,
+                               "%s: holds a campaign, and a gate empties its folder; give "
+                               "another --out",
+                               keeper->store.folder);
     keeper_clear(keeper);
     return true;
 }

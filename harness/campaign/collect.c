@@ -48,7 +48,8 @@ static bool record_sample(campaign_t *campaign, const sample_t *sample, problem_
                   shown_to_json(target, example->original, &example->original_verdict)));
     uint64_t number = json_count_at(campaign->journal, "samples");
     json_object_set_new(campaign->journal, "samples", json_integer((json_int_t)number + 1));
-    bool saved = save_in_journal(journal_path(campaign->plan.folder, NULL, number), document, problem);
+    bool saved =
+        save_in_journal(journal_path(campaign->plan.folder, NULL, number), document, problem);
     json_decref(document);
     return saved;
 }
@@ -72,8 +73,9 @@ static void note_sample(campaign_t *campaign, const sample_t *sample)
     json_object_set_new(json_object_get(tally->sampled, sample->key), "run",
                         json_integer((json_int_t)sample->run));
     tally->unexplained_shrunk += rough;
-    tally_sight(tally, id, (sighting_t){rough, sample->run,
-                                        campaign->before.milliseconds + sample->milliseconds});
+    tally_sight(
+        tally, id,
+        (sighting_t){rough, sample->run, campaign->before.milliseconds + sample->milliseconds});
 }
 
 bool collect_sample(campaign_t *campaign, const sample_t *sample, problem_t *problem)
@@ -155,7 +157,8 @@ static bool collect_recorded(campaign_t *campaign, const char *path, uint64_t mi
     sample.run = field_number(&top, "run", 0, INT64_MAX, 0);
     sample.milliseconds = milliseconds + field_number(&top, "milliseconds", 0, INT64_MAX, 0);
     sample.example.input = read_shown(target, &top, "shrunk", &sample.example.verdict);
-    sample.example.original = read_shown(target, &top, "original", &sample.example.original_verdict);
+    sample.example.original =
+        read_shown(target, &top, "original", &sample.example.original_verdict);
     bool collected = fields_close(&top) && collect_sample(campaign, &sample, problem);
     example_free(&sample.example);
     json_decref(document);

@@ -265,7 +265,8 @@ void *corpus_cover(const corpus_t *corpus, const target_t *target, size_t limit,
         for (size_t i = 0; i < best->features.count; i++)
             covered[best->features.items[i]] = true;
         size_t size;
-        uint8_t *bytes = corpus_read(corpus->folder, corpus->entries[best - candidates].hash, &size);
+        uint8_t *bytes =
+            corpus_read(corpus->folder, corpus->entries[best - candidates].hash, &size);
         if (bytes)
             input_decode(target, bytes, size, inputs + (*count)++ * target->kind->input_size);
         free(bytes);

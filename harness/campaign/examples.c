@@ -131,8 +131,10 @@ static bool examine_again(target_t *target, example_t *example, problem_t *probl
     examine(target, example->input, NULL, &verdicts);
     const verdict_t *shown = same_verdict(&verdicts, &example->verdict);
     if (!shown)
-        return problem_set(problem, "%s: its case no longer shows it; run twinbeam recheck on the "
-                                    "folder that it came from", example->verdict.id);
+        return problem_set(problem,
+                           "%s: its case no longer shows it; run twinbeam recheck on the "
+                           "folder that it came from",
+                           example->verdict.id);
     verdict_t verdict = *shown;
     memcpy(verdict.id, example->verdict.id, sizeof verdict.id);
     example->verdict = verdict;
@@ -159,7 +161,8 @@ static void remove_displaced(const examples_t *examples, const target_t *target,
             ending = after_prefix(text, original_prefix);
         bool kept = !ending;
         for (size_t i = 0; i < examples->count && !kept; i++)
-            kept = after_prefix(ending, hash_text(input_hash(target, examples->items[i].input)).digits);
+            kept = after_prefix(ending,
+                                hash_text(input_hash(target, examples->items[i].input)).digits);
         char *path = path_join(folder, text);
         if (!kept)
             unlink(path);

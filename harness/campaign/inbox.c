@@ -85,10 +85,13 @@ static void *input_in(const target_t *target, const board_t *board, message_t *m
     return input;
 }
 
-static bool take_sample(campaign_t *campaign, board_t *board, message_t *message, problem_t *problem)
+static bool take_sample(campaign_t *campaign, board_t *board, message_t *message,
+                        problem_t *problem)
 {
     const target_t *target = campaign->keeper.target;
-    sample_t sample = {message->key.text, message->run, message->milliseconds - campaign->started,
+    sample_t sample = {message->key.text,
+                       message->run,
+                       message->milliseconds - campaign->started,
                        {.original = input_in(target, board, message, 0),
                         .input = input_in(target, board, message, 1),
                         .original_verdict = message->verdicts[0],
@@ -170,7 +173,8 @@ bool inbox_collect(campaign_t *campaign, board_t *board, bool gone, problem_t *p
             finished = message->run < finished ? message->run : finished;
             break;
         }
-        taken = message->type == MESSAGE_COVERAGE ? take_coverage(campaign, board, job, message, problem)
+        taken = message->type == MESSAGE_COVERAGE
+                    ? take_coverage(campaign, board, job, message, problem)
                 : message->type == MESSAGE_SAMPLE ? take_sample(campaign, board, message, problem)
                                                   : take_lost(campaign, board, message, problem);
         board->jobs[job].collected += taken;

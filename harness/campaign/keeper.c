@@ -106,7 +106,7 @@ void keeper_adopt_target(keeper_t *keeper)
             json_array_append_new(store->switches, json_string(target->switches[i].name));
 }
 
-static const char *const contents[] = {STORE_FINDINGS, "corpus", "features", "fixed",
+static const char *const contents[] = {STORE_FINDINGS, "corpus",    "features", "fixed",
                                        "lost",         STORE_SHEET, NULL};
 
 static bool start_store(keeper_t *keeper, const char *folder, problem_t *problem)

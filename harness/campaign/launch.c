@@ -53,8 +53,9 @@ static pid_t start_afl(const launch_t *launch, const target_t *target, const cha
     char *max_size = text_new("%zu", target->kind->max_encoded_size);
     /* The real first inputs come through the mutator. A run includes its shrinking, so hangs are
        left to the target and the supervisor. */
-    const char *const argv[] = {"afl-fuzz", "-i", seeds,    "-o", launch->scratch, "-t",    "86400000",
-                                "-m",       "none", "-G", max_size, "--",            program, NULL};
+    const char *const argv[] = {"afl-fuzz", "-i",       seeds,   "-o",   launch->scratch,
+                                "-t",       "86400000", "-m",    "none", "-G",
+                                max_size,   "--",       program, NULL};
     const char *const environment[] = {
         place,
         library,
@@ -74,9 +75,10 @@ static pid_t start_afl(const launch_t *launch, const target_t *target, const cha
         "MSAN_OPTIONS",
         NULL,
     };
-    pid_t process = folder_make(seeds, problem) && file_write(seed, "", 1, problem)
-                        ? start(launch, (process_t){.argv = argv, .environment = environment}, problem)
-                        : -1;
+    pid_t process =
+        folder_make(seeds, problem) && file_write(seed, "", 1, problem)
+            ? start(launch, (process_t){.argv = argv, .environment = environment}, problem)
+            : -1;
     free(max_size);
     free(library);
     free(mutator);
@@ -127,8 +129,9 @@ void launch_end(launch_t *launch)
 /* The line with which AFL++, a sanitizer or libc gave up; or null. */
 static const char *complaint_in(char *log)
 {
-    static const char *const signs[] = {"PROGRAM ABORT", "SYSTEM ERROR", "ERROR: ",  "runtime error",
-                                        "Assertion",     "twinbeam: ",   "error while", NULL};
+    static const char *const signs[] = {
+        "PROGRAM ABORT", "SYSTEM ERROR", "ERROR: ",     "runtime error",
+        "Assertion",     "twinbeam: ",   "error while", NULL};
     char *rest;
     for (char *line = strtok_r(log, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         for (const char *const *sign = signs; *sign; sign++)

@@ -97,7 +97,10 @@ static json_t *outcome_of(const rechecker_t *rechecker)
     }
     return json_pack("{s:s, s:s, s:s, s:o}", "id", rechecker->finding->id, "severity",
                      severity_name(rechecker->finding->severity), "outcome",
-                     remains ? "remains" : json_array_size(now) ? "split" : "fixed", "now", now);
+                     remains                ? "remains"
+                     : json_array_size(now) ? "split"
+                                            : "fixed",
+                     "now", now);
 }
 
 static bool recheck_finding(rechecker_t *rechecker, json_t *outcomes)

@@ -28,7 +28,8 @@ static void describe(char *text, size_t size, const progress_t *progress)
     if (progress->milliseconds_left >= 0)
         text_format(text, size, "%s left", duration_text(progress->milliseconds_left + 500).text);
     else
-        text_format(text, size, "%ju%%", (uintmax_t)(progress->runs * 100 / MAX(progress->runs_wanted, 1)));
+        text_format(text, size, "%ju%%",
+                    (uintmax_t)(progress->runs * 100 / MAX(progress->runs_wanted, 1)));
     double rate = (double)progress->runs_this_sitting * 1000 / (double)progress->milliseconds;
     text_append(text, size, ", %ju runs (%.*f/s), coverage %zu, %zu bug%s, %zu note%s",
                 (uintmax_t)progress->runs, rate < 10, rate, progress->coverage, progress->bugs,

@@ -56,9 +56,10 @@ static json_t *finding_json(target_t *target, const finding_t *finding, const ta
     if (case_open(&opened, finding->case_path, target, problem)) {
         json = finding_to_json(target, opened.input, &finding->verdict);
         json_object_update_new(
-            json, json_pack("{s:I, s:I, s:b, s:o}", "count", (json_int_t)finding_count(finding, total),
-                            "first_run", (json_int_t)tally_sighting(total, finding->verdict.id).first_run,
-                            "new", finding->is_new, "case", text_json(finding->case_path)));
+            json,
+            json_pack("{s:I, s:I, s:b, s:o}", "count", (json_int_t)finding_count(finding, total),
+                      "first_run", (json_int_t)tally_sighting(total, finding->verdict.id).first_run,
+                      "new", finding->is_new, "case", text_json(finding->case_path)));
     }
     case_close(&opened);
     return json;
@@ -112,12 +113,13 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
     json_object_update_new(
         result,
         json_pack("{s:I, s:I, s:o, s:I, s:I, s:I, s:o, s:o*, s:o, s:{s:f, s:o}}", "runs",
-                  (json_int_t)total.runs, "frame_pairs", (json_int_t)frame_pairs_of(&total), "frames",
-                  frame_counts_to_json(total.frames), "coverage", (json_int_t)keeper->corpus->coverage,
-                  "corpus", (json_int_t)keeper->corpus->count, "ungrouped",
-                  (json_int_t)ungrouped_in(&total), "switches_reached", switches_json(store, &total),
-                  "survey", store->survey ? survey_json(store) : NULL, "findings", findings, "timing",
-                  "seconds", (double)total.milliseconds / 1000, "first_seen", first_seen));
+                  (json_int_t)total.runs, "frame_pairs", (json_int_t)frame_pairs_of(&total),
+                  "frames", frame_counts_to_json(total.frames), "coverage",
+                  (json_int_t)keeper->corpus->coverage, "corpus", (json_int_t)keeper->corpus->count,
+                  "ungrouped", (json_int_t)ungrouped_in(&total), "switches_reached",
+                  switches_json(store, &total), "survey", store->survey ? survey_json(store) : NULL,
+                  "findings", findings, "timing", "seconds", (double)total.milliseconds / 1000,
+                  "first_seen", first_seen));
     free(order);
     tally_free(&total);
     return !problem_is_set(problem);

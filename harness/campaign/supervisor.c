@@ -60,7 +60,8 @@ static bool has_work(const board_t *board, const job_t *job)
 /* Each afl-fuzz binds itself to a core that it finds free, so two must not look at once. */
 static bool must_wait_its_turn(const supervisor_t *supervisor, const watch_t *watch)
 {
-    for (size_t i = 0; i < supervisor->board->job_count && watch->launch.fuzzer == FUZZER_AFL; i++) {
+    for (size_t i = 0; i < supervisor->board->job_count && watch->launch.fuzzer == FUZZER_AFL;
+         i++) {
         const launch_t *other = &supervisor->watches[i].launch;
         if (other->fuzzer == FUZZER_AFL && other->process && !supervisor->board->jobs[i].started)
             return true;
@@ -109,8 +110,10 @@ static bool mourn(supervisor_t *supervisor, watch_t *watch, const job_t *job, co
     const char *fuzzer = fuzzer_names[watch->launch.fuzzer];
     watch->false_starts = job->advanced ? 0 : watch->false_starts + 1;
     if (watch->false_starts == MAX_FALSE_STARTS)
-        return problem_set(problem, "the %s worker keeps dying (%s); check the free space and "
-                                    "memory, or try another --fuzzer", fuzzer, cause);
+        return problem_set(problem,
+                           "the %s worker keeps dying (%s); check the free space and "
+                           "memory, or try another --fuzzer",
+                           fuzzer, cause);
     campaign->restarts++;
     status_clear(&campaign->status);
     text_print_line(stderr, "job %zu (%s) died: %s; starting it again", watch->launch.job + 1,
@@ -146,7 +149,8 @@ static void heed_the_user(supervisor_t *supervisor, bool *told)
         supervisor->board->stopping = true;
     if (campaign_interruptions() > 0 && !*told) {
         status_clear(&campaign->status);
-        fputs("stopping once the inputs in hand are shrunk; interrupt again to drop them\n", stderr);
+        fputs("stopping once the inputs in hand are shrunk; interrupt again to drop them\n",
+              stderr);
         *told = true;
     }
 }
@@ -179,9 +183,9 @@ bool supervise(campaign_t *campaign, problem_t *problem)
     board_t *board = inbox_open(campaign, &descriptor, problem);
     watch_t *watches = allocate(campaign->plan.jobs, sizeof *watches);
     for (size_t i = 0; i < campaign->plan.jobs; i++)
-        watches[i].launch = (launch_t){
-            fuzzer_of(&campaign->plan, i), i, descriptor,
-            .scratch = text_new("%s/job-%d-%zu", campaign->keeper.work, getpid(), i)};
+        watches[i].launch =
+            (launch_t){fuzzer_of(&campaign->plan, i), i, descriptor,
+                       .scratch = text_new("%s/job-%d-%zu", campaign->keeper.work, getpid(), i)};
     bool ran = board && watch_over(&(supervisor_t){campaign, board, watches}, problem);
     for (size_t i = 0; i < campaign->plan.jobs; i++) {
         launch_end(&watches[i].launch);

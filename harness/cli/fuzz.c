@@ -34,7 +34,8 @@ static plan_t read_plan(fields_t *options)
     plan.hosts = field_text(options, "hosts", NULL);
     plan.corpus_folder = field_text(options, "corpus", NULL);
     if (plan.corpus_folder && !file_exists(plan.corpus_folder))
-        field_refuse(options, "corpus", "%s: no such folder; name a campaign's", plan.corpus_folder);
+        field_refuse(options, "corpus", "%s: no such folder; name a campaign's",
+                     plan.corpus_folder);
     read_budget(options, &plan);
     return plan;
 }
@@ -72,8 +73,9 @@ static bool print_json(const campaign_t *campaign, problem_t *problem)
     json_object_update_new(result, json_pack("{s:s, s:I}", "fuzzer", fuzzer_names[plan->fuzzer],
                                              "seed", (json_int_t)plan->seed));
     bool made = summary_to_json(&campaign->keeper, result, problem);
-    json_object_update_new(result, json_pack("{s:I, s:I}", "restarts", (json_int_t)campaign->restarts,
-                                             "lost_inputs", (json_int_t)campaign->lost_inputs));
+    json_object_update_new(result,
+                           json_pack("{s:I, s:I}", "restarts", (json_int_t)campaign->restarts,
+                                     "lost_inputs", (json_int_t)campaign->lost_inputs));
     if (made)
         document_print(result);
     json_decref(result);
@@ -154,4 +156,5 @@ static status_t run_worker(invocation_t *invocation)
     return STATUS_CLEAN;
 }
 
-const command_t worker_command = {.name = "worker", .operands = "", .example = "twinbeam worker", .run = run_worker};
+const command_t worker_command = {
+    .name = "worker", .operands = "", .example = "twinbeam worker", .run = run_worker};
