@@ -30,6 +30,7 @@ typedef struct {
     json_t *sections[STORY_SECTIONS]; /* arrays of strings */
     json_t *marks;                    /* {style, label, frame, x, y, width, height} */
     json_t *facts;                    /* an object: the story's figures, for scripts */
+    int telling_frame; /* the one to show alone, if that is not the verdict's; or 0 */
     figure_t figures[STORY_MAX_FIGURES];
     size_t figure_count;
 } story_t;

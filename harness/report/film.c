@@ -91,6 +91,8 @@ bool film_shoot(film_t *film, film_style_t style, target_t *target, const void *
     camera_t camera = {.film = film, .style = style};
     camera.length = (int)target->kind->measure(target, input).frames;
     camera.key_frame = MAX(verdict ? verdict->frame : camera.length, 1);
+    if (style == FILM_STILL && story && story->telling_frame)
+        camera.key_frame = story->telling_frame;
     /* A still takes the frame before as well: a crash leaves its own frame undrawn. */
     camera.viewer = (viewer_t){
         .first_picture = MAX(camera.key_frame - (style == FILM_STILL ? 1 : LEAD_IN), 1),

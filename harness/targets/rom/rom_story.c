@@ -270,6 +270,9 @@ void rom_describe(target_t *target, const void *input, const verdict_t *verdict,
     match_play(teller.match, &trial, &target->counts);
     console_t *consoles = allocate(2, sizeof *consoles);
 
+    /* A lasting difference often begins with a few pixels, or with a blank screen. */
+    if (teller.match->judge.symptom >= SYMPTOM_DRIFT)
+        story->telling_frame = teller.match->judge.worst.last;
     tell_symptom(&teller);
     if (verdict->part_count > 0)
         tell_cells(&teller);
