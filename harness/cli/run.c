@@ -36,7 +36,7 @@ static bool prepare(session_t *session, invocation_t *invocation)
     session->frames = (uint32_t)field_int(options, "frames", 1, MAX_FRAMES, usual_frames);
     bool pal = field_flag(options, "pal", session->movie.pal);
     mapper_t mapper = rom_mapper_setting(options);
-    vdp_renderer_t renderer = sega_chosen_renderer(problem);
+    renderer_t renderer = chosen_renderer(problem);
     if (problem_is_set(problem) || !rom_file_load(session->path, mapper, &session->rom, problem))
         return false;
     console_power_on(&session->console, session->rom.cartridge, machine_quirks(session->machine),

@@ -3,31 +3,11 @@
 
 enum { HEIGHT_M1 = 224, HEIGHT_M3 = 240 };
 
-bool vdp_renderer_available(vdp_renderer_t renderer)
-{
-#ifdef __x86_64__
-    if (renderer == VDP_RENDERER_AVX2)
-        return __builtin_cpu_supports("avx2");
-#endif
-    return renderer == VDP_RENDERER_PLAIN || renderer == VDP_RENDERER_PORTABLE;
-}
-
-vdp_renderer_t vdp_best_renderer(void)
-{
-    return vdp_renderer_available(VDP_RENDERER_AVX2) ? VDP_RENDERER_AVX2 : VDP_RENDERER_PORTABLE;
-}
-
-const char *vdp_renderer_name(vdp_renderer_t renderer)
-{
-    static const char *const names[VDP_RENDERER_COUNT] = {"plain", "portable", "avx2"};
-    return names[renderer];
-}
-
 void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal)
 {
     memset(vdp, 0, sizeof *vdp);
     vdp->quirks.enabled = quirks;
-    vdp->renderer = vdp_best_renderer();
+    vdp->renderer = renderer_best();
     vdp->pal = pal;
     vdp->regs[REG_LINE_COUNTER] = vdp->line_counter = 0xFF;
     vdp->line = (uint16_t)(vdp_lines_per_frame(vdp) - 1);

@@ -6,6 +6,7 @@
 #ifndef MODELS_SEGA_VDP_H
 #define MODELS_SEGA_VDP_H
 
+#include "models/common/renderer.h"
 #include "models/sega/quirks.h"
 #include "models/sega/vdp_line.h"
 
@@ -62,14 +63,6 @@ enum { CODE_READ, CODE_WRITE, CODE_REGISTER, CODE_CRAM };
 /* The sprite table: Y bytes first, then pairs of X and tile. */
 enum { SPRITE_TABLE_PAIRS = 128, SPRITE_TERMINATOR = 0xD0 };
 
-/* All give the same pixels, state and consultations. */
-typedef enum {
-    VDP_RENDERER_PLAIN, /* The reference. */
-    VDP_RENDERER_PORTABLE,
-    VDP_RENDERER_AVX2,
-    VDP_RENDERER_COUNT
-} vdp_renderer_t;
-
 /* Ways in which video memory that was never written can matter. */
 enum {
     UNWRITTEN_BACKGROUND = 1, /* A displayed name table row, or a tile that it names. */
@@ -115,7 +108,7 @@ typedef struct {
        text modes. The owner may clear it. */
     quirk_set_t events;
     uint64_t written_blocks; /* Bit n: VRAM from 256n has changed since line 0 began. */
-    vdp_renderer_t renderer;
+    renderer_t renderer;     /* All give the same pixels, state and consultations. */
     bool pal;
 
     uint8_t regs[VDP_REGISTERS];
@@ -175,10 +168,6 @@ uint8_t vdp_read_status(vdp_t *vdp, int cycle);
 uint8_t vdp_v_counter(const vdp_t *vdp);
 /* A TH pin has risen: refreshes h_counter. */
 void vdp_latch_h_counter(vdp_t *vdp, int cycle);
-
-bool vdp_renderer_available(vdp_renderer_t renderer);
-vdp_renderer_t vdp_best_renderer(void);
-const char *vdp_renderer_name(vdp_renderer_t renderer);
 
 /* Between pictures: has every line of the next one drawn afresh. */
 static inline void vdp_frame_forget(vdp_frame_t *frame)

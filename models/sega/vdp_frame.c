@@ -53,7 +53,7 @@ static uint64_t draw(const vdp_t *vdp, const vdp_line_t *line, const uint8_t *ce
         vdp_draw_cells(vdp->vram, line, cells, pixels);
         return 0;
     }
-    if (line->mask_width == VDP_WIDTH && vdp->renderer != VDP_RENDERER_PLAIN) {
+    if (line->mask_width == VDP_WIDTH && vdp->renderer != RENDERER_PLAIN) {
         memset(pixels, line->cram[line->backdrop], VDP_WIDTH);
         return vdp_block_bit(0); /* It reads none, but 0 would mean that it cannot be kept. */
     }
@@ -73,7 +73,7 @@ void vdp_output_line(const vdp_t *vdp, const vdp_line_t *line, const uint8_t *ce
 
     vdp_frame_memo_t *memo = &frame->memo;
     memo->written_blocks = vdp->written_blocks;
-    if (!cells && vdp->renderer != VDP_RENDERER_PLAIN && can_keep(memo, y, line))
+    if (!cells && vdp->renderer != RENDERER_PLAIN && can_keep(memo, y, line))
         return;
     memo->blocks_read[y] = draw(vdp, line, cells, frame->pixels[y]);
     memo->lines[y] = *line;

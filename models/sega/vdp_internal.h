@@ -34,10 +34,10 @@ extern const vdp_kernels_t vdp_avx2_kernels;
 static inline const vdp_kernels_t *vdp_kernels(const vdp_t *vdp)
 {
 #ifdef __x86_64__
-    if (vdp->renderer == VDP_RENDERER_AVX2)
+    if (vdp->renderer == RENDERER_AVX2)
         return &vdp_avx2_kernels;
 #endif
-    return vdp->renderer == VDP_RENDERER_PLAIN ? &vdp_plain_kernels : &vdp_portable_kernels;
+    return vdp->renderer == RENDERER_PLAIN ? &vdp_plain_kernels : &vdp_portable_kernels;
 }
 
 /* vdp_plain.c. Painting fills the empty ones of the first `width` cells of a line buffer with the

@@ -32,7 +32,7 @@ static scene_machine_t load_scene(uint64_t index)
     if (index % 2)
         chip.read_status = read_status_seldom;
     rng_t rng = rng_stream(2, index);
-    return (scene_machine_t){&chip, rng_next(&rng) & QUIRKS_OF_VDP, vdp_best_renderer()};
+    return (scene_machine_t){&chip, rng_next(&rng) & QUIRKS_OF_VDP, renderer_best()};
 }
 
 static void play_frame(side_t *side, bool drawn)
@@ -110,9 +110,9 @@ static void every_renderer_gives_the_same(void **state)
     long kept = 0;
     for (uint64_t index = 0; index < SLOW_SCENES; index++) {
         scene_machine_t machine = load_scene(index);
-        machine.renderer = index % 4 < 2 ? vdp_best_renderer() : VDP_RENDERER_PORTABLE;
+        machine.renderer = index % 4 < 2 ? renderer_best() : RENDERER_PORTABLE;
         player_start(&sides[0].player, &script, &machine);
-        machine.renderer = VDP_RENDERER_PLAIN;
+        machine.renderer = RENDERER_PLAIN;
         player_start(&sides[1].player, &script, &machine);
         for (int frame = 0; frame < script.frames; frame++) {
             play_frame(&sides[0], true);

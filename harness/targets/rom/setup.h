@@ -9,7 +9,7 @@ typedef struct {
     cartridge_t cartridge;
     quirk_set_t quirks;
     bool pal;
-    vdp_renderer_t renderer;
+    renderer_t renderer;
     uint8_t r_series;            /* as in z80_t */
     uint64_t video_hash;         /* of the VRAM and CRAM below */
     console_contents_t contents; /* with what the BIOS leaves already in place */

@@ -56,7 +56,7 @@ static void forget_setup(console_t *console)
     z80_set_r(&console->cpu, 0);
     vdp_t *vdp = &console->vdp;
     vdp->quirks = (quirks_t){0};
-    vdp->renderer = VDP_RENDERER_PLAIN;
+    vdp->renderer = RENDERER_PLAIN;
     vdp->written_blocks = 0;
     memset(vdp->unwritten.clean_rows, 0, sizeof vdp->unwritten.clean_rows);
 }

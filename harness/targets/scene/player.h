@@ -18,7 +18,7 @@ extern const scene_chip_t scene_model_chip;
 typedef struct {
     const scene_chip_t *chip;
     quirk_set_t quirks;
-    vdp_renderer_t renderer;
+    renderer_t renderer;
 } scene_machine_t;
 
 /* Taken at SCENE_STATUS_CYCLE. It has no padding, so that lines can be compared as bytes. */

@@ -19,21 +19,21 @@ static bool claims(const char *name, const json_t *settings)
 static bool open_self_check(target_t *target, fields_t *settings, problem_t *problem)
 {
     quirk_set_t quirks = machine_quirks(sega_field_machine(settings, "machine", every_feature));
-    vdp_renderer_t fast = sega_field_renderer(settings, "simd", vdp_best_renderer());
+    renderer_t fast = field_renderer(settings, "renderer", renderer_best());
     bool pal = field_flag(settings, "pal", false);
-    if (fast == VDP_RENDERER_PLAIN)
-        field_refuse(settings, "simd", "plain is the reference itself; give portable or avx2");
+    if (fast == RENDERER_PLAIN)
+        field_refuse(settings, "renderer", "plain is the reference itself; give portable or avx2");
     if (problem_is_set(problem) || !stage_takes_one_name(target, problem))
         return false;
 
-    const scene_machine_t machines[2] = {{&scene_model_chip, quirks, VDP_RENDERER_PLAIN},
+    const scene_machine_t machines[2] = {{&scene_model_chip, quirks, RENDERER_PLAIN},
                                          {&scene_model_chip, quirks, fast}};
     target->state = stage_new(machines, pal);
     target->gate_runs = 5000;
     text_format(target->title, sizeof target->title, "The fast renderer against the plain one");
     for (int side = 0; side < 2; side++)
         text_format(target->sides[side], sizeof target->sides[side], "%s renderer",
-                    vdp_renderer_name(machines[side].renderer));
+                    renderer_names[machines[side].renderer]);
     return true;
 }
 
@@ -42,8 +42,7 @@ const target_kind_t self_check_kind = {
     .bundled = (const char *const[]){"self-check", NULL},
     .settings =
         (const option_t[]){
-            {"simd", OPTION_TEXT, "LEVEL",
-             "self-check: portable or avx2 (default: the best that this processor runs)"},
+            {"renderer", OPTION_TEXT, "NAME", "portable or avx2 (the fastest that runs here)"},
             {"machine", OPTION_TEXT, "MACHINE",
              "the console that both sides are: sms1, sms2 or pbc, with any +SWITCH or +no-SWITCH"},
             SEGA_PAL_OPTION,

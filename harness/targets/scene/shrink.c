@@ -115,8 +115,8 @@ static void play_to_verdict(const target_t *target, const verdict_t *verdict, co
 {
     script_t script;
     script_from_scene(&script, scene, scene_target_is_pal(target));
-    scene_machine_t machine = {
-        &scene_model_chip, machine_quirks((machine_t){.model = MACHINE_SMS2}), vdp_best_renderer()};
+    scene_machine_t machine = {&scene_model_chip,
+                               machine_quirks((machine_t){.model = MACHINE_SMS2}), renderer_best()};
     player_t player;
     player_start(&player, &script, &machine);
     player_run_to(&player, CLAMP(verdict->frame, 1, scene->frames),

@@ -1,9 +1,10 @@
-#include "harness/targets/scroll/export.h"
 #include "harness/targets/scroll/scroll.h"
 
 #include <unistd.h>
 
 #include "harness/base/memory.h"
+#include "harness/targets/renderers.h"
+#include "harness/targets/scroll/export.h"
 #include "harness/targets/scroll/input.h"
 #include "harness/targets/scroll/pictures.h"
 #include "harness/targets/scroll/settings.h"
@@ -73,7 +74,8 @@ static bool open_target(target_t *target, fields_t *settings, problem_t *problem
 {
     scroll_t *scroll = target->state = allocate(1, sizeof *scroll);
     scroll->bench.rules = default_rules();
-    scroll->bench.renderer = read_renderer(settings);
+    scroll->bench.renderer =
+        field_renderer(settings, "renderer", chosen_renderer(settings->problem));
     bool opened = is_bundled(target_name(target, 0)) ? open_bundled(target, settings, problem)
                                                      : open_users(target, settings, problem);
     bool has_base = scroll->bench.base.name != NULL;

@@ -216,12 +216,3 @@ void read_design(fields_t *fields, const char *target, design_t *design, rules_t
         field_choice(fields, "restore", CHOICES("reverse", "forward"), RESTORE_REVERSE);
     check_fit(fields, design, rules);
 }
-
-renderer_t read_renderer(fields_t *fields)
-{
-    renderer_t renderer = field_choice(fields, "renderer", renderer_names, (int)renderer_best());
-    if (!renderer_available(renderer))
-        field_refuse(fields, "renderer", "this processor lacks %s; give portable",
-                     renderer_names[renderer]);
-    return renderer;
-}

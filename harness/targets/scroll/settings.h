@@ -5,7 +5,6 @@
 
 #include "harness/base/fields.h"
 #include "harness/base/option.h"
-#include "models/common/renderer.h"
 #include "models/scroll/scroller.h"
 
 #define TARGET_GHOST "scroll-ghost"
@@ -23,6 +22,5 @@ void read_guard(fields_t *fields, int *guard);
 bool read_declared_rules(const char *text, const char *origin, rules_t *rules, problem_t *problem);
 /* The design and the guard of a bundled target. Refuses a layout that does not fit in ST RAM. */
 void read_design(fields_t *fields, const char *target, design_t *design, rules_t *rules);
-renderer_t read_renderer(fields_t *fields);
 
 #endif

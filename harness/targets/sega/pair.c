@@ -94,7 +94,7 @@ bool sega_pair_open(sega_pair_t *pair, target_t *target, fields_t *settings)
     read_machines(settings, pair->machines);
     pair->pal = field_flag(settings, "pal", false);
     machine_pair_quirks(pair->machines, read_opt_ins(settings), pair->quirks);
-    pair->renderer = sega_chosen_renderer(settings->problem);
+    pair->renderer = chosen_renderer(settings->problem);
 
     for (int side = 0; side < 2; side++)
         sega_machine_title(pair->machines[side], target->sides[side], sizeof target->sides[side]);
@@ -111,31 +111,6 @@ sega_pair_t sega_pair_of(const target_t *target)
     fields_t settings = fields_of_options(target->settings, &problem);
     sega_pair_open(&pair, &(target_t){0}, &settings);
     return pair;
-}
-
-vdp_renderer_t sega_field_renderer(fields_t *fields, const char *key, vdp_renderer_t absent)
-{
-    const char *names[VDP_RENDERER_COUNT + 1] = {0};
-    for (vdp_renderer_t renderer = 0; renderer < VDP_RENDERER_COUNT; renderer++)
-        names[renderer] = vdp_renderer_name(renderer);
-    vdp_renderer_t renderer = field_choice(fields, key, names, (int)absent);
-    if (vdp_renderer_available(renderer))
-        return renderer;
-    field_refuse(fields, key, "this processor cannot run %s; give portable", names[renderer]);
-    return VDP_RENDERER_PORTABLE;
-}
-
-vdp_renderer_t sega_chosen_renderer(problem_t *problem)
-{
-    static const char variable[] = "TWINBEAM_RENDERER";
-    const char *name = getenv(variable);
-    if (!name || !*name)
-        return vdp_best_renderer();
-    json_t *object = json_pack("{s:o}", variable, text_json(name));
-    fields_t fields = fields_of_file(object, "the environment", problem);
-    vdp_renderer_t renderer = sega_field_renderer(&fields, variable, vdp_best_renderer());
-    json_decref(object);
-    return renderer;
 }
 
 void sega_pair_swap(sega_pair_t *pair, target_t *target)

@@ -3,6 +3,7 @@
 #define HARNESS_TARGETS_SEGA_PAIR_H
 
 #include "harness/core/target.h"
+#include "harness/targets/renderers.h"
 #include "models/sega/vdp.h"
 
 /* clang-format off */
@@ -17,7 +18,7 @@ typedef struct {
     machine_t machines[2];
     quirk_set_t quirks[2];
     bool pal;
-    vdp_renderer_t renderer;
+    renderer_t renderer;
 } sega_pair_t;
 
 /* Reads those options, and fills in the target's sides and its switches, whose rows are quirk_t.
@@ -31,9 +32,5 @@ sega_pair_t sega_pair_of(const target_t *target);
 machine_t sega_field_machine(fields_t *fields, const char *key, const char *absent);
 /* "Master System 2 +mask-overlap" */
 void sega_machine_title(machine_t machine, char *title, size_t size);
-/* A renderer that this processor runs, by name. */
-vdp_renderer_t sega_field_renderer(fields_t *fields, const char *key, vdp_renderer_t absent);
-/* The one that $TWINBEAM_RENDERER names, or else the best. */
-vdp_renderer_t sega_chosen_renderer(problem_t *problem);
 
 #endif
