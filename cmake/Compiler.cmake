@@ -9,6 +9,8 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2")
 
 add_compile_definitions(_GNU_SOURCE)
+# Otherwise position-independent code never inlines a function that other files can see.
+add_compile_options(-fno-semantic-interposition)
 # The program carries no path of the machine that built it.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
@@ -19,6 +21,7 @@ if(TWINBEAM_WERROR)
 endif()
 
 if(TWINBEAM_SANITIZE)
+  add_compile_definitions(TWINBEAM_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()

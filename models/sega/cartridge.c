@@ -33,6 +33,8 @@ static unsigned choose_ram(mapper_state_t *mapper, uint8_t control)
 
 mapper_state_t mapper_reset(const cartridge_t *cartridge)
 {
+    if (cartridge->mapper == MAPPER_NONE)
+        return (mapper_state_t){.banks = {0, 1, 2}};
     mapper_state_t mapper = {0};
     choose_bank(cartridge, &mapper, 1, 1);
     choose_bank(cartridge, &mapper, 2, cartridge->mapper == MAPPER_CODEMASTERS ? 0 : 2);

@@ -89,17 +89,37 @@ static void map_page(console_bus_t *bus, int page)
     }
 }
 
+/* Games change banks many times a frame, and a slot is nearly always one stretch of ROM. */
+static void map_slot(console_bus_t *bus, int slot)
+{
+    z80_core_t *core = &bus->core;
+    int first = slot * PAGES_PER_SLOT, last = first + PAGES_PER_SLOT - 1;
+    map_page(bus, first);
+    map_page(bus, last);
+    bool is_one_stretch =
+        core->code[first] && core->code[last] && !core->writable[first] && !core->writable[last] &&
+        core->origin[last] - core->origin[first] == CARTRIDGE_BANK_SIZE - Z80_PAGE_SIZE;
+    for (int page = first + 1; page < last; page++) {
+        if (is_one_stretch) {
+            core->origin[page] = core->origin[page - 1] + Z80_PAGE_SIZE;
+            core->code[page] = core->readable[page] = core->code[page - 1] + Z80_PAGE_SIZE;
+            core->writable[page] = NULL;
+        } else {
+            map_page(bus, page);
+        }
+    }
+}
+
 static void map_slots(console_bus_t *bus, unsigned slots)
 {
     for (int slot = 0; slots >> slot; slot++)
-        for (int page = 0; slots >> slot & 1 && page < PAGES_PER_SLOT; page++)
-            map_page(bus, slot * PAGES_PER_SLOT + page);
+        if (slots >> slot & 1)
+            map_slot(bus, slot);
 }
 
 void bus_map_all(console_bus_t *bus)
 {
-    for (int page = 0; page < Z80_PAGES; page++)
-        map_page(bus, page);
+    map_slots(bus, (1U << Z80_PAGES / PAGES_PER_SLOT) - 1);
 }
 
 void bus_raise_sign(console_bus_t *bus, sign_t sign)
@@ -129,15 +149,30 @@ static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
     return value_at(bus->console, place);
 }
 
-uint8_t bus_read(z80_core_t *core, uint16_t address)
+/* Most of what reaches the hooks: a written byte of work RAM, in a page that has others unwritten.
+ */
+static bool is_plain_ram(const console_t *console, uint16_t address)
 {
-    console_bus_t *bus = bus_of(core);
+    return address >= CONSOLE_RAM_ADDRESS && address < SEGA_MAPPER_ADDRESS &&
+           !(console->memory_control & RAM_OFF) &&
+           cell_set_has(&console->written, address % CONSOLE_RAM_SIZE);
+}
+
+static __attribute__((noinline)) uint8_t read_anything(console_bus_t *bus, uint16_t address)
+{
     console_place_t place = locate(bus->console, address);
     if (place.region == REGION_NOTHING) {
         bus->console->empty_reads++;
-        core->disturbed = true;
+        bus->core.disturbed = true;
     }
     return read_place(bus, place);
+}
+
+uint8_t bus_read(z80_core_t *core, uint16_t address)
+{
+    console_bus_t *bus = bus_of(core);
+    return is_plain_ram(bus->console, address) ? bus->console->cells[address % CONSOLE_RAM_SIZE]
+                                               : read_anything(bus, address);
 }
 
 uint8_t bus_fetch(z80_core_t *core, uint16_t address)
@@ -161,11 +196,16 @@ uint8_t bus_fetch(z80_core_t *core, uint16_t address)
     return read_place(bus, place);
 }
 
+static void store(console_bus_t *bus, uint32_t cell, uint8_t value)
+{
+    bus->core.disturbed |= bus->console->cells[cell] ^ value;
+    bus->console->cells[cell] = value;
+}
+
 static void write_cell(console_bus_t *bus, uint32_t cell, uint8_t value)
 {
     console_t *console = bus->console;
-    bus->core.disturbed |= console->cells[cell] ^ value;
-    console->cells[cell] = value;
+    store(bus, cell, value);
     if (cell_set_has(&console->written, cell))
         return;
     cell_set_add(&console->written, cell);
@@ -190,12 +230,21 @@ static void write_cartridge(console_bus_t *bus, uint16_t address, uint8_t value,
     }
 }
 
-void bus_write(z80_core_t *core, uint16_t address, uint8_t value)
+static __attribute__((noinline)) void write_anything(console_bus_t *bus, uint16_t address,
+                                                     uint8_t value)
 {
-    console_bus_t *bus = bus_of(core);
     console_place_t place = locate(bus->console, address);
     if (is_cell(place))
         write_cell(bus, cell_of(place), value);
     if (address < CARTRIDGE_WINDOW || address >= SEGA_MAPPER_ADDRESS)
         write_cartridge(bus, address, value, place.region == REGION_ROM);
+}
+
+void bus_write(z80_core_t *core, uint16_t address, uint8_t value)
+{
+    console_bus_t *bus = bus_of(core);
+    if (is_plain_ram(bus->console, address))
+        store(bus, address % CONSOLE_RAM_SIZE, value);
+    else
+        write_anything(bus, address, value);
 }

@@ -26,7 +26,7 @@ static int cycle_in_line(const console_bus_t *bus)
     return bus->core.cpu.cycle - bus->console->line_start;
 }
 
-static void start_due_lines(console_bus_t *bus)
+static __attribute__((noinline)) void start_due_lines(console_bus_t *bus)
 {
     console_t *console = bus->console;
     do {

@@ -10,7 +10,7 @@
 enum { NMI_ADDRESS = 0x66, MODE_1_ADDRESS = 0x38, HALT_T_STATES = 4 };
 
 /* Looking for an idle loop costs a few instructions' time when there is none. */
-enum { T_STATES_BETWEEN_LOOKS = 1000, LONGEST_IDLE_LOOP = 24 };
+enum { T_STATES_BETWEEN_LOOKS = 1500, LONGEST_IDLE_LOOP = 24 };
 
 static void begin_interrupt(z80_core_t *core, int t_states)
 {

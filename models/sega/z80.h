@@ -40,7 +40,7 @@ enum { Z80_BOOT_SP = 1, Z80_BOOT_R = 2 };
 typedef struct {
     uint8_t reg[Z80_REGISTERS];
     uint8_t shadow[Z80_A + 1];
-    uint16_t sp, pc;
+    uint16_t pc, sp;
     uint16_t wz; /* MEMPTR, which leaks into the flags of BIT n,(HL) */
     uint8_t i;
     uint8_t r_top; /* bit 7 of R, which does not count */
@@ -130,7 +130,7 @@ static inline void z80_end_run_by(z80_core_t *core, int32_t cycle)
 
 static inline uint16_t z80_pair(const z80_t *cpu, int pair)
 {
-    return (uint16_t)(cpu->reg[pair] << 8 | cpu->reg[pair + 1]);
+    return (uint16_t)(cpu->reg[pair] * 256U | cpu->reg[pair + 1]);
 }
 
 static inline void z80_set_pair(z80_t *cpu, int pair, unsigned value)

@@ -4,13 +4,16 @@
 
 #include "models/sega/z80.h"
 
-/* A call costs as much as most instructions, and compilers stop inlining in a large switch. */
+/* A call costs as much as most instructions, and would keep an opcode from being a constant. */
+#ifdef TWINBEAM_SANITIZE
+#define Z80_INLINE static inline /* their checks, inlined, take half a minute to compile */
+#else
 #define Z80_INLINE static inline __attribute__((always_inline))
+#endif
 #define Z80_USUALLY(condition) __builtin_expect(!!(condition), 1)
 
 enum { PAGE_MASK = Z80_PAGE_SIZE - 1 };
-/* In an opcode's register field, and in its pair field. */
-enum { OPERAND_MEMORY = 6, PAIR_SP = 3 };
+enum { OPERAND_MEMORY = 6 }; /* in an opcode's register field */
 
 /* Runs instructions, at least one, until cpu.cycle reaches pause_at. It takes no interrupts. */
 void z80_execute(z80_core_t *core);
@@ -113,9 +116,36 @@ Z80_INLINE int pair_of(uint8_t opcode, int hl)
     return pair == Z80_HL ? hl : pair;
 }
 
+Z80_INLINE bool names_sp(uint8_t opcode)
+{
+    return (opcode & 0x30) == 0x30;
+}
+
 Z80_INLINE uint16_t pair_or_sp(z80_t *cpu, uint8_t opcode, int hl)
 {
-    return (opcode >> 4 & 3) == PAIR_SP ? use_sp(cpu) : z80_pair(cpu, pair_of(opcode, hl));
+    return names_sp(opcode) ? use_sp(cpu) : z80_pair(cpu, pair_of(opcode, hl));
+}
+
+Z80_INLINE void load_pair_or_sp(z80_t *cpu, uint8_t opcode, int hl, uint16_t value)
+{
+    if (names_sp(opcode))
+        load_sp(cpu, value);
+    else
+        z80_set_pair(cpu, pair_of(opcode, hl), value);
+}
+
+Z80_INLINE uint32_t origin_of(const z80_core_t *core, uint16_t address)
+{
+    return core->origin[address >> Z80_PAGE_BITS] + (address & PAGE_MASK);
+}
+
+/* Records that the current instruction led to an address. */
+Z80_INLINE void cover(z80_core_t *core, uint16_t address)
+{
+    if (!core->edges)
+        return;
+    uint32_t from = origin_of(core, core->instruction) * 0x9E3779B1U >> 8;
+    core->edges[(from ^ origin_of(core, address)) & core->edge_mask] = 1;
 }
 
 Z80_INLINE void go_to(z80_core_t *core, uint16_t address)
@@ -137,8 +167,8 @@ Z80_INLINE void call(z80_core_t *core, uint16_t address)
     jump(core, address);
 }
 
-/* Ends the burst of instructions, so that interrupts are looked at. */
-Z80_INLINE void pause(z80_core_t *core)
+/* Makes z80_execute() return, so that interrupts are looked at. */
+Z80_INLINE void end_burst(z80_core_t *core)
 {
     core->pause_at = INT32_MIN;
 }

@@ -3,7 +3,8 @@
 
 /* The fields of the opcode. */
 enum { BLOCK_LOAD, BLOCK_COMPARE, BLOCK_IN, BLOCK_OUT, BLOCK_FALLS = 0x08, BLOCK_REPEATS = 0x10 };
-enum { REPEAT_T_STATES = 5, WRITE_T_STATES = 3 };
+enum { FETCH_T_STATES = 8, ROUND_T_STATES = 8, REPEAT_T_STATES = 5, WRITE_T_STATES = 3 };
+enum { PREFIX_ED = 0xED };
 
 /* Returns the pair as it was. */
 Z80_INLINE uint16_t advance(z80_t *cpu, int pair, int step)
@@ -18,7 +19,7 @@ Z80_INLINE unsigned xy_from_bits_3_and_1(unsigned value)
     return (value & FLAG_X) | (value << 4 & FLAG_Y);
 }
 
-/* This and the next two do one round, and return whether a repeating form has more to do. */
+/* This and the next three do one round, and return whether a repeating form has more to do. */
 Z80_INLINE bool load(z80_core_t *core, int step)
 {
     z80_t *cpu = &core->cpu;
@@ -78,7 +79,7 @@ Z80_INLINE bool output(z80_core_t *core, int step)
 
 /* While it steps back to repeat a transfer, the chip passes B through the adder once more.
    Only an interrupt can see the result. Found by David Banks in 2018. */
-static void disturb_transfer_flags(z80_t *cpu)
+Z80_INLINE void disturb_transfer_flags(z80_t *cpu)
 {
     unsigned b = cpu->reg[Z80_B], stepped = b;
     if (flags(cpu, FLAG_C))
@@ -87,7 +88,7 @@ static void disturb_transfer_flags(z80_t *cpu)
     set_flags(cpu, (flags(cpu, ~FLAG_H) ^ parity_change) | ((b ^ stepped) & FLAG_H));
 }
 
-static void repeat(z80_t *cpu, int kind)
+Z80_INLINE void repeat(z80_t *cpu, int kind)
 {
     cpu->cycle += REPEAT_T_STATES;
     cpu->pc = (uint16_t)(cpu->pc - 2);
@@ -97,24 +98,44 @@ static void repeat(z80_t *cpu, int kind)
         disturb_transfer_flags(cpu);
 }
 
-void z80_execute_block(z80_core_t *core, uint8_t opcode)
+/* If this very instruction is due again, as a repeat or in an unrolled run, fetches it. */
+Z80_INLINE bool fetch_again(z80_core_t *core, uint8_t opcode)
 {
-    int kind = opcode & 3, step = opcode & BLOCK_FALLS ? -1 : 1;
-    bool more;
-    core->cpu.cycle += 8;
-    switch (kind) {
-    case BLOCK_LOAD:
-        more = load(core, step);
-        break;
-    case BLOCK_COMPARE:
-        more = compare(core, step);
-        break;
-    case BLOCK_IN:
-        more = input(core, step);
-        break;
-    default:
-        more = output(core, step);
-    }
-    if (more && opcode & BLOCK_REPEATS)
-        repeat(&core->cpu, kind);
+    z80_t *cpu = &core->cpu;
+    const uint8_t *page = core->code[cpu->pc >> Z80_PAGE_BITS];
+    unsigned within = cpu->pc & PAGE_MASK;
+    if (cpu->cycle >= core->pause_at || !page || within == PAGE_MASK || page[within] != PREFIX_ED ||
+        page[within + 1] != opcode)
+        return false;
+    core->instruction = cpu->pc;
+    cpu->pc = (uint16_t)(cpu->pc + 2);
+    cpu->fetches += 2;
+    cpu->cycle += FETCH_T_STATES;
+    return true;
+}
+
+Z80_INLINE void run(z80_core_t *core, uint8_t opcode, int kind)
+{
+    int step = opcode & BLOCK_FALLS ? -1 : 1;
+    do {
+        core->cpu.cycle += ROUND_T_STATES;
+        bool more = kind == BLOCK_LOAD      ? load(core, step)
+                    : kind == BLOCK_COMPARE ? compare(core, step)
+                    : kind == BLOCK_IN      ? input(core, step)
+                                            : output(core, step);
+        if (more && opcode & BLOCK_REPEATS)
+            repeat(&core->cpu, kind);
+    } while (fetch_again(core, opcode));
+}
+
+/* The two that games spend time in get loops of their own. */
+void z80_execute_block(z80_core_t *restrict core, uint8_t opcode)
+{
+    int kind = opcode & 3;
+    if (kind == BLOCK_OUT)
+        run(core, opcode, BLOCK_OUT);
+    else if (kind == BLOCK_LOAD)
+        run(core, opcode, BLOCK_LOAD);
+    else
+        run(core, opcode, kind);
 }

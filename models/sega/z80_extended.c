@@ -102,10 +102,8 @@ static void transfer16(z80_core_t *core, uint8_t opcode)
     cpu->cycle += 12;
     if (!(opcode & 8))
         store_absolute16(core, pair_or_sp(cpu, opcode, Z80_HL));
-    else if ((opcode >> 4 & 3) == PAIR_SP)
-        load_sp(cpu, load_absolute16(core));
     else
-        z80_set_pair(cpu, pair_of(opcode, Z80_HL), load_absolute16(core));
+        load_pair_or_sp(cpu, opcode, Z80_HL, load_absolute16(core));
 }
 
 /* RETN and RETI differ only to peripherals that watch the bus. */
@@ -115,7 +113,7 @@ static void return_from_interrupt(z80_core_t *core)
     core->cpu.iff1 = core->cpu.iff2;
     jump(core, pop(core));
     if (core->irq)
-        pause(core);
+        end_burst(core);
 }
 
 static void load_a_from_special(z80_t *cpu, uint8_t value)

@@ -110,8 +110,8 @@ size_t rom_copier_header_size(const uint8_t *bytes, size_t size)
         return 0;
     bool blank = bytes[0] == 0 && memcmp(bytes, bytes + 1, COPIER_HEADER_SIZE - 1) == 0;
     bool marked = has_text_at(bytes, size, 8, "\xAA\xBB");
-    bool has_header = size % CARTRIDGE_BANK_SIZE == COPIER_HEADER_SIZE ||
-                      ((blank || marked) && starts_like_a_program(after));
+    bool has_header =
+        size % CARTRIDGE_BANK_SIZE == COPIER_HEADER_SIZE || ((blank || marked) && after[0] != 0);
     return has_header ? COPIER_HEADER_SIZE : 0;
 }
 

@@ -48,8 +48,12 @@ static unsigned meant_foreign_mappers(const console_t *console)
     return console->foreign_mappers & (unsigned)~FOREIGN_MSX;
 }
 
-static behaviour_t try_out(cartridge_t cartridge)
+/* Without its padding and, if it is one bank, without the mirrors that would hide its end. */
+static behaviour_t try_out(const rom_file_t *rom)
 {
+    cartridge_t cartridge = {rom->image, (uint32_t)rom->size,
+                             rom->size <= CARTRIDGE_BANK_SIZE ? MAPPER_NONE
+                                                              : rom->cartridge.mapper};
     console_t *console = allocate(1, sizeof *console);
     palette_bits_t bits = {0};
     console_power_on(console, cartridge, machine_quirks((machine_t){.model = MACHINE_SMS2}), false,
@@ -94,7 +98,7 @@ static unsigned choose_mapper(rom_file_t *rom, behaviour_t *behaviour)
 {
     bool codemasters = rom_has_codemasters_header(rom->image, rom->size);
     rom->cartridge.mapper = codemasters ? MAPPER_CODEMASTERS : MAPPER_SEGA;
-    *behaviour = try_out(rom->cartridge);
+    *behaviour = try_out(rom);
     unsigned foreign = behaviour->foreign_mappers;
     if (codemasters)
         return foreign;
@@ -103,7 +107,7 @@ static unsigned choose_mapper(rom_file_t *rom, behaviour_t *behaviour)
     if (!(foreign & FOREIGN_SLOTS) || foreign & FOREIGN_KOREAN)
         return foreign;
     rom->cartridge.mapper = MAPPER_CODEMASTERS;
-    *behaviour = try_out(rom->cartridge);
+    *behaviour = try_out(rom);
     return behaviour->foreign_mappers;
 }
 
