@@ -40,8 +40,8 @@ pause_button:
         retn
 
 start:
-        call silence
         call set_up_video
+        call silence
         ld hl,RAM_START
         ld bc,SESSION_END - RAM_START
         call clear_ram

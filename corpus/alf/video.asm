@@ -33,19 +33,24 @@ TILE_BAT_DOWN      equ (art_bat_down - art_body) / ART_BYTES_PER_TILE
 MIRRORED           equ 2 * SPRITE_STRIPS
 
 registers:
-        db DISPLAY_OFF,$81, MODE_CONTROL,$80, $FF,$82, $FF,$83, $FF,$84, $FF,$85, $FF,$86
+        db DISPLAY_OFF,$81, $FF,$82, $FF,$83, $FF,$84, $FF,$85, $FF,$86, MODE_CONTROL,$80
         db 0,$87, 0,$88, 0,$89, $FF,$8A
 registers_end:
 
+; The backdrop and the end of the sprite list come first, before the picture begins.
 set_up_video:
+        ld de,CRAM_WRITE + 16
+        call set_address
+        xor a
+        out (PORT_DATA),a
+        call hide_sprites
         ld hl,registers
         ld bc,256 * (registers_end - registers) + PORT_CONTROL
         otir
         ld de,CRAM_WRITE + 16
         ld hl,sprite_palette
         call set_palette
-        ld de,VRAM_WRITE
-        call set_address
+        call hide_sprites               ; clearing starts just after that byte, and ends on it
         xor a
         ld bc,$4000 / 256 / 4
 clear_vram:
@@ -55,8 +60,11 @@ clear_vram:
         djnz clear_vram
         dec c
         jr nz,clear_vram
+        call hide_sprites
 
-        ld hl,scenery_art               ; the address has wrapped to tile 0
+        ld de,VRAM_WRITE
+        call set_address
+        ld hl,scenery_art
         ld b,SCENERY_STRIPS
         ld de,1
         call load_strips
@@ -129,6 +137,13 @@ shift_planes:
         ld c,a
         dec c
         jr nz,load_tile_row
+        ret
+
+hide_sprites:
+        ld de,VRAM_WRITE + SPRITE_TABLE
+        call set_address
+        ld a,END_OF_SPRITES
+        out (PORT_DATA),a
         ret
 
 set_address:

@@ -6,7 +6,6 @@
 #include "harness/base/memory.h"
 #include "harness/targets/outside/blastem.h"
 #include "harness/targets/outside/emulator.h"
-#include "harness/targets/outside/mame.h"
 
 /* Loading, or drawing the panel, takes less than this on any console. */
 enum { SPARE_FRAMES = 30, DETAIL_SIZE = 256, MOST_ROWS_QUOTED = 3 };
@@ -19,7 +18,7 @@ void scene_export_observe(const scene_export_t *export, quirk_set_t quirks,
     scene_cartridge_cue(&export->cartridge, quirks, console);
     for (int i = 0; i < export->script.frames; i++) {
         console_run_frame(console, frame, NULL);
-        outcome->hashes[i] = middle_hash(frame->pixels[0], frame->height);
+        outcome->pictures[i] = *middle_of(frame->pixels[0], frame->height);
     }
     console_run_frame(console, NULL, NULL);
     memcpy(outcome->ram, console->cells, sizeof outcome->ram);
@@ -27,7 +26,7 @@ void scene_export_observe(const scene_export_t *export, quirk_set_t quirks,
     free(console);
 }
 
-static bool same_pictures(const scene_export_t *export, const uint64_t *a, const uint64_t *b)
+static bool same_pictures(const scene_export_t *export, const middle_t *a, const middle_t *b)
 {
     return memcmp(a, b, export->script.frames * sizeof *a) == 0;
 }
@@ -35,10 +34,10 @@ static bool same_pictures(const scene_export_t *export, const uint64_t *a, const
 void scene_export_finish(scene_export_t *export, const target_t *target, const verdict_t *verdict)
 {
     const scene_outcome_t *outcomes = export->outcomes;
-    export->panel = (panel_t){.title = verdict ? verdict->id : "A scene with no difference",
-                              .sides = {target->sides[0], target->sides[1]},
-                              .pictures_differ =
-                                  !same_pictures(export, outcomes[0].hashes, outcomes[1].hashes)};
+    export->panel = (panel_t){
+        .title = verdict ? verdict->id : "A scene with no difference",
+        .sides = {target->sides[0], target->sides[1]},
+        .pictures_differ = !same_pictures(export, outcomes[0].pictures, outcomes[1].pictures)};
     panel_choose_rows(&export->panel, &export->cartridge, &export->script,
                       (const uint8_t *const[]){outcomes[0].ram, outcomes[1].ram});
     panel_write(&export->panel, &export->cartridge);
@@ -60,10 +59,27 @@ static void quote_rows(const panel_t *panel, const uint8_t *values, char detail[
                     panel->rows[i].expected[1]);
 }
 
+static agreement_t judge_pictures(const scene_export_t *export, const middle_t *pictures,
+                                  char detail[DETAIL_SIZE])
+{
+    int telling = 0, wrong[2] = {0};
+    for (int frame = 0; frame < export->script.frames; frame++)
+        for (size_t i = 0; i < sizeof pictures->pixels; i++) {
+            uint8_t a = export->outcomes[0].pictures[frame].pixels[i];
+            uint8_t b = export->outcomes[1].pictures[frame].pixels[i];
+            telling += a != b;
+            wrong[0] += pictures[frame].pixels[i] != a;
+            wrong[1] += pictures[frame].pixels[i] != b;
+        }
+    text_format(detail, DETAIL_SIZE, "A and B differ in %d pixel%s; it is %d from A and %d from B",
+                telling, text_plural(telling), wrong[0], wrong[1]);
+    return (wrong[0] == 0) * LIKE_A | (wrong[1] == 0) * LIKE_B;
+}
+
 /* The readings decide where they can, as on the cartridge's own screen; otherwise the pictures, if
    the emulator gave any. Returns whom it agrees with. */
 static const char *judge(const scene_export_t *export, const target_t *target, const uint8_t *ram,
-                         const uint64_t *hashes, char detail[DETAIL_SIZE])
+                         const middle_t *pictures, char detail[DETAIL_SIZE])
 {
     const panel_t *panel = &export->panel;
     if (ram[CELL_FINISHED] != FINISHED_MARK || ram[CELL_VERDICT] > LIKE_BOTH) {
@@ -75,10 +91,8 @@ static const char *judge(const scene_export_t *export, const target_t *target, c
     agreement_t agreement = ram[CELL_VERDICT];
     if (panel->tells_apart || !panel->pictures_differ) {
         quote_rows(panel, ram + CELL_ROW_VALUES, detail);
-    } else if (hashes) {
-        agreement = same_pictures(export, hashes, export->outcomes[0].hashes) * LIKE_A |
-                    same_pictures(export, hashes, export->outcomes[1].hashes) * LIKE_B;
-        text_format(detail, DETAIL_SIZE, "by its pictures, pixel for pixel");
+    } else if (pictures) {
+        agreement = judge_pictures(export, pictures, detail);
     } else {
         agreement = AGREES_WITH_BOTH;
         text_format(detail, DETAIL_SIZE, "only the pictures differ, and it shows only RAM");
@@ -98,13 +112,15 @@ static void ask_mame(const scene_export_t *export, const target_t *target, json_
                             .frames = export->script.frames + SPARE_FRAMES,
                             .first_picture = 1,
                             .picture_count = export->script.frames};
-    mame_result_t result;
+    mame_result_t *result = allocate(1, sizeof *result);
     problem_t problem = {0};
     char detail[DETAIL_SIZE] = "";
-    bool ran = mame_run(&run, &result, &problem);
-    const char *side = ran ? judge(export, target, result.ram, result.hashes, detail) : "not run";
+    bool ran = mame_run(&run, result, &problem);
+    const char *side =
+        ran ? judge(export, target, result->ram, result->pictures, detail) : "not run";
     confirm_add_row(rows, "MAME", machine_model_title(run.model), side,
                     ran ? detail : problem.message);
+    free(result);
 }
 
 static void ask_blastem(const scene_export_t *export, const target_t *target, json_t *rows)

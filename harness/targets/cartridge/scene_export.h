@@ -4,10 +4,11 @@
 
 #include "harness/core/target.h"
 #include "harness/targets/cartridge/panel.h"
+#include "harness/targets/outside/mame.h"
 
 typedef struct {
     uint8_t ram[CONSOLE_RAM_SIZE];
-    uint64_t hashes[SCENE_MAX_FRAMES]; /* as middle_hash() gives */
+    middle_t pictures[SCENE_MAX_FRAMES];
 } scene_outcome_t;
 
 typedef struct {

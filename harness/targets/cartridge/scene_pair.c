@@ -4,7 +4,6 @@
 
 #include "harness/base/memory.h"
 #include "harness/targets/cartridge/scene_export.h"
-#include "harness/targets/outside/mame.h"
 #include "harness/targets/scene/player.h"
 #include "harness/targets/sega/pair.h"
 
@@ -13,7 +12,7 @@ typedef struct {
     player_t player;
     vdp_frame_t frame;
     line_reading_t lines[SCENE_MAX_FRAMES][VDP_LINES_PAL];
-    uint64_t hashes[SCENE_MAX_FRAMES];
+    middle_t pictures[SCENE_MAX_FRAMES];
 } original_t;
 
 static void play_original(const script_t *script, quirk_set_t quirks, original_t *original)
@@ -22,7 +21,7 @@ static void play_original(const script_t *script, quirk_set_t quirks, original_t
                  &(scene_machine_t){&scene_model_chip, quirks, renderer_best()});
     for (int i = 0; i < script->frames; i++) {
         player_play_frame(&original->player, &original->frame, original->lines[i]);
-        original->hashes[i] = middle_hash(original->frame.pixels[0], original->frame.height);
+        original->pictures[i] = *middle_of(original->frame.pixels[0], original->frame.height);
     }
 }
 
@@ -82,7 +81,7 @@ static bool prove(const scene_export_t *export, const original_t *original,
     for (int frame = 0; frame < script->frames; frame++) {
         if (!same_lines(&export->cartridge, frame, original->lines[frame], outcome->ram))
             return refuse_late(frame, "the flags", problem);
-        if (outcome->hashes[frame] != original->hashes[frame])
+        if (memcmp(&outcome->pictures[frame], &original->pictures[frame], sizeof(middle_t)) != 0)
             return refuse_late(frame, "the picture", problem);
     }
     return true;

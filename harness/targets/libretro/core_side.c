@@ -24,7 +24,8 @@ static machine_t read_machine_setting(fields_t *settings)
 
 quirk_set_t core_blind_spots(machine_t machine)
 {
-    quirk_set_t blind = QUIRKS_OF_POWER_ON | QUIRKS_OF_UNDRAWN_MODES | QUIRKS_OF_LOW_STATUS_BITS;
+    quirk_set_t blind = QUIRKS_OF_POWER_ON | QUIRKS_OF_UNDRAWN_MODES | QUIRKS_OF_LOW_STATUS_BITS |
+                        quirks_of_timing();
     for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
         if (quirk_table[quirk].unknown_on & machine.model)
             blind |= QUIRK_BIT(quirk);

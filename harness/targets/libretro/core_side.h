@@ -23,7 +23,7 @@ typedef struct {
 } core_side_t;
 
 /* The switches on which a core is not judged: those unknown on the machine, and those that we do
-   not draw, read or control. */
+   not draw, read, control or time exactly. */
 quirk_set_t core_blind_spots(machine_t machine);
 machine_t core_machine_of(const target_t *target);
 

@@ -191,7 +191,8 @@ static const frame_record_t *film_theirs(target_t *target, size_t delay)
     return frames;
 }
 
-/* Only a lasting difference in the picture counts. */
+/* Only a lasting difference in the picture has a severity. One that the end of the input cuts short
+   has only a frame. */
 static difference_t judge_pictures(const bench_t *bench, const footage_t *ours,
                                    const frame_record_t *others)
 {
@@ -202,7 +203,18 @@ static difference_t judge_pictures(const bench_t *bench, const footage_t *ours,
                      .enough = SEVERITY_BUG};
     judge_advance(&judge, ours->count);
     difference_t difference = judge_difference(&judge);
-    return difference.severity == SEVERITY_BUG ? difference : (difference_t){.symptom = ""};
+    if (difference.severity == SEVERITY_BUG)
+        return difference;
+    bool cut_short = judge.episode.differing && judge.episode.last == ours->count;
+    return (difference_t){.symptom = "", .frame = cut_short ? judge.episode.first : 0};
+}
+
+/* A frame or two more, won only by delaying the end of the game, excuses nothing. */
+static bool agrees_better(const difference_t *a, const difference_t *b)
+{
+    if (a->frame == 0 || abs(a->frame - b->frame) > JUDGE_LAG_FRAMES)
+        return a->frame == 0 || a->frame > b->frame;
+    return a->severity != b->severity ? a->severity > b->severity : a->frame > b->frame;
 }
 
 /* Under the delay that keeps the core in step longest. */
@@ -211,9 +223,9 @@ static difference_t judge_core(target_t *target, const footage_t *ours, size_t *
     bench_t *bench = target->state;
     difference_t best = judge_pictures(bench, ours, film_theirs(target, 0));
     size_t delays = bench->input.press_count ? COUNT_OF(press_delays) : 1;
-    for (size_t delay = 1; delay < delays && best.severity && !bench->failed; delay++) {
+    for (size_t delay = 1; delay < delays && best.frame && !bench->failed; delay++) {
         difference_t other = judge_pictures(bench, ours, film_theirs(target, delay));
-        if (!other.severity || other.frame > best.frame) {
+        if (agrees_better(&other, &best)) {
             best = other;
             *best_delay = delay;
         }

@@ -1,19 +1,23 @@
 /* Generated scenes on a libretro core. Both sides run the scene's cartridge. */
 #include <string.h>
 
+#include "harness/base/document.h"
+#include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
 #include "harness/targets/cartridge/scene_export.h"
 #include "harness/targets/libretro/core_side.h"
+#include "harness/targets/libretro/scene_choice.h"
 #include "harness/targets/libretro/trust.h"
-#include "harness/targets/outside/mame.h"
 #include "harness/targets/scene/input.h"
 #include "harness/targets/scene/stage.h"
 
-enum { GATE_RUNS = 300, SHRINK_LIMIT = 1500, AIMED_TRIES = 200 };
+enum { GATE_RUNS = 300, SHRINK_LIMIT = 1500 };
 
 typedef struct {
     core_side_t core;
+    switches_t vetted,
+        cleared; /* those tried on their own cases, and those that the core got right */
 
     /* The last scene. The core's run of it stays in its process. */
     uint8_t scene[sizeof(scene_t)];
@@ -55,33 +59,10 @@ static void close_bench(target_t *target)
     free(bench);
 }
 
-static bool consults(const bench_t *bench, const scene_t *scene, quirk_t quirk)
-{
-    const sega_pair_t *pair = &bench->core.pair;
-    script_t script;
-    player_t player;
-    line_reading_t lines[VDP_LINES_PAL];
-    script_from_scene(&script, scene, pair->pal);
-    player_start(&player, &script,
-                 &(scene_machine_t){&scene_model_chip, pair->quirks[0], pair->renderer});
-    for (int frame = 0; frame < script.frames; frame++)
-        player_play_frame(&player, NULL, lines);
-    return player.vdp.quirks.consulted & QUIRK_BIT(quirk);
-}
-
-/* A run of the core costs as much as hundreds of our own chip's. So every other input is the first
-   of many scenes in which some switch, taken at random, comes into play. */
 static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
 {
-    scene_generate(target, rng, index, input);
-    if (index % 2 == 0 || !target->flippable)
-        return;
-    switches_t choices = target->flippable;
-    for (uint32_t skip = rng_below(rng, __builtin_popcountll(choices)); skip > 0; skip--)
-        choices &= choices - 1;
-    quirk_t aim = __builtin_ctzll(choices);
-    for (int tries = 0; tries < AIMED_TRIES && !consults(target->state, input, aim); tries++)
-        scene_generate(target, rng, index, input);
+    const bench_t *bench = target->state;
+    scene_choose(target, &bench->core.pair, rng, index, input);
 }
 
 static void keep_picture(const core_picture_t *picture, recorded_frame_t *frame)
@@ -168,7 +149,7 @@ static const recording_t *play_trial(bench_t *bench, const trial_t *trial, recor
     return ours;
 }
 
-static difference_t compare(target_t *target, const void *input, const trial_t *trial)
+static difference_t compare_once(target_t *target, const void *input, const trial_t *trial)
 {
     bench_t *bench = target->state;
     const script_t *script = &bench->export.script;
@@ -184,6 +165,53 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
     if (!core_side_failed(&bench->core, trial->named))
         parting = recordings_parting(script, sides);
     return parting_difference(&parting, consulted);
+}
+
+static bool load_own_case(const target_t *target, quirk_t quirk, scene_t *scene)
+{
+    char *name = text_new("share/twinbeam/corpus/sms/%s.json", quirk_table[quirk].name);
+    char *path = path_beside_program(name);
+    problem_t problem = {0};
+    json_t *document = document_load(path, &problem);
+    fields_t input = fields_of_file(json_object_get(document, "input"), path, &problem);
+    if (document)
+        scene_from_json(target, &input, scene);
+    json_decref(document);
+    free(path);
+    free(name);
+    return !problem_is_set(&problem);
+}
+
+/* Flipping a switch can hide an unrelated fault by chance: with no zoom, say, a sprite misses the
+   line on which the core goes wrong. So a switch explains nothing once the core has got that
+   switch's own case right. */
+static void vet(target_t *target, quirk_t quirk)
+{
+    bench_t *bench = target->state;
+    const trial_t flip = {.flipped = QUIRK_BIT(quirk), .against_a = true};
+    scene_t scene = {0};
+    if (load_own_case(target, quirk, &scene) && compare_once(target, &scene, &flip).severity &&
+        !compare_once(target, &scene, &(trial_t){0}).severity)
+        bench->cleared |= QUIRK_BIT(quirk);
+    bench->vetted |= QUIRK_BIT(quirk);
+}
+
+static difference_t compare(target_t *target, const void *input, const trial_t *trial)
+{
+    bench_t *bench = target->state;
+    difference_t difference = compare_once(target, input, trial);
+    switches_t suspects = difference.consulted & target->flippable & ~bench->vetted;
+    if (!difference.severity)
+        return difference;
+    if (suspects) {
+        const frame_counts_t counts = target->counts;
+        for (; suspects; suspects &= suspects - 1)
+            vet(target, __builtin_ctzll(suspects));
+        load_scene(target, input);
+        target->counts = counts;
+    }
+    difference.consulted &= ~bench->cleared;
+    return difference;
 }
 
 static void describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
@@ -223,7 +251,7 @@ static const scene_export_t *make_export(target_t *target, const scene_t *scene,
         memcpy(theirs->ram, bench->core.process.outcome.ram, sizeof theirs->ram);
         for (int frame = 0; frame < export->script.frames; frame++) {
             const core_picture_t *picture = core_process_picture(&bench->core.process, frame);
-            theirs->hashes[frame] = middle_hash(picture->pixels[0], picture->height);
+            theirs->pictures[frame] = *middle_of(picture->pixels[0], picture->height);
         }
     }
     scene_export_finish(export, target, verdict);

@@ -59,6 +59,7 @@ void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, qu
         int line = access->frame * lines + access->line;
         if (half && (half->line != access->line || half->frame != access->frame))
             half = NULL;
+        trust->polled[line] |= access->kind == ACCESS_READ_STATUS;
         if (access->kind == ACCESS_WRITE_DATA)
             disturb(trust, line);
         if (access->kind == ACCESS_WRITE_CONTROL && half && access->value >> 6 == CODE_REGISTER)
@@ -75,7 +76,8 @@ static unsigned ignored_flags(const trust_t *trust, int frame, int row, int heig
         return 0xFF;
     if (trust->disturbed[line])
         return STATUS_COLLISION | STATUS_OVERFLOW;
-    return trust->hides_border_collisions && row > height ? STATUS_COLLISION : 0;
+    bool in_doubt = trust->polled[line] || (trust->hides_border_collisions && row > height);
+    return in_doubt ? STATUS_COLLISION : 0;
 }
 
 static unsigned blend(unsigned theirs, unsigned ours, unsigned ignored)

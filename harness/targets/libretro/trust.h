@@ -11,6 +11,7 @@ typedef struct {
     int end; /* the first line from which nothing counts */
     bool hides_gap, hides_border_collisions;
     bool disturbed[SCENE_MAX_FRAMES * VDP_LINES_PAL + 2]; /* a write lands as it is being made */
+    bool polled[SCENE_MAX_FRAMES * VDP_LINES_PAL]; /* a status read races the collision flag */
 } trust_t;
 
 /* `doubts` are the switches that the scene consults and that are unknown on the machine. */

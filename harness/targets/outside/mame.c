@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/targets/outside/emulator.h"
 
@@ -92,18 +91,16 @@ static int level_of(uint8_t intensity)
     return (intensity >= 40) + (intensity >= 125) + (intensity >= 205);
 }
 
-static uint64_t hash_screen(const driver_t *driver, const uint8_t *screen)
+static void read_screen(const driver_t *driver, const uint8_t *screen, middle_t *picture)
 {
-    uint8_t pixels[VDP_HEIGHT][VDP_WIDTH];
     for (int y = 0; y < VDP_HEIGHT; y++)
         for (int x = 0; x < VDP_WIDTH; x++) {
             const uint8_t *bgr =
                 screen +
                 ((driver->picture_top + y) * SCREEN_WIDTH + PICTURE_LEFT + x) * BYTES_PER_PIXEL;
-            pixels[y][x] =
+            picture->pixels[y * VDP_WIDTH + x] =
                 (uint8_t)(level_of(bgr[0]) << 4 | level_of(bgr[1]) << 2 | level_of(bgr[2]));
         }
-    return middle_hash(pixels[0], VDP_HEIGHT);
 }
 
 static bool read_result(const emulator_t *mame, const driver_t *driver, const mame_run_t *run,
@@ -113,7 +110,7 @@ static bool read_result(const emulator_t *mame, const driver_t *driver, const ma
     uint8_t *bytes = emulator_get(mame, "result", &size);
     bool whole = bytes && size == run->picture_count * screen_size + CONSOLE_RAM_SIZE;
     for (int i = 0; whole && i < run->picture_count; i++)
-        result->hashes[i] = hash_screen(driver, bytes + i * screen_size);
+        read_screen(driver, bytes + i * screen_size, &result->pictures[i]);
     if (whole)
         memcpy(result->ram, bytes + size - CONSOLE_RAM_SIZE, CONSOLE_RAM_SIZE);
     free(bytes);
@@ -149,8 +146,7 @@ machine_model_t mame_model_for(const machine_t machines[2])
     return MACHINE_SMS2;
 }
 
-uint64_t middle_hash(const uint8_t *pixels, int height)
+const middle_t *middle_of(const uint8_t *pixels, int height)
 {
-    return hash_bytes(pixels + (height - VDP_HEIGHT) / 2 * VDP_WIDTH,
-                      (size_t)VDP_HEIGHT * VDP_WIDTH);
+    return (const middle_t *)(pixels + (height - VDP_HEIGHT) / 2 * VDP_WIDTH);
 }

@@ -19,15 +19,19 @@ typedef struct {
     int frames, first_picture, picture_count;
 } mame_run_t;
 
+/* The middle 192 lines of a picture, which lie in the same place whatever its height. */
+typedef struct {
+    uint8_t pixels[VDP_HEIGHT * VDP_WIDTH];
+} middle_t;
+
 typedef struct {
     uint8_t ram[CONSOLE_RAM_SIZE];
-    uint64_t hashes[MAME_MAX_PICTURES]; /* as middle_hash() gives */
+    middle_t pictures[MAME_MAX_PICTURES];
 } mame_result_t;
 
 bool mame_run(const mame_run_t *run, mame_result_t *result, problem_t *problem);
 /* The model that MAME should play for this pair: the first Master System in it. */
 machine_model_t mame_model_for(const machine_t machines[2]);
-/* The hash of a picture's middle 192 lines, which lie in the same place whatever its height. */
-uint64_t middle_hash(const uint8_t *pixels, int height);
+const middle_t *middle_of(const uint8_t *pixels, int height);
 
 #endif

@@ -1,6 +1,7 @@
 /* Runs a game's finding, patched and with its presses, on the outside emulators. */
 #include <string.h>
 
+#include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/targets/outside/blastem.h"
 #include "harness/targets/outside/emulator.h"
@@ -24,6 +25,7 @@ typedef struct {
     buttons_t *buttons; /* for all of those */
     console_t console;
     vdp_frame_t canvas;
+    mame_result_t mame;
     json_t *rows;
 } hearing_t;
 
@@ -47,7 +49,8 @@ static uint64_t *our_pictures(hearing_t *hearing, int side)
     for (int frame = 0; frame < hearing->frames; frame++) {
         console_hold_buttons(&hearing->console, hearing->buttons[frame]);
         console_run_frame(&hearing->console, &hearing->canvas, NULL);
-        hashes[frame] = middle_hash(hearing->canvas.pixels[0], hearing->canvas.height);
+        hashes[frame] = hash_bytes(middle_of(hearing->canvas.pixels[0], hearing->canvas.height),
+                                   sizeof(middle_t));
     }
     return hashes;
 }
@@ -62,20 +65,20 @@ static unsigned sides_showing(const hearing_t *hearing, uint64_t *const ours[2],
     return sides;
 }
 
-/* A picture that only one side shows speaks for it. One that both show, long after they have
-   parted, is only the start that they share. */
-static tally_t tally_pictures(hearing_t *hearing, const uint64_t *theirs)
+/* A picture speaks for the side that alone shows it: about then, or else in that very frame. */
+static tally_t tally_pictures(hearing_t *hearing, const middle_t *pictures)
 {
     uint64_t *const ours[2] = {our_pictures(hearing, 0), our_pictures(hearing, 1)};
     tally_t tally = {0};
     for (int i = 0; i < WATCHED_FRAMES; i++) {
         int frame = hearing->first - 1 + i;
         tally.telling += ours[0][frame] != ours[1][frame];
-        unsigned sides = sides_showing(hearing, ours, theirs[i]);
+        uint64_t theirs = hash_bytes(&pictures[i], sizeof pictures[i]);
+        unsigned sides = sides_showing(hearing, ours, theirs);
         for (int side = 0; side < 2; side++)
-            tally.like[side] += sides == 1U << side ||
-                                (sides == AGREES_WITH_BOTH && theirs[i] == ours[side][frame] &&
-                                 theirs[i] != ours[!side][frame]);
+            tally.like[side] +=
+                sides == 1U << side || (sides == AGREES_WITH_BOTH && theirs == ours[side][frame] &&
+                                        theirs != ours[!side][frame]);
     }
     free(ours[0]);
     free(ours[1]);
@@ -93,14 +96,13 @@ static void ask_mame(hearing_t *hearing)
                             .frames = hearing->first + WATCHED_FRAMES,
                             .first_picture = hearing->first,
                             .picture_count = WATCHED_FRAMES};
-    mame_result_t result;
     problem_t problem = {0};
     const char *machine = machine_model_title(run.model);
-    if (!mame_run(&run, &result, &problem)) {
+    if (!mame_run(&run, &hearing->mame, &problem)) {
         confirm_add_row(hearing->rows, "MAME", machine, "not run", problem.message);
         return;
     }
-    tally_t tally = tally_pictures(hearing, result.hashes);
+    tally_t tally = tally_pictures(hearing, hearing->mame.pictures);
     char detail[256] = "our two sides draw the same here";
     if (tally.telling)
         text_format(detail, sizeof detail, "%sof %d pictures from frame %d, %d are A's and %d B's",
@@ -188,6 +190,9 @@ bool game_confirm(target_t *target, const void *input, const verdict_t *verdict,
     hearing->match = match;
     hearing->rows = rows;
     hearing->first = verdict && verdict->frame > 0 ? verdict->frame : match->input->frames;
+    /* How a bug ends tells more than how it begins. */
+    if (verdict && verdict->severity == SEVERITY_BUG)
+        hearing->first += match->game->lasting / 2;
     hearing->frames = hearing->first + WATCHED_FRAMES + JUDGE_LAG_FRAMES;
     hearing->buttons = allocate(hearing->frames + match->input->frames, sizeof(buttons_t));
     memcpy(hearing->buttons, match->buttons, match->input->frames * sizeof(buttons_t));

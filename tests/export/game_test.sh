@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# A game's findings as a patch and as a movie.
+# shellcheck source=tests/export/lib.sh
+. "$SOURCE_DIR/tests/export/lib.sh"
+cases=$SOURCE_DIR/corpus/alf
+
+# apply_patch PATCH FILE
+apply_patch() {
+    local at=5 offset length
+    [ "$(head -c 5 "$1")$(tail -c 3 "$1")" = PATCHEOF ] || fail "$1 is no IPS patch"
+    while [ $((at + 3)) -lt "$(wc -c <"$1")" ]; do
+        read -ra head < <(od -An -tu1 -j $at -N 5 "$1")
+        offset=$((head[0] << 16 | head[1] << 8 | head[2])) length=$((head[3] << 8 | head[4]))
+        dd if="$1" of="$2" bs=1 skip=$((at + 5)) seek=$offset count=$length conv=notrunc status=none
+        at=$((at + 5 + length))
+    done
+}
+
+hero_dead=0x$(awk '$2 == "hero_dead" { print substr($1, 5) }' "$BUILD_DIR/share/twinbeam/alf.sym")
+dies_on() {
+    twinbeam run "$1" --machine "$2" --frames 300 --dump-ram ram >/dev/null 2>&1
+    byte_at ram "$hero_dead"
+}
+
+cp "$BUILD_DIR/share/twinbeam/alf.sms" game.sms
+[ "$(dies_on game.sms pbc)" = 0 ] || fail "the demo dies unpatched"
+expect_exit 0 twinbeam export "$cases/demo-death.json" -o demo.ips
+apply_patch demo.ips game.sms
+[ "$(dies_on game.sms sms2)$(dies_on game.sms pbc)" = 01 ] || fail "the patch does not plant the death"
+expect_refusal "unpatched" twinbeam export "$cases/bat-death.json" -o bat.ips
+expect_refusal "with .bk2" twinbeam export "$cases/bat-death.json" -o bat.sms
+
+# Video memory is planted too.
+"$SOURCE_DIR/tests/rom/sdcc-game/build.sh" orchard.sms -DFIX_ZOOM -DFIX_INITIALISER
+jq -n '{format: "twinbeam-case", version: 1, target: {kind: "rom", names: ["orchard.sms"]},
+    input: {frames: 300, power_on: {vram: 255}}}' >vram.json
+expect_exit 0 twinbeam export vram.json -o vram.ips
+twinbeam run orchard.sms --machine sms2 --frames 30 --dump-frame clean.rgb6 >/dev/null 2>&1
+apply_patch vram.ips orchard.sms
+twinbeam run orchard.sms --machine sms2 --frames 30 --dump-frame dirty.rgb6 >/dev/null 2>&1
+[ "$(byte_at clean.rgb6 0)/$(byte_at dirty.rgb6 0)" = 57/3 ] || fail "the sky is not dirty"
+
+# The movie, as a campaign's only input, shows the death again.
+expect_exit 0 twinbeam export "$cases/bat-death.json" -o bat.bk2
+expect_exit 1 twinbeam fuzz alf --from bat.bk2 --fuzzer random --runs 1 --out out --json
+expect_json stdout '.findings[] | select(.id == "mask-collision") | .severity == "bug"'
