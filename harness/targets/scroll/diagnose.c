@@ -26,8 +26,8 @@ struct clinic {
 
     /* The machine under study. */
     const play_t *play;
-    const evidence_t *studied;
-    bool has_run[EXPERIMENT_COUNT];
+    evidence_t *studied;
+    bool has_run[EXPERIMENT_COUNT], has_watched;
     witness_t results[EXPERIMENT_COUNT][MAX_WITNESSES];
     sign_t signs[SCROLL_CAUSE_COUNT];
     unsigned proven; /* the origins behind those signs */
@@ -193,10 +193,10 @@ static bool judge_scenery(clinic_t *clinic, int index)
 }
 
 /* Many pixels that all come from one place, and could come from no other. */
-static void judge_if_plain(clinic_t *clinic, const witness_t *witness)
+static void judge_if_plain(clinic_t *clinic, const witness_t *witness, unsigned origins)
 {
     unsigned fits = witness_fits(witness);
-    if (!fits || fits & clinic->proven || clinic->play->level == LEVEL_OF_COLUMNS ||
+    if (!(fits & origins) || fits & clinic->proven || clinic->play->level == LEVEL_OF_COLUMNS ||
         __builtin_popcount(witness->wrong) < CONVINCING_PIXELS)
         return;
     int origin = __builtin_ctz(fits);
@@ -210,6 +210,23 @@ static bool is_accounted_for(const clinic_t *clinic, const witness_t *witness)
     for (unsigned origins = clinic->proven; origins; origins &= origins - 1)
         rest &= (uint16_t)~witness->explains[__builtin_ctz(origins)];
     return rest == 0;
+}
+
+/* False unless the cell's history shows a fold. */
+static bool judge_by_history(clinic_t *clinic, int index)
+{
+    evidence_t *evidence = clinic->studied;
+    witness_t *witness = &evidence->items[index];
+    if (witness->stride < VISIBLE_COLUMNS || is_accounted_for(clinic, witness))
+        return false;
+    if (!clinic->has_watched)
+        evidence_find_carried(witness, evidence->count - index, clinic->rig, clinic->play);
+    clinic->has_watched = true;
+    if (!witness->is_carried)
+        return false;
+    witness->touched_alias = witness->carried_from;
+    prove(clinic, witness, ORIGIN_TOUCHED_ALIAS);
+    return true;
 }
 
 static unsigned lasting_fits(clinic_t *clinic, int index)
@@ -253,10 +270,11 @@ static void note_unexplained(clinic_t *clinic, const witness_t *witness)
             clinic->signs[cause].sides = 0;
 }
 
-static void study(clinic_t *clinic, const evidence_t *evidence, diagnosis_t *diagnosis)
+static void study(clinic_t *clinic, evidence_t *evidence, diagnosis_t *diagnosis)
 {
     clinic->studied = evidence;
     clinic->proven = 0;
+    clinic->has_watched = false;
     memset(clinic->has_run, 0, sizeof clinic->has_run);
     memset(clinic->signs, 0, sizeof clinic->signs);
     bool is_open[MAX_WITNESSES];
@@ -264,8 +282,13 @@ static void study(clinic_t *clinic, const evidence_t *evidence, diagnosis_t *dia
     for (int i = 0; i < count; i++) {
         is_open[i] = !judge_scenery(clinic, i);
         if (is_open[i])
-            judge_if_plain(clinic, &evidence->items[i]);
+            judge_if_plain(clinic, &evidence->items[i], ANY_ALIAS);
     }
+    for (int i = 0; i < count; i++)
+        is_open[i] = is_open[i] && !judge_by_history(clinic, i);
+    for (int i = 0; i < count; i++)
+        if (is_open[i])
+            judge_if_plain(clinic, &evidence->items[i], ~(unsigned)ANY_ALIAS);
     for (int i = 0; i < count; i++)
         is_open[i] = is_open[i] && !judge_closely(clinic, i);
     for (int i = 0; i < count; i++)

@@ -1,5 +1,7 @@
 #include "harness/targets/scroll/evidence.h"
 
+#include "harness/base/memory.h"
+
 enum {
     MAX_A_FRAME = 24,
     REMEMBERED = 2 * MAX_A_FRAME, /* a patch that stays is a witness only once */
@@ -76,6 +78,36 @@ void evidence_revisit(const witness_t *witnesses, int count, rig_t *rig, const p
             witness_trace(&revisited[i], rig, witnesses[i].ring);
         }
     }
+}
+
+planar_t *evidence_watch(const witness_t *witnesses, int count, rig_t *rig, const play_t *play,
+                         uint32_t cast)
+{
+    int side = witnesses->side, frames = witnesses[count - 1].frame;
+    planar_t *history = allocate((size_t)frames * count, sizeof *history);
+    rig_start(rig, play, cast, 1u << side);
+    for (int frame = 0; frame < frames && rig_step(rig); frame++)
+        for (int i = 0; i < count; i++)
+            history[frame * count + i] = planar_fetch(rig->sides[side].ram, witnesses[i].address);
+    return history;
+}
+
+void evidence_find_carried(witness_t *witnesses, int count, rig_t *rig, const play_t *play)
+{
+    int side = witnesses->side, frames = witnesses[count - 1].frame;
+    planar_t *history = evidence_watch(witnesses, count, rig, play, EVERY_ACTOR);
+    rig_start(rig, play, 0, 1u << side);
+    for (int frame = 0; frame < frames && rig_step(rig); frame++)
+        for (int i = count - 1; i >= 0 && witnesses[i].frame > frame; i--) {
+            witness_t *witness = &witnesses[i];
+            planar_t scenery = planar_fetch(rig->sides[side].ram, witness->address);
+            if (scenery == history[frame * count + i])
+                witness->is_carried = false;
+            else if (!witness->is_carried)
+                witness->is_carried =
+                    witness_find_alias(witness, rig, scenery, &witness->carried_from);
+        }
+    free(history);
 }
 
 int measure_ring(rig_t *rig, play_t *scratch)

@@ -19,6 +19,14 @@ void evidence_gather(evidence_t *evidence, const rig_t *rig, int side, const err
    faults first, they are as they were. */
 void evidence_revisit(const witness_t *witnesses, int count, rig_t *rig, const play_t *play,
                       uint32_t cast, witness_t *revisited);
+/* What the cells under `count` witnesses hold after each frame up to the last one's: element
+   (frame - 1) * count + i is for witness i. The caller frees it. */
+planar_t *evidence_watch(const witness_t *witnesses, int count, rig_t *rig, const play_t *play,
+                         uint32_t cast);
+/* Finds the cells that sprites have kept unlike the scenery ever since it was another position's,
+   and gives that position. Saved backgrounds can carry pixels back and forth
+   across the fold until the pixels alone no longer show it. */
+void evidence_find_carried(witness_t *witnesses, int count, rig_t *rig, const play_t *play);
 /* After how many lines the STe's addresses repeat, found by scrolling down; 0 if they do not. */
 int measure_ring(rig_t *rig, play_t *scratch);
 

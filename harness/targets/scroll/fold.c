@@ -6,20 +6,10 @@
 
 enum { NOBODY = -1, EXTRA_FRAMES = 4, GAP = 8, COLOUR_GAP = 0x202020 };
 
-/* What the witness's cell holds after each frame up to its own. The caller frees it. */
-static planar_t *watch_cell(rig_t *rig, const play_t *play, uint32_t cast, const witness_t *witness)
-{
-    planar_t *history = allocate(witness->frame + 1, sizeof *history);
-    rig_start(rig, play, cast, 1u << witness->side);
-    for (int frame = 1; frame <= witness->frame && rig_step(rig); frame++)
-        history[frame] = planar_fetch(rig->sides[witness->side].ram, witness->address);
-    return history;
-}
-
 static bool cell_changes(rig_t *rig, const play_t *play, uint32_t cast, const witness_t *witness)
 {
-    planar_t *history = watch_cell(rig, play, cast, witness);
-    bool changes = history[witness->frame] != witness->content;
+    planar_t *history = evidence_watch(witness, 1, rig, play, cast);
+    bool changes = history[witness->frame - 1] != witness->content;
     free(history);
     return changes;
 }
@@ -30,7 +20,8 @@ typedef struct {
 } damage_t;
 
 /* Takes away every sprite and edit that the wrong cell can do without, and blames the last that is
-   left. The damage dates from when the cell parted from a run without that one. */
+   left. The damage dates from when the cell parted from a run without that one, or else from the
+   last fill that it did not follow. */
 static damage_t find_damage(rig_t *rig, const play_t *play, const witness_t *witness)
 {
     damage_t damage = {NOBODY, NOBODY, witness->frame};
@@ -57,12 +48,11 @@ static damage_t find_damage(rig_t *rig, const play_t *play, const witness_t *wit
             damage = (damage_t){id, NOBODY, witness->frame};
     }
 
-    planar_t *with = watch_cell(rig, fewer, cast, witness);
+    planar_t *with = evidence_watch(witness, 1, rig, fewer, cast);
     if (damage.sprite == NOBODY)
         fewer->edit_count = 0;
-    planar_t *without = watch_cell(rig, fewer, 0, witness);
-    while (damage.frame > 1 && with[damage.frame - 1] == with[damage.frame] &&
-           with[damage.frame - 1] != without[damage.frame - 1])
+    planar_t *without = evidence_watch(witness, 1, rig, fewer, 0);
+    for (int i = witness->frame - 2; i >= 0 && with[i] != without[i] && without[i] == without[i + 1]; i--)
         damage.frame--;
     free(without);
     free(with);
@@ -84,15 +74,15 @@ void tell_alias(const sign_t *sign, story_t *story)
         text_format(ring, sizeof ring, " and a ring of %d lines", witness->ring);
     story_say(story, STORY_WHAT,
               "With %d columns in a line%s, column %d of line %d (x %d) and column %d of line %d "
-              "(x %d) share the address $%06X. The first should be shown, and the cell holds "
-              "pixels of the second.",
+              "(x %d) share the address $%06X. The screen needs the first, and the cell "
+              "holds pixels that belong to the second.",
               witness->stride, ring, at.x >> 4, at.y, at.x, alias.x >> 4, alias.y, alias.x,
               witness->address);
     json_object_update_new(story->facts,
                            json_pack("{s:o, s:i, s:i, s:o, s:o}", "address",
                                      json_of_hex(witness->address, 6), "stride", witness->stride,
                                      "ring", witness->ring, "shown_for", point_to_json(at),
-                                     "written_for", point_to_json(alias)));
+                                     "shared_with", point_to_json(alias)));
 }
 
 static void tell_damage(rig_t *rig, const play_t *play, const witness_t *witness, damage_t damage,

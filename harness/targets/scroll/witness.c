@@ -71,13 +71,17 @@ witness_t witness_find(const rig_t *rig, int side, int line, int group)
     return first.wrong ? first : witness_at(rig, side, line, 16 * group + 15);
 }
 
+static point_t folded(const witness_t *witness, int across, int down)
+{
+    return (point_t){witness->at.x + across * 16 * witness->stride,
+                     witness->at.y - across + down * witness->ring};
+}
+
 point_t witness_alias(const witness_t *witness, int origin)
 {
     if (origin == ORIGIN_TOUCHED_ALIAS)
         return witness->touched_alias;
-    int across = (origin - ORIGIN_ALIAS) % 3 - 1, down = (origin - ORIGIN_ALIAS) / 3 - 1;
-    return (point_t){witness->at.x + across * 16 * witness->stride,
-                     witness->at.y - across + down * witness->ring};
+    return folded(witness, (origin - ORIGIN_ALIAS) % 3 - 1, (origin - ORIGIN_ALIAS) / 3 - 1);
 }
 
 static bool same_point(point_t a, point_t b)
@@ -106,6 +110,12 @@ static uint16_t matches_scenery(const witness_t *witness, const rig_t *rig, poin
 {
     return matches(witness, level_pixels(&rig->world->level, cell), ALL_PIXELS) |
            matches_old_tiles(witness, rig, cell);
+}
+
+/* 0, -1, 1, -2, 2... */
+static int outwards(int step)
+{
+    return step % 2 ? -(step + 1) / 2 : step / 2;
 }
 
 static int nearest_multiple(int distance, int period)
@@ -166,16 +176,20 @@ static uint16_t trace_actor(witness_t *witness, const rig_t *rig, int id)
     return drawn;
 }
 
-/* Scenery that was never replaced may be from any number of folds ago. */
-static void trace_far_scenery(witness_t *witness, const rig_t *rig)
+bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pixels, point_t *alias)
 {
-    int reach = witness->stride ? rig->world->level.columns / witness->stride + 1 : 0;
-    for (int across = -reach; across <= reach; across++) {
-        point_t alias = {witness->at.x + across * 16 * witness->stride, witness->at.y - across};
-        if (abs(across) > 1 && alias.x >= 0 && alias.x < rig->world->level.columns * 16 &&
-            level_pixels(&rig->world->level, alias) == witness->content)
-            add_touched_alias(witness, alias, ALL_PIXELS);
-    }
+    const twinbeam_level_t *level = &rig->world->level;
+    if (!witness->stride || pixels == level_pixels(level, witness->at))
+        return false;
+    /* Nearest first, as far as a margin beyond the level. */
+    for (int i = 0; i <= 2 * (level->columns / witness->stride + 1); i++)
+        for (int j = 0; j <= (witness->ring ? 2 : 0); j++) {
+            *alias = folded(witness, outwards(i), outwards(j));
+            if (abs(alias->x / 16 - level->columns / 2) <= level->columns / 2 + witness->stride &&
+                level_pixels(level, *alias) == pixels)
+                return true;
+        }
+    return false;
 }
 
 static void trace_history(witness_t *witness, const rig_t *rig)
@@ -194,8 +208,10 @@ static void trace_history(witness_t *witness, const rig_t *rig)
         if (origin != ORIGIN_TOUCHED_ALIAS && !same_point(alias, witness->at))
             witness->explains[origin] = matches_scenery(witness, rig, alias) | drawn_at_aliases;
     }
-    if (!(witness_fits(witness) & ANY_ALIAS))
-        trace_far_scenery(witness, rig);
+    point_t far;
+    if (!(witness_fits(witness) & ANY_ALIAS) &&
+        witness_find_alias(witness, rig, witness->content, &far))
+        add_touched_alias(witness, far, ALL_PIXELS);
     witness->explains[ORIGIN_OLD_TILE] = matches_old_tiles(witness, rig, witness->at);
 }
 
@@ -262,8 +278,7 @@ void witness_check_scroll(witness_t *witness, const rig_t *rig)
     point_t reach = {2 * rig->bench->rules.speed.x + 16, 2 * rig->bench->rules.speed.y + 2};
     for (int down = 0; down <= 2 * reach.y; down++)
         for (int across = 0; across <= 2 * reach.x; across++) {
-            point_t offset = {across % 2 ? -(across + 1) / 2 : across / 2,
-                              down % 2 ? -(down + 1) / 2 : down / 2};
+            point_t offset = {outwards(across), outwards(down)};
             if (shows_scenery_from(samples, rig, offset)) {
                 witness->is_displaced = across || down;
                 witness->displacement = offset;

@@ -30,9 +30,10 @@ typedef struct {
 
     uint16_t wrong;                  /* pixels with the wrong palette index */
     uint16_t explains[ORIGIN_COUNT]; /* the pixels that each origin would have given */
+    bool is_carried;      /* see evidence_find_carried() */
     bool is_displaced;               /* the line shows good scenery, from `displacement` away */
     point_t displacement;
-    point_t touched_alias;
+    point_t touched_alias, carried_from;
     uint32_t old_sprites; /* whose pixels ORIGIN_OLD_SPRITE found */
 } witness_t;
 
@@ -44,6 +45,9 @@ witness_t witness_at(const rig_t *rig, int side, int line, int x);
 void witness_trace(witness_t *witness, const rig_t *rig, int ring);
 /* Fills in the displacement. */
 void witness_check_scroll(witness_t *witness, const rig_t *rig);
+
+/* Whether some pixels are the scenery of a position that shares the witness's address. */
+bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pixels, point_t *alias);
 
 /* The origins that each explain every wrong pixel. */
 unsigned witness_fits(const witness_t *witness);
