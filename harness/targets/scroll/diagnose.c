@@ -16,7 +16,7 @@ typedef enum {
     EXPERIMENT_COUNT,
 } experiment_t;
 
-enum { RING_UNKNOWN = -1, CONVINCING_PIXELS = 10 };
+enum { RING_UNKNOWN = -1 };
 
 struct clinic {
     rig_t *rig;
@@ -31,6 +31,7 @@ struct clinic {
     witness_t results[EXPERIMENT_COUNT][MAX_WITNESSES];
     sign_t signs[SCROLL_CAUSE_COUNT];
     unsigned proven; /* the origins behind those signs */
+    int displaced_frame;
 };
 
 clinic_t *clinic_new(rig_t *rig)
@@ -91,21 +92,20 @@ static bool draws_hidden_sprite(clinic_t *clinic, const witness_t *witness)
     return stays_wrong(clinic, witness, play, EVERY_ACTOR);
 }
 
-static bool reaches(const clinic_t *clinic, int id, int frame, point_t cell)
+static bool reaches(const clinic_t *clinic, int id, int frame, const witness_t *witness)
 {
     const actor_t *actor = &clinic->play->actors[id];
     if (frame < actor->first || frame > actor->last)
         return false;
     point_t corner = play_actor_at(clinic->play, &clinic->rig->bench->rules, actor, frame);
-    return cell.x > corner.x - 16 && cell.x < corner.x + actor->width + 32 && cell.y >= corner.y &&
-           cell.y < corner.y + actor->height;
+    return witness_is_reached(witness, corner, (point_t){actor->width, actor->height}, &(point_t){0});
 }
 
 static bool sprites_have_met(const clinic_t *clinic, const witness_t *witness)
 {
     for (int frame = 1; frame < witness->frame; frame++)
         for (int id = 0, count = 0; id < clinic->play->actor_count; id++)
-            if (reaches(clinic, id, frame, witness->at) && ++count == 2)
+            if (reaches(clinic, id, frame, witness) && ++count == 2)
                 return true;
     return false;
 }
@@ -174,14 +174,19 @@ static bool depends_on_ram(clinic_t *clinic, int index)
 static bool judge_scenery(clinic_t *clinic, int index)
 {
     const witness_t *witness = &clinic->studied->items[index];
-    if (witness->is_displaced || !witness->wrong) {
-        note(clinic, witness->is_displaced ? SCROLL_WRONG_SCROLL : SCROLL_WRONG_PALETTE, witness,
-             0);
-        return true;
+    const witness_t *bare = witness->is_displaced || !witness->wrong
+                                ? witness
+                                : result_of(clinic, WITH_SCENERY_ONLY, index);
+    if (bare->is_displaced) {
+        note(clinic, SCROLL_WRONG_SCROLL, bare, 0);
+        clinic->displaced_frame = bare->frame;
     }
-    const witness_t *bare = result_of(clinic, WITH_SCENERY_ONLY, index);
+    if (witness->frame == clinic->displaced_frame)
+        return true;
+    if (!witness->wrong)
+        note(clinic, SCROLL_WRONG_PALETTE, witness, 0);
     if (!bare->wrong)
-        return false;
+        return !witness->wrong;
     unsigned aliases = witness_fits(bare) & ANY_ALIAS;
     if (depends_on_ram(clinic, index))
         note(clinic, SCROLL_UNINITIALISED, witness, 0);
@@ -204,12 +209,17 @@ static void judge_if_plain(clinic_t *clinic, const witness_t *witness, unsigned 
         prove(clinic, witness, origin);
 }
 
-static bool is_accounted_for(const clinic_t *clinic, const witness_t *witness)
+static bool is_explained_by(const witness_t *witness, unsigned origins)
 {
     uint16_t rest = witness->wrong;
-    for (unsigned origins = clinic->proven; origins; origins &= origins - 1)
+    for (; origins; origins &= origins - 1)
         rest &= (uint16_t)~witness->explains[__builtin_ctz(origins)];
     return rest == 0;
+}
+
+static bool is_accounted_for(const clinic_t *clinic, const witness_t *witness)
+{
+    return is_explained_by(witness, clinic->proven);
 }
 
 /* False unless the cell's history shows a fold. */
@@ -235,10 +245,27 @@ static unsigned lasting_fits(clinic_t *clinic, int index)
     unsigned fits = witness_fits(witness);
     for (experiment_t run = WITH_OTHER_COLOURS; fits && run <= WITH_THIRD_COLOURS; run++)
         fits &= witness_fits(result_of(clinic, run, index));
+    /* On top of a sprite, pixels that pass for a far sprite's must also go when that one does. */
+    if (fits & ANY_ALIAS && witness->wrong & witness->covered) {
+        witness_t again;
+        evidence_revisit(witness, 1, clinic->rig, clinic->play, ~witness->alias_sprites, &again);
+        fits &= again.content == witness->content ? ~(unsigned)ANY_ALIAS : ~0u;
+    }
     const unsigned either = 1u << ORIGIN_HIDDEN_SPRITE | 1u << ORIGIN_OLD_SPRITE;
     if ((fits & either) == either && !draws_hidden_sprite(clinic, witness))
         fits &= ~(1u << ORIGIN_HIDDEN_SPRITE);
     return fits;
+}
+
+/* Whether the cell holds a sprite's leftovers on top of a ghost. */
+static bool is_mixed(clinic_t *clinic, int index)
+{
+    const unsigned both = ANY_ALIAS | 1u << ORIGIN_OLD_SPRITE;
+    const witness_t *witness = &clinic->studied->items[index];
+    return witness->old_sprites && !(witness->wrong & witness->covered) &&
+           is_explained_by(witness, both) &&
+           is_explained_by(result_of(clinic, WITH_OTHER_COLOURS, index), both) &&
+           is_explained_by(result_of(clinic, WITH_THIRD_COLOURS, index), both);
 }
 
 /* False if it stays unexplained. */
@@ -254,6 +281,8 @@ static bool judge_closely(clinic_t *clinic, int index)
     unsigned fits = lasting_fits(clinic, index);
     if (fits)
         prove(clinic, witness, __builtin_ctz(fits));
+    else if (is_mixed(clinic, index))
+        prove(clinic, witness, ORIGIN_OLD_SPRITE);
     else if (depends_on_ram(clinic, index))
         note(clinic, SCROLL_UNINITIALISED, witness, 0);
     else
@@ -266,14 +295,14 @@ static void note_unexplained(clinic_t *clinic, const witness_t *witness)
 {
     note(clinic, SCROLL_UNEXPLAINED, witness, 0);
     for (int cause = SCROLL_GUARD_IGNORED; cause <= SCROLL_MISSING_SPRITE; cause++)
-        if (clinic->signs[cause].witness.frame == witness->frame)
-            clinic->signs[cause].sides = 0;
+        clinic->signs[cause].sides = 0;
 }
 
 static void study(clinic_t *clinic, evidence_t *evidence, diagnosis_t *diagnosis)
 {
     clinic->studied = evidence;
     clinic->proven = 0;
+    clinic->displaced_frame = 0;
     clinic->has_watched = false;
     memset(clinic->has_run, 0, sizeof clinic->has_run);
     memset(clinic->signs, 0, sizeof clinic->signs);

@@ -27,27 +27,9 @@ static bool is_known(const evidence_t *evidence, const witness_t *witness)
     return false;
 }
 
-/* When the first wrong line is merely displaced, the rest of the frame says nothing more. */
-static bool add_displaced_line(evidence_t *evidence, const rig_t *rig, int side,
-                               const errors_t *errors)
-{
-    int line = 0;
-    while (!errors->lines[line])
-        line++;
-    if (__builtin_popcount(errors->lines[line]) < SCREEN_GROUPS / 2)
-        return false;
-    witness_t witness = witness_find(rig, side, line, __builtin_ctz(errors->lines[line]));
-    witness_check_scroll(&witness, rig);
-    if (witness.is_displaced)
-        evidence->items[evidence->count++] = witness;
-    return witness.is_displaced;
-}
-
 void evidence_gather(evidence_t *evidence, const rig_t *rig, int side, const errors_t *errors,
                      int ring)
 {
-    if (add_displaced_line(evidence, rig, side, errors))
-        return;
     int total = 0, room = MIN(MAX_WITNESSES / rig->play->frame_count, MAX_A_FRAME);
     for (int line = 0; line < TWINBEAM_HEIGHT; line++)
         if (errors->lines[line])
@@ -57,10 +39,14 @@ void evidence_gather(evidence_t *evidence, const rig_t *rig, int side, const err
             if (index * room % total >= room)
                 continue;
             witness_t witness = witness_find(rig, side, line, __builtin_ctz(ends));
-            if (is_known(evidence, &witness))
+            if (is_known(evidence, &witness) && (index > 0 || total < SCREEN_GROUPS / 2))
                 continue;
             witness_trace(&witness, rig, ring);
+            if (index == 0)
+                witness_check_scroll(&witness, rig);
             evidence->items[evidence->count++] = witness;
+            if (witness.is_displaced) /* the rest of the frame says nothing more */
+                return;
         }
 }
 
@@ -76,6 +62,8 @@ void evidence_revisit(const witness_t *witnesses, int count, rig_t *rig, const p
         if (rig->sides[side].is_running) {
             revisited[i] = witness_at(rig, side, witnesses[i].line, witnesses[i].x);
             witness_trace(&revisited[i], rig, witnesses[i].ring);
+            if (witnesses[i].leads_frame)
+                witness_check_scroll(&revisited[i], rig);
         }
     }
 }

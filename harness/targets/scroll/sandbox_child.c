@@ -15,13 +15,14 @@ enum {
     /* A compiled engine hangs when a frame takes this many basic blocks, on any host. A 68000
        would need half a minute for them. */
     FRAME_FUEL = 20000000,
-    /* A prebuilt one is timed instead, in ticks of processor time; so are loops in libraries. */
-    TICK_MICROSECONDS = 20000,
-    FRAME_TICKS = 4,
-    FUELLED_FRAME_TICKS = 100,
+    /* Prebuilt engines, libraries and empty loops burn none. They hang after this many ticks of
+       processor time in which no fuel goes. */
+    TICK_MICROSECONDS = 10000,
+    FRAME_TICKS = 6,
+    OWN_TICKS = 500, /* for loading, and between frames */
     /* The first frames fill whole buffers. */
     FIRST_FRAMES = 2,
-    FIRST_FRAME_FACTOR = 5,
+    FIRST_FRAME_FACTOR = 3,
 
     MAX_LEAK = 16 << 20,
     MAX_SEGMENTS = 8,
@@ -46,8 +47,8 @@ static struct {
     size_t segment_count;
     uint8_t *state, *state_end;
     size_t heap_at_start;
-    int frame_ticks;
-    volatile sig_atomic_t ticks_left;
+    volatile sig_atomic_t idle_ticks, tick_limit;
+    uint32_t fuel_at_tick;
 } child;
 
 static _Noreturn void die(fault_kind_t kind, int64_t value)
@@ -61,11 +62,25 @@ static bool lies_in(uintptr_t address, const void *start, size_t size)
     return address - (uintptr_t)start < size;
 }
 
+static void allow_ticks(int limit)
+{
+    child.idle_ticks = 0;
+    child.tick_limit = limit;
+}
+
+static bool is_out_of_time(void)
+{
+    uint32_t fuel = child.sandbox->exchange->probe[PROBE_FUEL];
+    child.idle_ticks = fuel == child.fuel_at_tick ? child.idle_ticks + 1 : 0;
+    child.fuel_at_tick = fuel;
+    return child.idle_ticks >= child.tick_limit;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     const sandbox_t *sandbox = child.sandbox;
-    if (number == SIGPROF && --child.ticks_left > 0)
+    if (number == SIGPROF && !is_out_of_time())
         return;
     if (number == SIGPROF || number == SIGXCPU)
         die(FAULT_HANG, 0);
@@ -102,7 +117,7 @@ static void catch_faults(void)
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
     atexit(on_exit_call);
-    child.ticks_left = FUELLED_FRAME_TICKS;
+    allow_ticks(OWN_TICKS);
     const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
     setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
 }
@@ -207,7 +222,6 @@ static bool load_engine(const char *path, exchange_t *exchange)
     uint32_t **probe = dlsym(library, PROBE_SYMBOL);
     if (probe)
         *probe = exchange->probe;
-    child.frame_ticks = probe ? FUELLED_FRAME_TICKS : FRAME_TICKS;
 
     struct link_map *map;
     dlinfo(library, RTLD_DI_LINKMAP, (void *)&map);
@@ -238,14 +252,13 @@ static void begin_run(const sandbox_t *sandbox)
 static void run_frame(const sandbox_t *sandbox)
 {
     const twinbeam_frame_t *frame = &sandbox->world->frame;
-    child.ticks_left = FUELLED_FRAME_TICKS;
     if (frame->number == 1)
         begin_run(sandbox);
     int factor = frame->number <= FIRST_FRAMES ? FIRST_FRAME_FACTOR : 1;
     sandbox->exchange->probe[PROBE_FUEL] = factor * FRAME_FUEL;
-    child.ticks_left = factor * child.frame_ticks;
+    allow_ticks(factor * FRAME_TICKS);
     st_machine_run_frame(&sandbox->exchange->machine, child.engine, frame);
-    child.ticks_left = FUELLED_FRAME_TICKS;
+    allow_ticks(OWN_TICKS);
 }
 
 void sandbox_serve(const sandbox_t *sandbox)

@@ -106,10 +106,14 @@ static uint16_t matches_old_tiles(const witness_t *witness, const rig_t *rig, po
     return found;
 }
 
-static uint16_t matches_scenery(const witness_t *witness, const rig_t *rig, point_t cell)
+/* Also counts the pixels in `drawn`, which sprites put over it. */
+static uint16_t matches_scenery(const witness_t *witness, const rig_t *rig, point_t cell, uint16_t drawn)
 {
-    return matches(witness, level_pixels(&rig->world->level, cell), ALL_PIXELS) |
-           matches_old_tiles(witness, rig, cell);
+    uint16_t found = matches(witness, level_pixels(&rig->world->level, cell), ALL_PIXELS) |
+                     matches_old_tiles(witness, rig, cell);
+    /* Scenery is written a group at a time, so a few matching pixels among others are chance. */
+    bool is_whole = __builtin_popcount(found | drawn | witness->covered) >= CONVINCING_PIXELS;
+    return is_whole ? drawn | (found & (uint16_t)~witness->covered) : drawn;
 }
 
 /* 0, -1, 1, -2, 2... */
@@ -123,16 +127,19 @@ static int nearest_multiple(int distance, int period)
     return period ? (distance + (distance < 0 ? -period : period) / 2) / period : 0;
 }
 
-/* Whether work on a rectangle reaches the cell under another name. Engines round to whole groups,
-   and many always take one more. */
-static bool touches_alias(const witness_t *witness, point_t corner, point_t size, point_t *alias)
+bool witness_is_reached(const witness_t *witness, point_t corner, point_t size, point_t *name)
 {
     int across = nearest_multiple(corner.x + size.x / 2 - witness->at.x, 16 * witness->stride);
-    *alias = (point_t){witness->at.x + across * 16 * witness->stride, witness->at.y - across};
-    alias->y += nearest_multiple(corner.y + size.y / 2 - alias->y, witness->ring) * witness->ring;
-    return !same_point(*alias, witness->at) && alias->x > corner.x - 16 &&
-           alias->x < corner.x + size.x + 32 && alias->y >= corner.y &&
-           alias->y < corner.y + size.y;
+    int down = nearest_multiple(corner.y + size.y / 2 - witness->at.y + across, witness->ring);
+    *name = folded(witness, across, down);
+    /* Engines round to whole groups, and many always take one more. */
+    return name->x > corner.x - 16 && name->x < corner.x + size.x + 32 && name->y >= corner.y &&
+           name->y < corner.y + size.y;
+}
+
+static bool touches_alias(const witness_t *witness, point_t corner, point_t size, point_t *alias)
+{
+    return witness_is_reached(witness, corner, size, alias) && !same_point(*alias, witness->at);
 }
 
 static void add_touched_alias(witness_t *witness, point_t alias, uint16_t pixels)
@@ -158,6 +165,12 @@ static void trace_old_sprite(witness_t *witness, const rig_t *rig, int id, point
         witness->old_sprites |= 1u << id;
 }
 
+static bool is_in_view(point_t cell, point_t camera)
+{
+    return cell.x >= camera.x && cell.x + 16 <= camera.x + TWINBEAM_WIDTH && cell.y >= camera.y &&
+           cell.y < camera.y + TWINBEAM_HEIGHT;
+}
+
 /* Gives the pixels that match what an actor has drawn under another of the cell's names. */
 static uint16_t trace_actor(witness_t *witness, const rig_t *rig, int id)
 {
@@ -167,12 +180,16 @@ static uint16_t trace_actor(witness_t *witness, const rig_t *rig, int id)
         point_t corner = play_actor_at(rig->play, &rig->bench->rules, actor, frame), alias;
         if (frame < witness->frame)
             trace_old_sprite(witness, rig, id, corner, frame);
-        if (!touches_alias(witness, corner, (point_t){actor->width, actor->height}, &alias))
+        /* What was drawn in full view was drawn in the right place. */
+        if (!touches_alias(witness, corner, (point_t){actor->width, actor->height}, &alias) ||
+            is_in_view(alias, rig->play->camera[frame - 1]))
             continue;
         uint16_t pixels = matches_image(witness, &rig->world->images[id], corner, alias);
-        add_touched_alias(witness, alias, pixels | matches_scenery(witness, rig, alias));
+        add_touched_alias(witness, alias, matches_scenery(witness, rig, alias, pixels));
         drawn |= pixels;
     }
+    if (drawn & witness->wrong)
+        witness->alias_sprites |= 1u << id;
     return drawn;
 }
 
@@ -201,18 +218,21 @@ static void trace_history(witness_t *witness, const rig_t *rig)
     for (int i = 0; i < rig->world->edits_made; i++) {
         point_t corner = {rig->play->edits[i].column * 16, rig->play->edits[i].row * 16}, alias;
         if (touches_alias(witness, corner, (point_t){16, 16}, &alias))
-            add_touched_alias(witness, alias, matches_scenery(witness, rig, alias));
+            add_touched_alias(witness, alias, matches_scenery(witness, rig, alias, 0));
     }
     for (int origin = ORIGIN_ALIAS; origin < ORIGIN_OLD_TILE; origin++) {
         point_t alias = witness_alias(witness, origin);
         if (origin != ORIGIN_TOUCHED_ALIAS && !same_point(alias, witness->at))
-            witness->explains[origin] = matches_scenery(witness, rig, alias) | drawn_at_aliases;
+            witness->explains[origin] = matches_scenery(witness, rig, alias, drawn_at_aliases);
     }
     point_t far;
     if (!(witness_fits(witness) & ANY_ALIAS) &&
         witness_find_alias(witness, rig, witness->content, &far))
         add_touched_alias(witness, far, ALL_PIXELS);
-    witness->explains[ORIGIN_OLD_TILE] = matches_old_tiles(witness, rig, witness->at);
+    /* Leftovers are drawn over by the sprites of this frame. */
+    witness->explains[ORIGIN_OLD_SPRITE] &= (uint16_t)~witness->covered;
+    witness->explains[ORIGIN_OLD_TILE] =
+        matches_old_tiles(witness, rig, witness->at) & (uint16_t)~witness->covered;
 }
 
 static void trace_present(witness_t *witness, const rig_t *rig)
@@ -234,8 +254,7 @@ static void trace_present(witness_t *witness, const rig_t *rig)
     explains[ORIGIN_UNDERNEATH] =
         explains[ORIGIN_LOWER_SPRITE] |
         matches(witness, level_pixels(&rig->world->level, witness->at), covered);
-    /* Leftovers are drawn over by the sprites of this frame. */
-    explains[ORIGIN_OLD_SPRITE] &= (uint16_t)~covered;
+    witness->covered = covered;
 }
 
 void witness_trace(witness_t *witness, const rig_t *rig, int ring)
@@ -243,8 +262,8 @@ void witness_trace(witness_t *witness, const rig_t *rig, int ring)
     witness->ring = witness->side == SIDE_STE ? ring : 0;
     if (!witness->wrong)
         return;
-    trace_history(witness, rig);
     trace_present(witness, rig);
+    trace_history(witness, rig);
 }
 
 unsigned witness_fits(const witness_t *witness)
@@ -256,33 +275,35 @@ unsigned witness_fits(const witness_t *witness)
     return fits;
 }
 
-enum { SAMPLES = 5, MAX_MISSES = 2 /* sprites may cover some */ };
+enum { MIN_DISPLACED_CELLS = 5 };
 
-static bool shows_scenery_from(const witness_t samples[SAMPLES], const rig_t *rig, point_t offset)
+static bool show_scenery_from(const witness_t *cells, int count, const rig_t *rig, point_t offset)
 {
-    for (int i = 0, misses = 0; i < SAMPLES; i++) {
-        point_t at = {samples[i].at.x + offset.x, samples[i].at.y + offset.y};
-        if (samples[i].content != level_pixels(&rig->world->level, at) && ++misses > MAX_MISSES)
-            return false;
+    /* Sprites may cover some. */
+    int misses_left = count - MAX(MIN_DISPLACED_CELLS, (count + 1) / 2);
+    for (int i = 0; i < count && misses_left >= 0; i++) {
+        point_t at = {cells[i].at.x + offset.x, cells[i].at.y + offset.y};
+        misses_left -= cells[i].content != level_pixels(&rig->world->level, at);
     }
-    return true;
+    return misses_left >= 0;
 }
 
 void witness_check_scroll(witness_t *witness, const rig_t *rig)
 {
-    witness_t samples[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++)
-        samples[i] = witness_at(rig, witness->side, witness->line,
-                                (2 * i + 1) * TWINBEAM_WIDTH / (2 * SAMPLES));
+    witness_t cells[SCREEN_GROUPS];
+    int count = 0;
+    for (int x = 0; x < TWINBEAM_WIDTH; x += 16) {
+        cells[count] = witness_at(rig, witness->side, witness->line, x);
+        count += cells[count].wrong != 0;
+    }
+    witness->leads_frame = true;
     /* Far enough for a picture that is two frames late, and a group out. Nearest first. */
     point_t reach = {2 * rig->bench->rules.speed.x + 16, 2 * rig->bench->rules.speed.y + 2};
-    for (int down = 0; down <= 2 * reach.y; down++)
-        for (int across = 0; across <= 2 * reach.x; across++) {
-            point_t offset = {outwards(across), outwards(down)};
-            if (shows_scenery_from(samples, rig, offset)) {
-                witness->is_displaced = across || down;
-                witness->displacement = offset;
+    for (int down = 0; count >= MIN_DISPLACED_CELLS && down <= 2 * reach.y; down++)
+        for (int across = down == 0; across <= 2 * reach.x; across++) {
+            witness->displacement = (point_t){outwards(across), outwards(down)};
+            witness->is_displaced = show_scenery_from(cells, count, rig, witness->displacement);
+            if (witness->is_displaced)
                 return;
-            }
         }
 }

@@ -20,6 +20,8 @@ typedef enum {
     ANY_ALIAS = (1 << ORIGIN_OLD_TILE) - 1,
 } origin_t;
 
+enum { CONVINCING_PIXELS = 10 /* of a group: more than match by chance */ };
+
 typedef struct {
     planar_t content;
     int side, frame, line, x; /* a wrong pixel, on the screen */
@@ -29,11 +31,14 @@ typedef struct {
     int ring;   /* lines after which the addresses repeat; 0 if they do not */
 
     uint16_t wrong;                  /* pixels with the wrong palette index */
+    uint16_t covered; /* by the sprites of this frame */
     uint16_t explains[ORIGIN_COUNT]; /* the pixels that each origin would have given */
+    bool leads_frame;     /* it is on the first wrong line, and that was checked for displacement */
     bool is_carried;      /* see evidence_find_carried() */
     bool is_displaced;               /* the line shows good scenery, from `displacement` away */
     point_t displacement;
     point_t touched_alias, carried_from;
+    uint32_t alias_sprites; /* whose pixels the alias origins found */
     uint32_t old_sprites; /* whose pixels ORIGIN_OLD_SPRITE found */
 } witness_t;
 
@@ -46,6 +51,8 @@ void witness_trace(witness_t *witness, const rig_t *rig, int ring);
 /* Fills in the displacement. */
 void witness_check_scroll(witness_t *witness, const rig_t *rig);
 
+/* Whether work on a rectangle of the world reaches the witness's cell, and at which position. */
+bool witness_is_reached(const witness_t *witness, point_t corner, point_t size, point_t *name);
 /* Whether some pixels are the scenery of a position that shares the witness's address. */
 bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pixels, point_t *alias);
 
