@@ -98,7 +98,8 @@ static bool reaches(const clinic_t *clinic, int id, int frame, const witness_t *
     if (frame < actor->first || frame > actor->last)
         return false;
     point_t corner = play_actor_at(clinic->play, &clinic->rig->bench->rules, actor, frame);
-    return witness_is_reached(witness, corner, (point_t){actor->width, actor->height}, &(point_t){0});
+    return witness_is_reached(witness, corner, (point_t){actor->width, actor->height},
+                              &(point_t){0});
 }
 
 static bool sprites_have_met(const clinic_t *clinic, const witness_t *witness)

@@ -52,7 +52,8 @@ static damage_t find_damage(rig_t *rig, const play_t *play, const witness_t *wit
     if (damage.sprite == NOBODY)
         fewer->edit_count = 0;
     planar_t *without = evidence_watch(witness, 1, rig, fewer, 0);
-    for (int i = witness->frame - 2; i >= 0 && with[i] != without[i] && without[i] == without[i + 1]; i--)
+    for (int i = witness->frame - 2;
+         i >= 0 && with[i] != without[i] && without[i] == without[i + 1]; i--)
         damage.frame--;
     free(without);
     free(with);

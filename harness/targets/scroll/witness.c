@@ -107,12 +107,14 @@ static uint16_t matches_old_tiles(const witness_t *witness, const rig_t *rig, po
 }
 
 /* Also counts the pixels in `drawn`, which sprites put over it. */
-static uint16_t matches_scenery(const witness_t *witness, const rig_t *rig, point_t cell, uint16_t drawn)
+static uint16_t matches_scenery(const witness_t *witness, const rig_t *rig, point_t cell,
+                                uint16_t drawn)
 {
     uint16_t found = matches(witness, level_pixels(&rig->world->level, cell), ALL_PIXELS) |
                      matches_old_tiles(witness, rig, cell);
     /* Scenery is written a group at a time, so a few matching pixels among others are chance. */
-    bool is_whole = __builtin_popcount(found | drawn | witness->covered) >= CONVINCING_PIXELS;
+    uint16_t sprites = drawn | witness->covered | witness->explains[ORIGIN_OLD_SPRITE];
+    bool is_whole = __builtin_popcount(found | sprites) >= CONVINCING_PIXELS;
     return is_whole ? drawn | (found & (uint16_t)~witness->covered) : drawn;
 }
 

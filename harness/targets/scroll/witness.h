@@ -31,15 +31,15 @@ typedef struct {
     int ring;   /* lines after which the addresses repeat; 0 if they do not */
 
     uint16_t wrong;                  /* pixels with the wrong palette index */
-    uint16_t covered; /* by the sprites of this frame */
+    uint16_t covered;                /* by the sprites of this frame */
     uint16_t explains[ORIGIN_COUNT]; /* the pixels that each origin would have given */
-    bool leads_frame;     /* it is on the first wrong line, and that was checked for displacement */
-    bool is_carried;      /* see evidence_find_carried() */
-    bool is_displaced;               /* the line shows good scenery, from `displacement` away */
+    bool leads_frame;  /* it is on the first wrong line, and that was checked for displacement */
+    bool is_carried;   /* see evidence_find_carried() */
+    bool is_displaced; /* the line shows good scenery, from `displacement` away */
     point_t displacement;
     point_t touched_alias, carried_from;
     uint32_t alias_sprites; /* whose pixels the alias origins found */
-    uint32_t old_sprites; /* whose pixels ORIGIN_OLD_SPRITE found */
+    uint32_t old_sprites;   /* whose pixels ORIGIN_OLD_SPRITE found */
 } witness_t;
 
 /* The first cell with a wrong index, or else the first cell, among 16 pixels of a line. */
@@ -54,7 +54,8 @@ void witness_check_scroll(witness_t *witness, const rig_t *rig);
 /* Whether work on a rectangle of the world reaches the witness's cell, and at which position. */
 bool witness_is_reached(const witness_t *witness, point_t corner, point_t size, point_t *name);
 /* Whether some pixels are the scenery of a position that shares the witness's address. */
-bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pixels, point_t *alias);
+bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pixels,
+                        point_t *alias);
 
 /* The origins that each explain every wrong pixel. */
 unsigned witness_fits(const witness_t *witness);
