@@ -83,22 +83,21 @@ bool rom_input_from_buttons(rom_input_t *input, const buttons_t *buttons, int fr
     return true;
 }
 
-static buttons_t without_opposites(unsigned held)
+static unsigned opposites_of(unsigned held)
 {
     enum { FIRSTS = (BUTTON_UP | BUTTON_LEFT) * (1 + (1 << SECOND_PAD_SHIFT)) };
-    unsigned clashing = held & held >> 1 & FIRSTS;
-    return (buttons_t)(held & ~(clashing | clashing << 1));
+    return (held & FIRSTS) << 1 | (held >> 1 & FIRSTS);
 }
 
 buttons_t *rom_input_buttons(const rom_input_t *input)
 {
     buttons_t *buttons = allocate((size_t)input->frames, sizeof *buttons);
-    for (const press_t *press = input->presses; press < input->presses + input->press_count;
-         press++)
-        for (int i = 0; i < press->length; i++)
-            buttons[press->frame - 1 + i] |= press->buttons;
-    for (int i = 0; i < input->frames; i++)
-        buttons[i] = without_opposites(buttons[i]);
+    for (int i = 0; i < input->press_count; i++) {
+        const press_t *press = &input->presses[i];
+        unsigned released = opposites_of(press->buttons);
+        for (int frame = press->frame - 1; frame < press->frame - 1 + press->length; frame++)
+            buttons[frame] = (buttons_t)((buttons[frame] | press->buttons) & ~released);
+    }
     return buttons;
 }
 

@@ -54,7 +54,7 @@ void rom_input_poke(rom_input_t *input, uint32_t cell, uint8_t value);
 /* From one word a frame. False if that takes too many presses. */
 bool rom_input_from_buttons(rom_input_t *input, const buttons_t *buttons, int frames);
 
-/* One word a frame; the caller frees them. A pad cannot hold opposite directions, so they cancel.
+/* One word a frame; the caller frees them. No pad holds opposite directions: the later wins.
  */
 buttons_t *rom_input_buttons(const rom_input_t *input);
 void rom_input_contents(const rom_input_t *input, console_contents_t *contents);
