@@ -109,14 +109,15 @@ static bool check_endings(const setup_t *setup, const film_t films[2], problem_t
                         atari_name(side->machine),
                         i == 1 && !setup_has_one_machine(setup)
                             ? "if it is for the STe alone, compare two builds with --base"
-                        : setup->tos ? "check its data files, --memory and --machine"
-                                     : GET_EMUTOS);
+                        : side->tos ? "check its data files, --memory and --machine"
+                                    : GET_EMUTOS);
     }
     if (never_ticks && setup->by_tick)
         problem_set(problem,
                     "%s: does not reach its tick within a minute, even with fire pressed; check "
                     "--tick%s",
-                    setup->sides[0].path, setup->tos ? "" : ", and whether it needs --tos");
+                    setup->sides[0].path,
+                    setup->sides[0].tos ? "" : ", and whether it needs --tos");
     return !problem_is_set(problem);
 }
 

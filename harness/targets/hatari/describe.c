@@ -48,7 +48,8 @@ static void tell_crash(const teller_t *teller)
                   ? "Check the pointers used there. On an STf, the blitter, DMA sound and joypad "
                     "registers give a bus error too."
                   : "Check the pointers and the stack there.",
-              teller->setup->tos ? "" : " If the program relies on TOS, give --tos.");
+              teller->setup->sides[sight->side].tos ? ""
+                                                    : " If the program relies on TOS, give --tos.");
 }
 
 static void tell_ending(const teller_t *teller, const char *what)
@@ -74,13 +75,13 @@ static void tell_sight(const teller_t *teller, sight_kind_t kind)
         tell_crash(teller);
         break;
     case SIGHT_HANG:
-        tell_ending(teller, "stops for ten seconds or more, while the other side goes on");
+        tell_ending(teller, "stops, while the other side goes on");
         break;
     case SIGHT_EXIT:
         tell_ending(teller, "quits, while the other side does not");
         break;
     case SIGHT_STALL:
-        tell_ending(teller, "stops for ten seconds or more, even with fire pressed. So does the "
+        tell_ending(teller, "stops for half a minute, even with fire pressed. So does the "
                             "other side: it has hung, or waits for a key");
         break;
     case SIGHT_FLICKER:

@@ -9,8 +9,8 @@
 enum {
     LOADING_VBLS = 3000, /* before the first tick */
     MOST_TICKS_IN_A_VBL = 32,
-    WAITING_VBLS = 100, /* with no tick, after which fire is tapped */
-    TAP_VBLS = 25,
+    STALL_VBLS = 1600, /* between ticks */
+    TAP_VBLS = 500,
 
     ROM_START = 0xE00000,
     ADDRESS_MASK = 0xFFFFFF,
@@ -89,8 +89,8 @@ static bool end_in_exception(session_t *session, size_t vector)
     if (vector < COUNT_OF(faults) && faults[vector])
         return end_in_crash(session, faults[vector], vector <= VECTOR_ADDRESS_ERROR ? pc - 2 : pc);
     bool in_program = pc - session->text <= prg_memory_size(&session->side->prg);
-    return !session->setup->tos && in_program ? end_for_lack_of_tos(session)
-                                              : end_in_crash(session, "unhandled-exception", pc);
+    return !session->side->tos && in_program ? end_for_lack_of_tos(session)
+                                             : end_in_crash(session, "unhandled-exception", pc);
 }
 
 static uint32_t address_of(const session_t *session, place_t place)
@@ -129,14 +129,17 @@ static bool count_tick(session_t *session)
     return true;
 }
 
-/* A title screen may wait for fire outside the loop that ticks. */
+/* A title screen may wait for fire outside the loop that ticks. Presses are slow, so that
+   a side that merely takes longer to prepare a level reads the same stick as the other. */
 static bool watch_for_stall(session_t *session)
 {
     int waited = session->vbl - session->tick_vbls[session->ticks];
     if (waited > (session->ticks ? STALL_VBLS : LOADING_VBLS))
         return end(session, ENDING_STALL);
-    if (waited >= WAITING_VBLS)
-        set_stick(session, waited / TAP_VBLS % 2 ? 0 : STICK_FIRE);
+    if (waited % (2 * TAP_VBLS) >= TAP_VBLS)
+        set_stick(session, STICK_FIRE);
+    else if (waited >= TAP_VBLS)
+        set_stick(session, 0);
     return true;
 }
 
@@ -179,7 +182,7 @@ static bool launch(session_t *session, const char *first_stop, problem_t *proble
     launch_t launch = {
         .machine = side->machine,
         .megabytes = session->setup->megabytes,
-        .tos = session->setup->tos,
+        .tos = session->side->tos,
         .file_name = side->is_disk                        ? (is_msa ? "disk.msa" : "disk.st")
                      : text_ends_with(side->path, ".tos") ? "TWINBEAM.TOS"
                                                           : "TWINBEAM.PRG",
@@ -201,7 +204,7 @@ static bool boot(session_t *session, problem_t *problem)
     debugger_t *debugger = &session->debugger;
     uint32_t text_size = session->side->prg.text_size;
     const char *entry =
-        session->setup->tos && text_size ? "pc = TEXT && pc < $e00000" : "pc < $e00000";
+        session->side->tos && text_size ? "pc = TEXT && pc < $e00000" : "pc < $e00000";
     if (!launch(session, entry, problem))
         return false;
     while (text_size && debugger_read_long(debugger, debugger->pc - BASEPAGE_SIZE +
@@ -255,7 +258,7 @@ static void empty_vectors(session_t *session)
         if (faults[vector] &&
             (debugger_read_long(debugger, 4 * vector) & ADDRESS_MASK) >= ROM_START)
             debugger_command(debugger, "memwrite l $%x 0", 4 * vector);
-    if (session->setup->tos)
+    if (session->side->tos)
         return;
     for (int vector = VECTOR_BUS_ERROR; vector < VECTOR_TRAP_0 + 16; vector++)
         if (vector != VECTOR_GEMDOS && !is_other_interrupt(vector))
@@ -287,7 +290,7 @@ session_t *session_open(const setup_t *setup, const side_t *side, const steering
     }
     if (play->fill != FILL_ZEROS)
         fill_free_ram(session);
-    if (!setup->tos)
+    if (!side->tos)
         plant_cookie_jar(session);
     else if (side->prg.text_size)
         session->parent =

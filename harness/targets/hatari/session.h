@@ -5,10 +5,8 @@
 #include "harness/targets/hatari/setup.h"
 #include "harness/targets/hatari/steering.h"
 
-enum {
-    SESSION_MAX_TICKS = STEERING_MAX_TICKS + 256, /* a side runs a little past its play */
-    STALL_VBLS = 500,                             /* with no tick */
-};
+/* A side runs a little past its play. */
+enum { SESSION_MAX_TICKS = STEERING_MAX_TICKS + 256 };
 
 typedef enum { ENDING_NONE, ENDING_CRASH, ENDING_STALL, ENDING_EXIT, ENDING_TROUBLE } ending_kind_t;
 

@@ -12,6 +12,7 @@ enum {
     MAX_FILE_SIZE = 32 * MEGABYTE, /* symbols and debugging data included */
     MAX_TOS_SIZE = MEGABYTE,
     MIN_TOS_SIZE = 192 << 10,
+    OPCODE_BRANCH = 0x60,         /* with which every TOS starts */
     SYSTEM_RAM = 0x1100 + 0x8000, /* below a program and in the screen, even with no TOS */
 
     DEFAULT_TICKS = 250,
@@ -26,6 +27,7 @@ const option_t setup_options[] = {
     {"base", OPTION_FILES, "OLD", "compare with this older build, on one machine"},
     {"machine", OPTION_TEXT, "ste|stf", "Atari program: the machine for --base (ste)"},
     {"tos", OPTION_FILE, "FILE", "Atari program: the TOS image, if it needs one"},
+    {"stf-tos", OPTION_FILE, "FILE", "Atari program: another TOS image for the STf"},
     {"memory", OPTION_NUMBER, "MB", "Atari program: 1, 2 or 4 megabytes of RAM (1)"},
     {"tick", OPTION_TEXT, "PLACE", "Atari program: the instruction after the flip's VBL wait"},
     {"joystick", OPTION_TEXT, "PLACE", "Atari program: the byte that holds the joystick"},
@@ -51,7 +53,7 @@ bool setup_takes(const char *path)
     return is_disk_name(path) || text_ends_with(path, ".prg") || text_ends_with(path, ".tos");
 }
 
-static bool load_side(side_t *side, const setup_t *setup, problem_t *problem)
+static bool load_side(side_t *side, problem_t *problem)
 {
     side->is_disk = is_disk_name(side->path);
     side->file = file_read(side->path, side->is_disk ? DISK_MAX_SIZE : MAX_FILE_SIZE,
@@ -62,7 +64,7 @@ static bool load_side(side_t *side, const setup_t *setup, problem_t *problem)
         return prg_parse(&side->prg, side->file, side->file_size, side->path, problem);
     if (!disk_parse(&side->disk, side->file, side->file_size, side->path, problem))
         return false;
-    if (!setup->tos)
+    if (!side->tos)
         return problem_set(problem, "%s: a disk needs TOS to boot; " GET_EMUTOS, side->path);
     char *origin = text_new("%s: %s", side->path, side->disk.name);
     bool parsed = !side->disk.program || prg_parse(&side->prg, side->disk.program,
@@ -79,13 +81,24 @@ static bool check_fit(const side_t *side, const setup_t *setup, problem_t *probl
                        side->path, size / 1024, setup->megabytes);
 }
 
-static bool check_tos(const char *path, problem_t *problem)
+/* Given a TOS that does not suit the machine, Hatari would quietly emulate another. */
+static bool check_tos(const side_t *side, problem_t *problem)
 {
     size_t size = 0;
-    uint8_t *image = file_read(path, MAX_TOS_SIZE, &size, problem);
-    bool plausible = image && size >= MIN_TOS_SIZE && (image[0] == 0x60 || image[0] == 0x46);
+    uint8_t *image = file_read(side->tos, MAX_TOS_SIZE, &size, problem);
+    bool plausible = image && size >= MIN_TOS_SIZE && image[0] == OPCODE_BRANCH;
+    int version = plausible ? image[2] << 8 | image[3] : 0;
     free(image);
-    return plausible || problem_set(problem, "%s: not a TOS image; " GET_EMUTOS, path);
+    if (!plausible)
+        return problem_set(problem, "%s: not a TOS image; " GET_EMUTOS, side->tos);
+    bool suits =
+        version == 0x205 || version == 0x206 ||
+        (side->machine == ATARI_STF ? version <= 0x104 : version == 0x106 || version == 0x162);
+    return suits ||
+           problem_set(problem,
+                       "%s: TOS %x.%02x does not run on an %s; use 2.06 or EmuTOS's etos256us.img, "
+                       "or give an STe's TOS with --tos and an STf's with --stf-tos",
+                       side->tos, version >> 8, version & 0xFF, atari_name(side->machine));
 }
 
 /* SYMBOL, SYMBOL+N, an offset N, or an address @N. Writes over the text. */
@@ -224,20 +237,24 @@ static void read_sides(setup_t *setup, const target_t *target, fields_t *setting
     const char *path = target_name(target, 0);
     setup->sides[0] = (side_t){.path = path, .machine = machine};
     setup->sides[1] = (side_t){.path = base ? base : path, .machine = base ? machine : ATARI_STF};
+    const char *tos = field_text(settings, "tos", NULL);
+    const char *stf_tos = field_text(settings, "stf-tos", tos);
+    for (side_t *side = setup->sides; side < setup->sides + 2; side++)
+        side->tos = side->machine == ATARI_STF ? stf_tos : tos;
 }
 
 bool setup_read(setup_t *setup, const target_t *target, fields_t *settings, problem_t *problem)
 {
     read_sides(setup, target, settings);
-    setup->tos = field_text(settings, "tos", NULL);
     setup->clean_ram = field_flag(settings, "clean-ram", false);
     setup->megabytes = field_int(settings, "memory", 1, 4, 1);
     if (setup->megabytes == 3)
         field_refuse(settings, "memory", "must be 1, 2 or 4");
-    if (problem_is_set(problem) || (setup->tos && !check_tos(setup->tos, problem)))
+    if (problem_is_set(problem))
         return false;
     for (side_t *side = setup->sides; side < setup->sides + 2; side++)
-        if (!load_side(side, setup, problem) || !check_fit(side, setup, problem))
+        if ((side->tos && !check_tos(side, problem)) || !load_side(side, problem) ||
+            !check_fit(side, setup, problem))
             return false;
     read_pacing(setup, settings);
     read_guard(setup, settings);

@@ -33,13 +33,13 @@ typedef struct {
     prg_t prg; /* all zero for a disk that starts from its boot sector */
 
     atari_t machine;
+    const char *tos; /* or null */
     place_t tick, joystick, guard_variable;
     lag_t lag;
 } side_t;
 
 typedef struct {
     side_t sides[2];
-    const char *tos;
     int megabytes;
     bool by_tick;     /* or else by VBL */
     bool by_variable; /* or else the joystick goes through the keyboard port */
