@@ -2,8 +2,8 @@
 # Jeffrey Young's STe scrollers (jayoung99/Atari-STE-Hardware-Phase-Scrolling), each against itself
 # and against a copy with one byte of scenery changed. TWINBEAM_SCROLLERS names their folder.
 source "$SOURCE_DIR/tests/lib.sh"
-[ -n "${TWINBEAM_TOS:-}" ] && [ -n "${TWINBEAM_SCROLLERS:-}" ] ||
-    skip "set TWINBEAM_TOS and TWINBEAM_SCROLLERS"
+[ -n "${TWINBEAM_TOS:-}" ] || skip "set TWINBEAM_TOS to a TOS image"
+[ -n "${TWINBEAM_SCROLLERS:-}" ] || skip "set TWINBEAM_SCROLLERS to the scrollers' folder"
 source "$SOURCE_DIR/tests/hatari/lib.sh"
 
 # The level map lies in each program at this offset, 144 tiles to a row.
