@@ -5,7 +5,8 @@ set(package_sources "${PROJECT_SOURCE_DIR}/cmake/package")
 set(package_files "${PROJECT_BINARY_DIR}/package")
 file(MAKE_DIRECTORY "${package_files}")
 
-install(TARGETS twinbeam DESTINATION lib/twinbeam)
+install(TARGETS twinbeam twinbeam-libfuzzer twinbeam-afl twinbeam-afl-mutator
+        DESTINATION lib/twinbeam)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/twinbeam" DESTINATION lib/twinbeam/share)
 file(CREATE_LINK ../lib/twinbeam/twinbeam "${package_files}/twinbeam" SYMBOLIC)
 install(FILES "${package_files}/twinbeam" DESTINATION bin)
@@ -47,7 +48,7 @@ games, Atari ST scroll engines and emulators.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Beyond its libraries, twinbeam runs AFL++, and clang on users' scrollers.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "afl++, clang, libc6-dev")
+# Beyond its libraries, twinbeam runs AFL++, and a compiler on users' scrollers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "afl++, gcc, libc6-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "blastem, hatari, mame, openssh-client, parallel, rsync")
 include(CPack)

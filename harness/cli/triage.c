@@ -9,7 +9,6 @@
 #include "harness/cli/command.h"
 #include "harness/report/listing.h"
 #include "harness/report/page.h"
-#include "harness/report/recheck.h"
 
 static bool open_folders(triage_t *triage, invocation_t *invocation)
 {
@@ -95,7 +94,8 @@ static status_t report(const triage_t *triage, invocation_t *invocation)
     }
     free(page);
     for (size_t i = 0; saved && i < triage->entry_count; i++)
-        if (entry_needs_work(&triage->entries[i]))
+        if (triage->entries[i].finding->verdict.severity == SEVERITY_BUG &&
+            !triage->entries[i].mark)
             return STATUS_BUG;
     return saved ? STATUS_CLEAN : STATUS_TROUBLE;
 }
@@ -103,9 +103,7 @@ static status_t report(const triage_t *triage, invocation_t *invocation)
 static status_t run(invocation_t *invocation)
 {
     triage_t triage = {0};
-    bool replays = field_flag(&invocation->options, "replay", false);
-    bool ready = set_mark(invocation) && open_folders(&triage, invocation) &&
-                 (!replays || recheck_all(&triage, invocation->problem));
+    bool ready = set_mark(invocation) && open_folders(&triage, invocation);
     status_t status = ready ? report(&triage, invocation) : STATUS_TROUBLE;
     triage_close(&triage);
     return status;
@@ -121,7 +119,6 @@ const command_t triage_command = {
     .options =
         (const option_t[]){
             {"output", OPTION_FILE, "FILE", "the page to write; by default DIR/report.html"},
-            {"replay", OPTION_FLAG, NULL, "replay every case: what is fixed, remains or has split"},
             {"known", OPTION_FILE, "DIR",
              "the marks to show and set; by default those of the gate"},
             {"mark", OPTION_TEXT, "ID", "first mark this finding, with --as and --reason"},

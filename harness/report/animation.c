@@ -10,9 +10,24 @@
    has every frame is short, and runs slowly. */
 enum { SKIPPING_DELAY = 5, STEPPING_DELAY = 30, HOLD_DELAY = 120 };
 
-static uint16_t delay_after(const film_t *film, size_t index)
+/* The earliest frame that the story marks, which is where the cause shows; or 0. */
+static int cause_frame(const story_t *story)
 {
-    if (index == film->key || index + 1 == film->count)
+    int earliest = 0;
+    for (size_t i = 0; story && i < json_array_size(story->marks); i++) {
+        json_t *mark = json_array_get(story->marks, i);
+        int frame = (int)json_integer_value(json_object_get(mark, "frame"));
+        if (frame > 0 && (earliest == 0 || frame < earliest))
+            earliest = frame;
+    }
+    return earliest;
+}
+
+static uint16_t delay_after(const poster_t *poster, size_t index)
+{
+    const film_t *film = poster->film;
+    if (index == film->key || index + 1 == film->count ||
+        film->shots[index].frame == cause_frame(poster->story))
         return HOLD_DELAY;
     bool skips = film->shots[film->count - 1].frame - film->shots[0].frame >= (int)film->count;
     return skips ? SKIPPING_DELAY : STEPPING_DELAY;
@@ -57,7 +72,7 @@ static bool encode(FILE *stream, const poster_t *poster)
         cgif_addframe(gif, &(CGIF_FrameConfig){
                                .pImageData = indices,
                                .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                               .delay = delay_after(film, i),
+                               .delay = delay_after(poster, i),
                            });
         free(indices);
     }

@@ -13,7 +13,7 @@ enum {
     STUDY_NEAR = 12,
     STUDY_STEP = 15,
     SHORT_INPUT = 40,       /* an input this short is filmed whole */
-    MAX_MARKED_FRAMES = 12, /* beyond those that a study takes anyway */
+    MAX_MARKED_FRAMES = 12, /* beyond those that are taken anyway */
 };
 
 /* What stands in for the pictures of a run that ended before its first frame. */
@@ -99,7 +99,7 @@ bool film_shoot(film_t *film, film_style_t style, target_t *target, const void *
         .last_picture = camera.key_frame + (style == FILM_STILL ? 0 : LEAD_OUT),
         .show = take_shot,
     };
-    if (story && style == FILM_STUDY)
+    if (story && style != FILM_STILL)
         want_marked_frames(&camera, story);
 
     parts_t parts;

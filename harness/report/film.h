@@ -8,8 +8,8 @@ enum { FILM_MAX_SHOTS = 160, DIFFERENCE_COLOUR = 0xFF2BD6 };
 
 typedef enum {
     FILM_STILL,     /* the story's telling frame, or else the verdict's */
-    FILM_STUDY,     /* each frame near it, some further off, and those that the story marks */
-    FILM_ANIMATION, /* evenly spaced frames, from seconds before it to seconds after */
+    FILM_STUDY,     /* each frame near it and some further off, with those that the story marks */
+    FILM_ANIMATION, /* evenly spaced frames, for seconds around it, and those marked */
 } film_style_t;
 
 typedef struct {

@@ -1,10 +1,8 @@
 #include "harness/report/listing.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "harness/report/recheck.h"
 #include "models/common/util.h"
 
 enum { MAX_ID_COLUMN = 36 };
@@ -30,29 +28,19 @@ static void print_entry(FILE *stream, const entry_t *entry, int id_width)
                         decision->duplicate_of ? " of " : "",
                         decision->duplicate_of ? decision->duplicate_of : "", decision->reason);
     }
-    if (entry->recheck.outcome != OUTCOME_UNTRIED) {
-        char *sentence = recheck_sentence(&entry->recheck);
-        text_print_line(stream, "        replay: %s. %s", outcome_name(entry->recheck.outcome),
-                        sentence);
-        free(sentence);
-    }
 }
 
 static void print_totals(FILE *stream, const triage_t *triage)
 {
-    size_t bugs = 0, fresh = 0, outcomes[OUTCOME_SPLIT + 1] = {0};
+    size_t bugs = 0, fresh = 0;
     for (const entry_t *entry = triage->entries; entry < triage->entries + triage->entry_count;
          entry++) {
         bugs += entry->finding->verdict.severity == SEVERITY_BUG;
         fresh += entry->finding->is_new && !entry->mark;
-        outcomes[entry->recheck.outcome]++;
     }
     size_t notes = triage->entry_count - bugs;
     fprintf(stream, "\n%zu bug%s and %zu note%s, %zu new.\n", bugs, text_plural(bugs), notes,
             text_plural(notes), fresh);
-    if (outcomes[OUTCOME_UNTRIED] < triage->entry_count)
-        fprintf(stream, "Replayed: %zu fixed, %zu remaining, %zu split.\n", outcomes[OUTCOME_FIXED],
-                outcomes[OUTCOME_REMAINS], outcomes[OUTCOME_SPLIT]);
 }
 
 void listing_print(FILE *stream, const triage_t *triage)

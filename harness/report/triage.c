@@ -6,7 +6,6 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/report/finding_files.h"
-#include "harness/report/recheck.h"
 
 static bool add_source(triage_t *triage, const char *folder, const char *known_folder,
                        problem_t *problem)
@@ -119,10 +118,8 @@ bool triage_open(triage_t *triage, char *const *folders, size_t count, const cha
 
 void triage_close(triage_t *triage)
 {
-    for (size_t i = 0; i < triage->entry_count; i++) {
+    for (size_t i = 0; i < triage->entry_count; i++)
         json_decref(triage->entries[i].story);
-        json_decref(triage->entries[i].recheck.others);
-    }
     for (size_t i = 0; i < triage->source_count; i++) {
         source_t *source = &triage->sources[i];
         known_close(&source->known);
@@ -149,15 +146,6 @@ const char *entry_summary(const entry_t *entry)
     return sentence;
 }
 
-bool entry_needs_work(const entry_t *entry)
-{
-    if (entry->finding->verdict.severity != SEVERITY_BUG || entry->recheck.outcome == OUTCOME_FIXED)
-        return false;
-    const known_finding_t *original = known_original(&entry->source->known, entry->mark);
-    return !original ||
-           (entry->recheck.outcome != OUTCOME_UNTRIED && original->decision.state == KNOWN_FIXED);
-}
-
 static json_t *mark_to_json(const decision_t *decision)
 {
     return json_pack("{s:o, s:o*}", "reason", text_json(decision->reason), "of",
@@ -171,12 +159,11 @@ json_t *entry_to_json(const entry_t *entry)
     json_object_update_missing(result, json_object_get(entry->story, "finding"));
     json_object_update_new(
         result,
-        json_pack("{s:I, s:o, s:o, s:b, s:b, s:s, s:s, s:o*, s:o*}", "count",
+        json_pack("{s:I, s:o, s:o, s:b, s:b, s:s, s:s, s:o*}", "count",
                   (json_int_t)finding_count(finding, &entry->source->total), "case",
                   text_json(finding->case_path), "target", text_json(entry->source->store.title),
                   "new", finding->is_new, "provisional", verdict_is_unexplained(&finding->verdict),
                   "state", entry_state(entry), "summary", entry_summary(entry), "mark",
-                  entry->mark ? mark_to_json(&entry->mark->decision) : NULL, "replay",
-                  recheck_to_json(&entry->recheck)));
+                  entry->mark ? mark_to_json(&entry->mark->decision) : NULL));
     return result;
 }

@@ -14,21 +14,12 @@ typedef struct {
 } source_t;
 
 typedef enum { GROUP_FIRST, GROUP_BUGS, GROUP_NOTES, GROUP_COUNT } group_t;
-typedef enum { OUTCOME_UNTRIED, OUTCOME_FIXED, OUTCOME_REMAINS, OUTCOME_SPLIT } outcome_t;
-
-/* What replaying a finding's cases gave. */
-typedef struct {
-    outcome_t outcome;
-    size_t tried, showing;
-    json_t *others; /* an object whose keys are the ids that its cases show instead */
-} recheck_t;
 
 typedef struct {
     const source_t *source;
     const finding_t *finding;
     const known_finding_t *mark; /* or null */
     json_t *story;               /* its FINDING_STORY; null if the folder has none */
-    recheck_t recheck;
 } entry_t;
 
 typedef struct {
@@ -49,8 +40,6 @@ group_t entry_group(const entry_t *entry);
 const char *entry_state(const entry_t *entry);
 /* The first sentence of its story. */
 const char *entry_summary(const entry_t *entry);
-/* A bug that is not marked; after a replay, one that still shows and is not accepted. */
-bool entry_needs_work(const entry_t *entry);
 /* An element of a result's `findings`. */
 json_t *entry_to_json(const entry_t *entry);
 

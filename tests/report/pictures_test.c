@@ -81,7 +81,8 @@ static void an_animation_leads_up_to_the_verdict_and_past_it(void **state)
     film_t film;
     shoot(&film, FILM_ANIMATION, (toy_t){1000, 500, 1000, 0});
     assert_int_equal(film.shots[film.key].frame, 500);
-    assert_in_range(film.shots[0].frame, 300, 380);
+    assert_int_equal(film.shots[0].frame, MARKED_FRAME);
+    assert_in_range(film.shots[1].frame, 300, 380);
     assert_in_range(film.shots[film.count - 1].frame, 620, 800);
     film_free(&film);
 }

@@ -1,5 +1,5 @@
 /* What one campaign did: its figures, its progress over time and the switches that it reached. */
-/* global h, svg, card, number, counted, duration, pictureSource */
+/* global h, svg, card, number, counted, duration, pictureSource, shellWord, commandBox */
 /* exported campaignCard */
 
 const PLOT = {width: 320, height: 56};
@@ -60,5 +60,7 @@ function campaignCard(campaign) {
     h("p", {}, counted(campaign.runs, "run"), " and ", counted(campaign.frame_pairs, "frame pair"),
       ` in ${duration(campaign.milliseconds)}.`,
       !campaign.finished && " It is still running, or was cut short."),
-    progress(campaign.history), switchList(campaign.switches), survey(campaign.survey));
+    progress(campaign.history), switchList(campaign.switches), survey(campaign.survey),
+    h("h3", {}, "After a change, see what is fixed"),
+    commandBox(`twinbeam recheck ${shellWord(campaign.folder)}`));
 }

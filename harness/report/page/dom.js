@@ -1,6 +1,7 @@
 /* Builds elements, and reads the data that the page carries. Strings only ever become text nodes,
    so nothing that a user named can turn into markup. */
-/* exported byId, h, svg, readBlock, pictureSource, number, counted, duration, card, commandBox */
+/* exported byId, h, svg, readBlock, pictureSource, number, counted, duration, card */
+/* exported shellWord, commandBox */
 
 function byId(id) {
   return document.getElementById(id);
@@ -53,6 +54,10 @@ function duration(milliseconds) {
   if (seconds < 10) return `${(milliseconds / 1000).toFixed(1)} s`;
   if (seconds < 120) return `${seconds} s`;
   return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+function shellWord(text) {
+  return /^[\w+./:,@%-]+$/.test(text) ? text : `'${text.split("'").join("'\\''")}'`;
 }
 
 function card(heading, ...children) {

@@ -1,12 +1,8 @@
 /* One finding's page: its screens, its story, its input and what to type next. */
-/* global h, card, commandBox, counted, pictureSource, tagsOf, valueView */
+/* global h, card, commandBox, counted, pictureSource, shellWord, tagsOf, valueView */
 /* exported findingView */
 
 const MARKS = {accepted: "Accepted", fixed: "Fixed", duplicate: "Duplicate"};
-
-function shellWord(text) {
-  return /^[\w+./:,@%-]+$/.test(text) ? text : `'${text.split("'").join("'\\''")}'`;
-}
 
 function paragraphs(sentences) {
   return sentences.map(sentence => h("p", {}, sentence));
@@ -20,9 +16,10 @@ function storyCard({what, trail, evidence, advice}) {
     part("What to change", advice, paragraphs(advice)));
 }
 
-function figureCard({picture, caption}) {
-  return picture && h("figure.card.figure", {},
-    h("img", {src: pictureSource(picture), alt: ""}), h("figcaption", {}, caption));
+function figuresCard(figures = []) {
+  return figures.length > 0 && card("Figures", figures.map(({picture, caption}) =>
+    h("figure.figure", {},
+      h("img", {src: pictureSource(picture), alt: ""}), h("figcaption", {}, caption))));
 }
 
 function inputCard(text) {
@@ -68,10 +65,9 @@ function markCard(finding, campaign) {
 }
 
 function notices(finding, detail) {
-  const {mark, replay} = finding, original = mark && mark.of ? ` of ${mark.of}` : "";
+  const mark = finding.mark, original = mark && mark.of ? ` of ${mark.of}` : "";
   return [
     mark && `Marked ${finding.state}${original}: ${mark.reason}`,
-    replay && replay.sentence,
     detail.notice,
   ].map(notice => notice && h("p.notice", {}, notice));
 }
@@ -88,7 +84,7 @@ function findingView(finding, detail, viewer, campaign) {
     h("p.facts", {}, facts(finding, campaign).join(" \u00b7 ")),
     notices(finding, detail), viewer && viewer.element,
     h("div.columns", {},
-      h("div", {}, detail.story && storyCard(detail.story), (detail.figures || []).map(figureCard),
+      h("div", {}, detail.story && storyCard(detail.story), figuresCard(detail.figures),
         inputCard(detail.case)),
       h("aside", {}, commandsCard(finding, campaign), markCard(finding, campaign))));
 }

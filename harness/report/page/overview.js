@@ -12,8 +12,7 @@ function addressOf(finding) {
 function tagsOf(finding) {
   const tag = (kind, text = kind) => h("span", {class: `tag ${kind}`}, text);
   return h("span.tags", {},
-    tag(finding.severity), finding.provisional && tag("unexplained"), tag(finding.state),
-    finding.replay && tag(finding.replay.outcome, `replay: ${finding.replay.outcome}`));
+    tag(finding.severity), finding.provisional && tag("unexplained"), tag(finding.state));
 }
 
 async function paintThumbnail(canvas, finding) {

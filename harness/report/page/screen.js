@@ -4,8 +4,7 @@
 /* global h, pictureSource */
 /* exported MARK_COLOURS, loadReel, marksOn, focusOf, paintScreen, paintMarks, colourAt */
 
-const MARK_COLOURS = {sprite: "#35e0ff", area: "#ffc233", line: "#7dff6b"};
-const DIFFERENCE_COLOUR = "#ff2bd6";
+const MARK_COLOURS = {sprite: "#35e0ff", area: "#ffc233", line: "#7dff6b", difference: "#ff2bd6"};
 
 function loadReel(reel) {
   return new Promise((resolve, reject) =>
@@ -33,12 +32,23 @@ function onCanvas(camera, [x, y, width, height], margin = 0) {
           Math.round(height * camera.scale) + 2 * margin];
 }
 
+function lineWidth() {
+  return Math.max(1, Math.round(devicePixelRatio));
+}
+
 /* Outlines lie outside their area, so that they hide none of the pixels that they point at. */
 function outline(context, camera, area, colour, gap = 0) {
-  const width = Math.max(1, Math.round(devicePixelRatio));
+  const width = lineWidth();
   context.lineWidth = width;
   context.strokeStyle = colour;
   context.strokeRect(...onCanvas(camera, area, gap * width + width / 2));
+}
+
+function dashes(context, camera, area, colour) {
+  const [x, y, width, height] = onCanvas(camera, area), dot = lineWidth();
+  context.fillStyle = colour;
+  for (let along = 0; along < width; along += 8 * dot)
+    context.fillRect(x + along, y + Math.floor((height - dot) / 2), 5 * dot, dot);
 }
 
 /* `layer` is "a", "b" or "difference". */
@@ -48,7 +58,7 @@ function paintScreen(canvas, image, shot, layer, camera) {
     context.drawImage(image, ...area, ...onCanvas(camera, [0, 0, ...area.slice(2)]));
   context.save();
   context.imageSmoothingEnabled = camera.scale < 1;
-  context.fillStyle = "#000";
+  context.fillStyle = "#262a33"; /* where the other side's picture is larger */
   context.fillRect(0, 0, canvas.width, canvas.height);
   draw(shot[layer === "b" ? "b" : "a"]);
   if (layer === "difference") {
@@ -66,12 +76,10 @@ function paintScreen(canvas, image, shot, layer, camera) {
 function paintMarks(canvas, shot, marks, camera) {
   const context = canvas.getContext("2d");
   for (const mark of marks) {
-    const area = [mark.x, mark.y, mark.width, mark.height];
-    context.setLineDash(mark.style === "line" ? [4 * devicePixelRatio, 4 * devicePixelRatio] : []);
-    outline(context, camera, area, MARK_COLOURS[mark.style]);
+    const draw = mark.style === "line" ? dashes : outline;
+    draw(context, camera, [mark.x, mark.y, mark.width, mark.height], MARK_COLOURS[mark.style]);
   }
-  context.setLineDash([]);
-  if (shot.differing > 0) outline(context, camera, shot.bounds, DIFFERENCE_COLOUR, 3);
+  if (shot.differing > 0) outline(context, camera, shot.bounds, MARK_COLOURS.difference, 3);
 }
 
 /* As "#rrggbb"; or null off the screen. */

@@ -32,7 +32,7 @@ class Viewer {
     this.centre = focusOf(detail.story, this.shots[this.key]);
     this.blinkSide = 0;
     this.element = h("section.card.viewer", {}, this.buildToolbar(), this.buildStage(),
-                     this.buildLegend(), this.buildSlider());
+                     this.buildSlider(), this.buildLegend());
     this.blinker = setInterval(() => this.blink(), BLINK_MS);
     loadReel(this.reel).then(image => this.set({image}), () =>
       this.stage.replaceChildren("This finding's pictures are damaged."));
@@ -77,17 +77,27 @@ class Viewer {
     return this.stage;
   }
 
+  isMarked(shot) {
+    return this.detail.story.marks.some(mark => mark.frame === shot.frame);
+  }
+
   buildLegend() {
     this.legend = h("ul.legend");
     this.probe = h("span.probe");
-    return h("div.under", {}, this.legend, this.probe);
+    /* A cause often lies some frames before what it does, and its outlines with it. */
+    const index = this.shots.findIndex(shot => this.isMarked(shot));
+    const toCause = index >= 0 && index !== this.key &&
+      h("button.link", {onclick: () => this.set({index})},
+        `Go to the outlines on frame ${this.shots[index].frame}`);
+    return h("div.under", {}, toCause, this.legend, this.probe);
   }
 
   /* A bar over each position of the slider shows how much of that frame differs. */
   buildSlider() {
     const most = Math.max(1, ...this.shots.map(shot => shot.differing));
     const bars = this.shots.map((shot, index) => h("span", {
-      class: `${shot.differing > 0 ? "differs" : ""} ${index === this.key ? "key" : ""}`,
+      class: [shot.differing > 0 ? "differs" : "", this.isMarked(shot) ? "marked" : "",
+              index === this.key ? "key" : ""].join(" "),
       style: `height: ${3 + 15 * Math.sqrt(shot.differing / most)}px`,
     }));
     this.slider = h("input", {type: "range", min: 0, max: this.shots.length - 1,
@@ -222,6 +232,7 @@ class Viewer {
     const differing = shot.differing ? counted(shot.differing, "differing pixel") : "same pixels";
     this.frameText.replaceChildren(h("b", {}, `Frame ${shot.frame}`), ` ${differing}`);
     const labels = new Map(marks.filter(mark => mark.label).map(mark => [mark.label, mark.style]));
+    if (shot.differing > 0) labels.set("differing pixels", "difference");
     this.legend.replaceChildren(...[...labels].map(([label, style]) =>
       h("li", {}, h("i.swatch", {style: `background: ${MARK_COLOURS[style]}`}), label)));
   }
