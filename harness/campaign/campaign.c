@@ -16,7 +16,6 @@
 enum {
     FIRST_SAVE_INTERVAL = 250, /* milliseconds; it grows with the sitting's age */
     LAST_SAVE_INTERVAL = 10000,
-    SURVEY_INPUTS = 48,
 };
 
 static const char gate_search[] = "gate";
@@ -196,28 +195,6 @@ static bool open_folder(campaign_t *campaign, target_t *target, problem_t *probl
     return save(campaign, problem);
 }
 
-static bool make_survey(keeper_t *keeper, problem_t *problem)
-{
-    target_t *target = keeper->target;
-    size_t count;
-    void *inputs = corpus_cover(keeper->corpus, target, SURVEY_INPUTS, &count);
-    survey_t survey = {.figures = json_object()};
-    char *path = path_join(keeper->store.folder, STORE_SHEET);
-    bool made = true;
-    if (count > 0) {
-        target->kind->survey(target, inputs, count, &survey);
-        json_decref(keeper->store.survey);
-        keeper->store.survey = json_pack("{s:o, s:O}", "sentence", text_json(survey.sentence),
-                                         "figures", survey.figures);
-        made = !survey.sheet.pixels || picture_save(path, &survey.sheet, problem);
-    }
-    picture_free(&survey.sheet);
-    json_decref(survey.figures);
-    free(path);
-    free(inputs);
-    return made;
-}
-
 static void announce_start(const campaign_t *campaign)
 {
     const plan_t *plan = &campaign->plan;
@@ -245,8 +222,8 @@ bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, pr
     announce_start(campaign);
     bool ran = plan->hosts ? hosts_run(campaign, problem) : supervise(campaign, problem);
     status_clear(&campaign->status);
-    if (ran && target->kind->survey && !plan->is_gate && !plan->is_shard)
-        ran = make_survey(&campaign->keeper, problem);
+    if (ran && !plan->is_gate && !plan->is_shard)
+        ran = keeper_survey(&campaign->keeper, problem);
     if (ran && campaign->journal)
         ran = journal_save(campaign, problem);
     campaign->keeper.store.finished = ran;

@@ -123,14 +123,6 @@ bool journal_save(const campaign_t *campaign, problem_t *problem)
                            problem);
 }
 
-bool journal_exists(const char *folder)
-{
-    char *path = journal_path(folder, "index", 0);
-    bool exists = file_exists(path);
-    free(path);
-    return exists;
-}
-
 static void *read_shown(const target_t *target, fields_t *top, const char *key, verdict_t *verdict)
 {
     void *input = input_new(target);

@@ -23,6 +23,5 @@ bool journal_save(const campaign_t *campaign, problem_t *problem);
 /* Collects the journal in a shard's folder; the shard began at `milliseconds` into this sitting. */
 bool journal_collect(campaign_t *campaign, const char *folder, uint64_t milliseconds,
                      problem_t *problem);
-bool journal_exists(const char *folder);
 
 #endif

@@ -11,6 +11,8 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 
+enum { SURVEY_INPUTS = 48 };
+
 /* A record lock, because the kernel drops it with its process and no child inherits it. */
 static bool take_lock(keeper_t *keeper, const char *folder, problem_t *problem)
 {
@@ -221,4 +223,28 @@ bool keeper_offer(keeper_t *keeper, const example_t *example, problem_t *problem
         kept = keeper_replace(keeper, &examples, problem);
     examples_free(&examples);
     return kept;
+}
+
+bool keeper_survey(keeper_t *keeper, problem_t *problem)
+{
+    target_t *target = keeper->target;
+    if (!target->kind->survey)
+        return true;
+    size_t count;
+    void *inputs = corpus_cover(keeper->corpus, target, SURVEY_INPUTS, &count);
+    survey_t survey = {.figures = json_object()};
+    char *path = path_join(keeper->store.folder, STORE_SHEET);
+    bool made = true;
+    if (count > 0) {
+        target->kind->survey(target, inputs, count, &survey);
+        json_decref(keeper->store.survey);
+        keeper->store.survey = json_pack("{s:o, s:O}", "sentence", text_json(survey.sentence),
+                                         "figures", survey.figures);
+        made = !survey.sheet.pixels || picture_save(path, &survey.sheet, problem);
+    }
+    picture_free(&survey.sheet);
+    json_decref(survey.figures);
+    free(path);
+    free(inputs);
+    return made;
 }

@@ -33,5 +33,7 @@ void keeper_clear(keeper_t *keeper);
 bool keeper_offer(keeper_t *keeper, const example_t *example, problem_t *problem);
 /* Makes these, which share one id, their finding's only examples. */
 bool keeper_replace(keeper_t *keeper, examples_t *examples, problem_t *problem);
+/* Asks the target how far the corpus gets. */
+bool keeper_survey(keeper_t *keeper, problem_t *problem);
 
 #endif

@@ -102,7 +102,8 @@ static bool check_original(const known_t *known, const verdict_t *verdict, decis
                            problem_t *problem)
 {
     if (decision.state != KNOWN_DUPLICATE)
-        return true;
+        return !decision.duplicate_of ||
+               problem_set(problem, "--of: goes only with a duplicate; leave it out");
     if (!decision.duplicate_of)
         return problem_set(problem, "%s: a duplicate of what? Add --of ID", verdict->id);
     const known_finding_t *original =

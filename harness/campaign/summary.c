@@ -38,11 +38,6 @@ static size_t *ranked(const store_t *store)
     return order;
 }
 
-static uint64_t frame_pairs_of(const tally_t *tally)
-{
-    return tally->frames.drawn_twice + tally->frames.drawn_once + tally->frames.reused;
-}
-
 static uint64_t ungrouped_in(const tally_t *tally)
 {
     return tally->unexplained - MIN(tally->unexplained_shrunk, tally->unexplained);
@@ -113,8 +108,9 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
     json_object_update_new(
         result,
         json_pack("{s:I, s:I, s:o, s:I, s:I, s:I, s:o, s:o*, s:o, s:{s:f, s:o}}", "runs",
-                  (json_int_t)total.runs, "frame_pairs", (json_int_t)frame_pairs_of(&total),
-                  "frames", frame_counts_to_json(total.frames), "coverage",
+                  (json_int_t)total.runs, "frame_pairs",
+                  (json_int_t)frame_counts_total(&total.frames), "frames",
+                  frame_counts_to_json(total.frames), "coverage",
                   (json_int_t)keeper->corpus->coverage, "corpus", (json_int_t)keeper->corpus->count,
                   "ungrouped", (json_int_t)ungrouped_in(&total), "switches_reached",
                   switches_json(store, &total), "survey", store->survey ? survey_json(store) : NULL,
@@ -132,16 +128,32 @@ static void print_line(const finding_t *finding, const tally_t *total)
                     finding->case_path);
 }
 
-/* The finding's own text, which was made safe when it was written. */
-static void print_story(const finding_t *finding, const tally_t *total)
+json_t *finding_story_lines(const finding_t *finding)
 {
     size_t size;
     char *path = path_join(finding->folder, FINDING_TEXT), *rest;
     char *text = (char *)file_read(path, MAX_TEXT_SIZE, &size, &(problem_t){0});
+    json_t *lines = json_array();
+    /* Its own replay command works only from inside its folder. */
     for (char *line = text ? strtok_r(text, "\n", &rest) : NULL; line;
          line = strtok_r(NULL, "\n", &rest))
-        if (!strstr(line, "twinbeam replay"))
-            text_print_line(stdout, "%s", line);
+        if (line[0] == ' ' && !strstr(line, "twinbeam replay"))
+            json_array_append_new(lines, text_json(line));
+    free(text);
+    free(path);
+    return lines;
+}
+
+static void print_story(const finding_t *finding, const tally_t *total)
+{
+    const verdict_t *verdict = &finding->verdict;
+    text_print_line(stdout, "%s: %s%s%s%s", severity_name(verdict->severity), verdict->id,
+                    verdict->alias[0] ? " (" : "", verdict->alias, verdict->alias[0] ? ")" : "");
+    json_t *lines = finding_story_lines(finding), *line;
+    size_t index;
+    json_array_foreach (lines, index, line)
+        puts(json_string_value(line));
+    json_decref(lines);
     char *word = text_shell_word(finding->case_path);
     uint64_t count = finding_count(finding, total);
     text_print_line(stdout, "  Seen %ju time%s. Picture: %s/" FINDING_PICTURE, (uintmax_t)count,
@@ -149,8 +161,6 @@ static void print_story(const finding_t *finding, const tally_t *total)
     text_print_line(stdout, "  Replay: twinbeam replay %s", word);
     putchar('\n');
     free(word);
-    free(text);
-    free(path);
 }
 
 /* Notes get a line each, so that they do not bury the bugs. */
@@ -203,7 +213,7 @@ void summary_print(const keeper_t *keeper)
     size_t notes = store->finding_count - bugs;
     text_print_line(stdout, "%s: %zu bug%s and %zu note%s in %ju runs, %ju frame pairs and %s.",
                     store->title, bugs, text_plural(bugs), notes, text_plural(notes),
-                    (uintmax_t)total.runs, (uintmax_t)frame_pairs_of(&total),
+                    (uintmax_t)total.runs, (uintmax_t)frame_counts_total(&total.frames),
                     duration_text(total.milliseconds + 500).text);
     char *word = text_shell_word(store->folder);
     if (store->finding_count > 0)

@@ -18,10 +18,12 @@ json_t *result_new(void)
     return document_new("twinbeam-result", RESULT_VERSION);
 }
 
-/* The case's settings, with another build of the user's program. */
-static void retarget(json_t *document, json_t *paths)
+void invocation_retarget(invocation_t *invocation, json_t *spec)
 {
-    json_t *spec = json_object_get(document, "target"), *names = json_array(), *path;
+    json_t *paths = field_texts(&invocation->options, "target", ANY_NUMBER);
+    if (!paths)
+        return;
+    json_t *names = json_array(), *path;
     size_t index;
     json_array_foreach (paths, index, path) {
         char *absolute = path_absolute(json_string_value(path));
@@ -35,10 +37,8 @@ bool invocation_case(invocation_t *invocation, case_t *opened)
 {
     *opened = (case_t){0};
     const char *path = invocation->operands[0];
-    json_t *paths = field_texts(&invocation->options, "target", ANY_NUMBER);
     json_t *document = document_load(path, invocation->problem);
-    if (paths)
-        retarget(document, paths);
+    invocation_retarget(invocation, json_object_get(document, "target"));
     bool read = document && case_from_json(opened, document, path, NULL, invocation->problem);
     json_decref(document);
     if (read && opened->target_changed)

@@ -5,7 +5,12 @@
 #include "harness/core/case.h"
 
 /* As diff's. */
-typedef enum { STATUS_CLEAN, STATUS_BUG, STATUS_TROUBLE } status_t;
+typedef enum {
+    STATUS_CLEAN,
+    STATUS_BUG,
+    STATUS_TROUBLE,
+    STATUS_SKIP_COMMIT = 125, /* trouble, as `git bisect run` needs to hear of it */
+} status_t;
 
 enum { ANY_NUMBER = 1 << 20, RESULT_VERSION = 1 };
 
@@ -39,6 +44,8 @@ target_t *invocation_target(invocation_t *invocation);
     {                                                                                              \
         "target", OPTION_FILES, "FILE", "use this build or copy of the case's program"             \
     }
+/* Makes a spec name the files that --target gives, if it gives any. */
+void invocation_retarget(invocation_t *invocation, json_t *spec);
 /* Opens that case, honouring --target. Call case_close() whatever this gives. */
 bool invocation_case(invocation_t *invocation, case_t *opened);
 /* The object that --json prints, holding only its format and version. */

@@ -1,7 +1,8 @@
 /* Every command, in the order of --help. */
 #include "harness/cli/command.h"
 
-extern const command_t fuzz_command, worker_command;
+extern const command_t fuzz_command, worker_command, gate_command, mark_command;
+extern const command_t merge_command, recheck_command;
 
 extern const command_t replay_command;
 
@@ -39,6 +40,10 @@ const command_t *const commands[] = {
     &margins_command,
 
     &triage_command,
+    &recheck_command,
+    &merge_command,
+    &gate_command,
+    &mark_command,
 
     &manual_command,
 

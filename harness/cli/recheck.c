@@ -1,0 +1,77 @@
+/* twinbeam recheck */
+#include "harness/campaign/recheck.h"
+
+#include <string.h>
+
+#include "harness/base/document.h"
+#include "harness/campaign/summary.h"
+#include "harness/cli/command.h"
+
+static size_t count_of(const json_t *outcomes, const char *wanted)
+{
+    size_t index, count = 0;
+    json_t *outcome;
+    json_array_foreach (outcomes, index, outcome)
+        count += strcmp(json_string_value(json_object_get(outcome, "outcome")), wanted) == 0;
+    return count;
+}
+
+static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invocation)
+{
+    if (!field_flag(&invocation->options, "json", false)) {
+        recheck_print(stdout, outcomes);
+        printf("%zu fixed, %zu remaining, %zu split.\n", count_of(outcomes, "fixed"),
+               count_of(outcomes, "remains"), count_of(outcomes, "split"));
+        return true;
+    }
+    json_t *result = result_new();
+    json_object_set(result, "rechecked", outcomes);
+    bool made = summary_to_json(keeper, result, invocation->problem);
+    if (made)
+        document_print(result);
+    json_decref(result);
+    return made;
+}
+
+static target_t *open_target_of(invocation_t *invocation)
+{
+    store_t store;
+    target_t *target = NULL;
+    if (store_open(&store, invocation->operands[0], invocation->problem)) {
+        invocation_retarget(invocation, store.spec);
+        target = target_open(store.spec, store.path, invocation->problem);
+    }
+    store_close(&store);
+    return target;
+}
+
+static status_t run(invocation_t *invocation)
+{
+    target_t *target = open_target_of(invocation);
+    keeper_t keeper = {0};
+    json_t *outcomes = json_array();
+    status_t status = STATUS_TROUBLE;
+    if (target && keeper_open(&keeper, invocation->operands[0], target, invocation->problem) &&
+        recheck(&keeper, outcomes, invocation->problem) && report(&keeper, outcomes, invocation))
+        status = summary_has_bug(&keeper.store) ? STATUS_BUG : STATUS_CLEAN;
+    json_decref(outcomes);
+    keeper_close(&keeper);
+    target_close(target);
+    return status;
+}
+
+const command_t recheck_command = {
+    .name = "recheck",
+    .operands = "DIR",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Replay a campaign's findings after a change: what is fixed, remains or has split",
+    .example = "twinbeam recheck twinbeam-out/game.sms",
+    .options =
+        (const option_t[]){
+            {"target", OPTION_FILES, "FILE", "the folder follows this build or copy from now on"},
+            {"json", OPTION_FLAG, NULL, "print the result as JSON"},
+            {0},
+        },
+    .run = run,
+};
