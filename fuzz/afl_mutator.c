@@ -40,6 +40,8 @@ static void pass_over(handoff_input_t *input, const uint8_t *bytes, size_t size)
 size_t afl_custom_fuzz(void *state, uint8_t *parent, size_t parent_size, uint8_t **result,
                        uint8_t *donor, size_t donor_size, size_t max_size)
 {
+    /* afl-fuzz reads the result again after the run, when the worker has made the next one. */
+    static uint8_t taken[HANDOFF_MAX_SIZE];
     (void)max_size;
     handoff_t *handoff = state;
     pass_over(&handoff->parent, parent, parent_size);
@@ -47,7 +49,7 @@ size_t afl_custom_fuzz(void *state, uint8_t *parent, size_t parent_size, uint8_t
     size_t size = handoff->next.size;
     handoff->next.size = 0;
     handoff->fresh = size > 0;
-    *result = handoff->fresh ? handoff->next.bytes : parent;
+    *result = handoff->fresh ? memcpy(taken, handoff->next.bytes, size) : parent;
     return handoff->fresh ? size : parent_size;
 }
 
