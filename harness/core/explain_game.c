@@ -248,6 +248,9 @@ bool game_still_shows(target_t *target, const void *input, verdict_t *verdict)
         if (others && others != verdict->switches && shows(&search, others, &parts, bug))
             return false;
     }
+    for (size_t i = 0; i < verdict->part_count && verdict->part_count > 1; i++)
+        if (shows(&search, verdict->switches, gather(&parts, verdict, i, NULL, 0), bug))
+            return false;
     verdict->frame = shown.frame;
     verdict->line = shown.line;
     return true;

@@ -7,13 +7,11 @@
 #include "harness/core/input.h"
 #include "models/common/util.h"
 
-typedef bool (*check_t)(target_t *target, const void *input, verdict_t *verdict);
-
 typedef struct {
     target_t *target;
     void *best, *candidate;
     verdict_t *verdict;
-    check_t check;
+    bool cautious; /* examine in full after each pass */
     size_t trials;
     json_t *log;
 } shrinker_t;
@@ -41,7 +39,7 @@ static bool take_if_better(shrinker_t *shrinker)
     if (input_order(target, shrinker->candidate, shrinker->best) >= 0)
         return false;
     shrinker->trials++;
-    if (!shrinker->check(target, shrinker->candidate, shrinker->verdict))
+    if (!still_shows(target, shrinker->candidate, shrinker->verdict))
         return false;
     memcpy(shrinker->best, shrinker->candidate, target->kind->input_size);
     return true;
@@ -67,6 +65,22 @@ static bool run_pass(shrinker_t *shrinker, const shrink_pass_t *pass)
     return taken > 0;
 }
 
+/* Undoes a pass after which a full examination says something else. */
+static bool run_pass_cautiously(shrinker_t *shrinker, const shrink_pass_t *pass)
+{
+    target_t *target = shrinker->target;
+    const verdict_t verdict_before = *shrinker->verdict;
+    void *before = input_clone(target, shrinker->best);
+    bool helped = run_pass(shrinker, pass);
+    if (helped && !examination_shows(target, shrinker->best, shrinker->verdict)) {
+        memcpy(shrinker->best, before, target->kind->input_size);
+        *shrinker->verdict = verdict_before;
+        helped = false;
+    }
+    free(before);
+    return helped;
+}
+
 /* Goes round the passes until each has had a turn since the last one that helped. */
 static void run_passes(shrinker_t *shrinker)
 {
@@ -74,24 +88,29 @@ static void run_passes(shrinker_t *shrinker)
     size_t count = 0;
     while (passes[count].name)
         count++;
-    for (size_t turn = 0, idle = 0; idle < count; turn++)
-        idle = run_pass(shrinker, &passes[turn % count]) ? 0 : idle + 1;
+    for (size_t turn = 0, idle = 0; idle < count; turn++) {
+        const shrink_pass_t *pass = &passes[turn % count];
+        bool helped =
+            shrinker->cautious ? run_pass_cautiously(shrinker, pass) : run_pass(shrinker, pass);
+        idle = helped ? 0 : idle + 1;
+    }
 }
 
 void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
 {
     const verdict_t original_verdict = *verdict;
     void *original = input_clone(target, input);
-    shrinker_t shrinker = {target, input, input_clone(target, input), verdict, still_shows, 0, log};
+    shrinker_t shrinker = {target, input, input_clone(target, input), verdict, false, 0, log};
     run_passes(&shrinker);
 
     /* The quick check tries one experiment, and can end where a full examination says something
-       else. A case must replay, so then start again with the full one. */
+       else. A case must replay, so then start again with more care. */
     if (verdict->against_a && !examination_shows(target, input, verdict)) {
         memcpy(input, original, target->kind->input_size);
         *verdict = original_verdict;
         json_object_clear(log);
-        shrinker.check = examination_shows;
+        shrinker.cautious = true;
+        shrinker.trials = 0;
         run_passes(&shrinker);
     }
     settle_id(target, input, verdict);

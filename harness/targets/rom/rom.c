@@ -7,7 +7,7 @@
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/game.h"
 
-enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40 };
+enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40, MOST_SHRINK_TRIALS = 1000 };
 
 static const char *const bundled[] = {"alf", "testcard", NULL};
 
@@ -57,6 +57,7 @@ static bool open_game(target_t *target, fields_t *fields, problem_t *problem)
     target->is_game = true;
     target->with_parts = QUIRK_BIT(QUIRK_RAM);
     target->harmless = quirks_of_timing() | QUIRK_BIT(QUIRK_REFRESH_SEED);
+    target->shrink_limit = MOST_SHRINK_TRIALS;
     target->gate_runs = GATE_RUNS;
     return !problem_is_set(problem) && load_files(target, game, mapper, problem);
 }
