@@ -3,7 +3,7 @@
 #include "harness/base/document.h"
 #include "harness/cli/command.h"
 
-enum { DEFAULT_RUNS = 4000, GUARD_STEP = 16 };
+enum { DEFAULT_RUNS = 10000, GUARD_STEP = 16 };
 
 static json_t *guard_to_json(int guard)
 {
@@ -103,7 +103,7 @@ const command_t margins_command = {
     .example = "twinbeam margins scroll-ghost --speed 4 --buffers 2 --runs 1000",
     .options =
         (const option_t[]){
-            {"runs", OPTION_NUMBER, "N", "plays that a geometry must pass (default: 4000)"},
+            {"runs", OPTION_NUMBER, "N", "plays that a geometry must pass (default: 10000)"},
             {"seed", OPTION_NUMBER, "N", "of those plays (default: 1)"},
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},

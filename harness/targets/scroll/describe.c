@@ -14,8 +14,8 @@ static void tell_fault(const bench_t *bench, const sign_t *sign, story_t *story)
         text_format(what, sizeof what, "is stopped by SIG%s (%s)", sigabbrev_np((int)fault->value),
                     sigdescr_np((int)fault->value));
     else if (fault->kind == FAULT_PAST_RAM && fault->value < 0)
-        text_format(what, sizeof what, "writes %jd bytes before address 0",
-                    (intmax_t)-fault->value);
+        text_format(what, sizeof what, "writes %jd byte%s before address 0",
+                    (intmax_t)-fault->value, text_plural(-fault->value));
     else if (fault->kind == FAULT_PAST_RAM)
         text_format(what, sizeof what, "writes to address $%06jX, and RAM ends at $%06X",
                     (uintmax_t)fault->value, ST_RAM_SIZE - 1);

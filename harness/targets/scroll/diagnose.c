@@ -192,7 +192,7 @@ static bool judge_scenery(clinic_t *clinic, int index)
     if (depends_on_ram(clinic, index))
         note(clinic, SCROLL_UNINITIALISED, witness, 0);
     else if (aliases)
-        note(clinic, SCROLL_STALE_SCENERY, bare, __builtin_ctz(aliases));
+        note(clinic, SCROLL_STALE_SCENERY, bare, likeliest_origin(aliases));
     else
         note(clinic, SCROLL_UNEXPLAINED, witness, 0);
     return true;
@@ -205,7 +205,7 @@ static void judge_if_plain(clinic_t *clinic, const witness_t *witness, unsigned 
     if (!(fits & origins) || fits & clinic->proven || clinic->play->level == LEVEL_OF_COLUMNS ||
         __builtin_popcount(witness->wrong) < CONVINCING_PIXELS)
         return;
-    int origin = __builtin_ctz(fits);
+    int origin = likeliest_origin(fits);
     if (!(fits & ~family_of(origin)))
         prove(clinic, witness, origin);
 }
@@ -276,12 +276,12 @@ static bool judge_closely(clinic_t *clinic, int index)
     if (is_accounted_for(clinic, witness)) {
         unsigned fits = witness_fits(witness) & clinic->proven & ANY_ALIAS;
         if (fits) /* it may be an earlier sign than the one that gave the proof */
-            note(clinic, SCROLL_FOLD, witness, __builtin_ctz(fits));
+            note(clinic, SCROLL_FOLD, witness, likeliest_origin(fits));
         return true;
     }
     unsigned fits = lasting_fits(clinic, index);
     if (fits)
-        prove(clinic, witness, __builtin_ctz(fits));
+        prove(clinic, witness, likeliest_origin(fits));
     else if (is_mixed(clinic, index))
         prove(clinic, witness, ORIGIN_OLD_SPRITE);
     else if (depends_on_ram(clinic, index))

@@ -15,16 +15,31 @@ static bool cell_changes(rig_t *rig, const play_t *play, uint32_t cast, const wi
 }
 
 typedef struct {
-    int sprite, edit; /* indices in the play; at most one is not NOBODY */
+    int sprite, edit; /* indices in the play; a sprite is blamed before an edit */
     int frame;
+    rect_t culprit; /* on the screen, on that frame */
 } damage_t;
 
+static rect_t culprit_on_screen(const rules_t *rules, const play_t *play, const damage_t *damage)
+{
+    point_t camera = play->camera[damage->frame - 1];
+    if (damage->sprite != NOBODY) {
+        const actor_t *actor = &play->actors[damage->sprite];
+        point_t at =
+            play_actor_at(play, rules, actor, CLAMP(damage->frame, actor->first, actor->last));
+        return (rect_t){at.x - camera.x, at.y - camera.y, actor->width, actor->height};
+    }
+    if (damage->edit == NOBODY)
+        return (rect_t){0};
+    const edit_t *edit = &play->edits[damage->edit];
+    return (rect_t){edit->column * 16 - camera.x, edit->row * 16 - camera.y, 16, 16};
+}
+
 /* Takes away every sprite and edit that the wrong cell can do without, and blames the last that is
-   left. The damage dates from when the cell parted from a run without that one, or else from the
-   last fill that it did not follow. */
+   left. The damage dates from the last frame that changed the cell, with that one or without. */
 static damage_t find_damage(rig_t *rig, const play_t *play, const witness_t *witness)
 {
-    damage_t damage = {NOBODY, NOBODY, witness->frame};
+    damage_t damage = {.sprite = NOBODY, .edit = NOBODY, .frame = witness->frame};
     play_t *fewer = allocate(2, sizeof *fewer), *tried = fewer + 1;
     *fewer = *play;
     for (int i = play->edit_count - 1; i >= 0; i--) {
@@ -45,19 +60,20 @@ static damage_t find_damage(rig_t *rig, const play_t *play, const witness_t *wit
         if (again.wrong)
             cast = others;
         else
-            damage = (damage_t){id, NOBODY, witness->frame};
+            damage.sprite = id;
     }
 
     planar_t *with = evidence_watch(witness, 1, rig, fewer, cast);
     if (damage.sprite == NOBODY)
         fewer->edit_count = 0;
     planar_t *without = evidence_watch(witness, 1, rig, fewer, 0);
-    for (int i = witness->frame - 2;
-         i >= 0 && with[i] != without[i] && without[i] == without[i + 1]; i--)
-        damage.frame--;
+    for (int i = witness->frame - 2; i >= 0; i--, damage.frame--)
+        if (with[i] == without[i] || with[i] != with[i + 1] || without[i] != without[i + 1])
+            break;
     free(without);
     free(with);
     free(fewer);
+    damage.culprit = culprit_on_screen(&rig->bench->rules, play, &damage);
     return damage;
 }
 
@@ -86,20 +102,17 @@ void tell_alias(const sign_t *sign, story_t *story)
                                      "shared_with", point_to_json(alias)));
 }
 
-static void tell_damage(rig_t *rig, const play_t *play, const witness_t *witness, damage_t damage,
+static void tell_damage(const play_t *play, const witness_t *witness, damage_t damage,
                         story_t *story)
 {
     const char *when = damage.frame < witness->frame ? "off screen" : "in view";
     if (damage.sprite != NOBODY) {
-        const actor_t *actor = &play->actors[damage.sprite];
-        int frame = CLAMP(damage.frame, actor->first, actor->last);
-        point_t at = play_actor_at(play, &rig->bench->rules, actor, frame);
-        point_t camera = play->camera[damage.frame - 1];
+        rect_t box = damage.culprit;
         story_say(story, STORY_TRAIL,
-                  "Frame %d: drawing or erasing sprite %d (%dx%d at world %d, %d; screen %d, %d) "
+                  "Frame %d: drawing or erasing sprite %d, which is %dx%d at %d, %d on the screen, "
                   "damages $%06X, %s.",
-                  damage.frame, damage.sprite, actor->width, actor->height, at.x, at.y,
-                  at.x - camera.x, at.y - camera.y, witness->address, when);
+                  damage.frame, damage.sprite, box.width, box.height, box.x, box.y,
+                  witness->address, when);
         json_object_set_new(story->facts, "sprite", json_integer(damage.sprite));
     } else if (damage.edit != NOBODY) {
         const edit_t *edit = &play->edits[damage.edit];
@@ -150,7 +163,7 @@ static int run_on(rig_t *rig, play_t *play, const witness_t *witness)
 }
 
 /* False if this play does not show the ghost. */
-static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, int damage_frame,
+static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, const damage_t *damage,
                         story_t *story)
 {
     unsigned sides = 1u << witness->side;
@@ -168,12 +181,9 @@ static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, int 
     rect_t patch = wrong_patch(rig, witness, x, line);
     screen_capture(&rig->seen, side->machine->lines, side->ram);
     picture_t screen = picture_of_screen(&rig->seen);
-    picture_outline(&screen,
-                    (rect_t){witness->at.x - play->camera[frame - 1].x + 16 * patch.x - 1,
-                             line + patch.y - 1, 16 * patch.width + 2, patch.height + 2},
-                    COLOUR_DAMAGE);
-    rig_seek(rig, play, sides, damage_frame);
-    picture_t strip = picture_of_strip(rig, witness, patch);
+    picture_mark_damage(&screen, (point_t){witness->at.x - play->camera[frame - 1].x, line}, patch);
+    rig_seek(rig, play, sides, damage->frame);
+    picture_t strip = picture_of_strip(rig, witness, patch, damage->culprit);
 
     picture_t both = picture_new(strip.width + GAP + screen.width, strip.height);
     picture_fill(&both, (rect_t){0, 0, both.width, both.height}, COLOUR_GAP);
@@ -181,10 +191,10 @@ static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, int 
     picture_paste(&both, strip.width + GAP, (strip.height - screen.height) / 2, &screen);
     char caption[sizeof story->figures->caption];
     text_format(caption, sizeof caption,
-                "%sLeft: the strip in memory on frame %d, with the visible window in white and the "
-                "damage in red. Right: the %s's screen on frame %d%s.",
-                play->level == LEVEL_OF_COLUMNS ? "One flat colour per column. " : "", damage_frame,
-                side_machine_name(witness->side), frame,
+                "%sLeft: the strip in memory on frame %d, with the visible window in white, the "
+                "culprit in black and the damage in yellow. Right: the %s's screen on frame %d%s.",
+                play->level == LEVEL_OF_COLUMNS ? "One flat colour per column. " : "",
+                damage->frame, side_machine_name(witness->side), frame,
                 frame > witness->frame ? ", had the camera kept going" : "");
     story_add_figure(story, "strip", caption, both);
     picture_free(&strip);
@@ -197,7 +207,7 @@ void tell_fold(rig_t *rig, const play_t *play, const sign_t *sign, story_t *stor
     const witness_t *witness = &sign->witness;
     tell_alias(sign, story);
     damage_t damage = find_damage(rig, play, witness);
-    tell_damage(rig, play, witness, damage, story);
+    tell_damage(play, witness, damage, story);
     if (!witness->stride || witness->stride > MAX_STRIDE)
         return;
     /* Flat columns hide a vertical fold, so that one is drawn on the play's own level. */
@@ -206,7 +216,7 @@ void tell_fold(rig_t *rig, const play_t *play, const sign_t *sign, story_t *stor
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         *shown = *play;
         shown->level = levels[i];
-        if (draw_figure(rig, shown, witness, damage.frame, story))
+        if (draw_figure(rig, shown, witness, &damage, story))
             break;
     }
     free(shown);

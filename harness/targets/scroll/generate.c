@@ -22,6 +22,18 @@ static int any_frame(const maker_t *maker)
     return rng_between(maker->rng, 1, maker->play->frame_count);
 }
 
+/* Often the last frame before the camera enters another column, when strips are refilled. */
+static int any_key_frame(const maker_t *maker)
+{
+    const point_t *camera = maker->play->camera;
+    int frame = any_frame(maker);
+    if (rng_one_in(maker->rng, 2))
+        for (int next = frame; next < maker->play->frame_count; next++)
+            if (camera[next].x >> 4 != camera[next - 1].x >> 4)
+                return next;
+    return frame;
+}
+
 /* One of the ends, or anything between them. */
 static int often_extreme(rng_t *rng, int low, int high)
 {
@@ -98,7 +110,7 @@ static actor_t new_actor(const maker_t *maker, bool is_hero)
 {
     rng_t *rng = maker->rng;
     const rules_t *rules = maker->rules;
-    int key_frame = any_frame(maker), frames = maker->play->frame_count;
+    int key_frame = any_key_frame(maker), frames = maker->play->frame_count;
     actor_t actor = {.is_hero = is_hero, .look = (int)rng_below(rng, LOOK_COUNT)};
     actor.width = often_extreme(rng, rules->smallest.x, rules->largest.x);
     actor.height = often_extreme(rng, rules->smallest.y, rules->largest.y);

@@ -3,6 +3,7 @@
 #include "harness/base/hash.h"
 
 enum { LINES_AROUND = 32 };
+enum { BLACK = 0x000000, WHITE = 0xFFFFFF, YELLOW = 0xFFFF00 };
 
 picture_t picture_of_screen(const screen_t *screen)
 {
@@ -60,13 +61,30 @@ static void draw_group(uint32_t *pixels, planar_t group, const uint16_t *palette
         pixels[x] = shifter_rgb(palette[planar_pixel(group, x)]);
 }
 
-picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t damage)
+/* Just outside the area, and edged in black so that it shows on any colour. */
+static void mark(picture_t *picture, rect_t area, uint32_t colour)
+{
+    picture_outline(picture, (rect_t){area.x - 1, area.y - 1, area.width + 2, area.height + 2},
+                    colour);
+    picture_outline(picture, (rect_t){area.x - 2, area.y - 2, area.width + 4, area.height + 4},
+                    BLACK);
+}
+
+void picture_mark_damage(picture_t *picture, point_t cell, rect_t damage)
+{
+    mark(picture,
+         (rect_t){cell.x + 16 * damage.x, cell.y + damage.y, 16 * damage.width, damage.height},
+         YELLOW);
+}
+
+picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t damage,
+                           rect_t culprit)
 {
     const side_t *side = &rig->sides[witness->side];
     const shifter_line_t *lines = side->machine->lines;
     int stride = witness->stride, margin = MAX(stride - VISIBLE_COLUMNS, 0) / 2;
     picture_t picture = picture_new(16 * stride, TWINBEAM_HEIGHT + 2 * LINES_AROUND);
-    rect_t marked = {0};
+    point_t damaged = {-1, -1};
     for (int y = 0; y < picture.height; y++) {
         int shown = CLAMP(y - LINES_AROUND, 0, TWINBEAM_HEIGHT - 1);
         int first_cell = (y - LINES_AROUND - shown) * stride - margin;
@@ -75,15 +93,16 @@ picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t da
             draw_group(&picture.pixels[y * picture.width + 16 * cell],
                        planar_fetch(side->ram, address), rig->world->level.palette);
             if (address == witness->address)
-                marked = (rect_t){16 * (cell + damage.x) - 1, y + damage.y - 1,
-                                  16 * damage.width + 2, damage.height + 2};
+                damaged = (point_t){16 * cell, y};
         }
     }
-    picture_outline(&picture,
-                    (rect_t){16 * margin + lines[0].dropped - 1, LINES_AROUND - 1,
-                             TWINBEAM_WIDTH + 2, TWINBEAM_HEIGHT + 2},
-                    COLOUR_WINDOW);
-    if (marked.width)
-        picture_outline(&picture, marked, COLOUR_DAMAGE);
+    point_t window = {16 * margin + lines[0].dropped, LINES_AROUND};
+    mark(&picture, (rect_t){window.x, window.y, TWINBEAM_WIDTH, TWINBEAM_HEIGHT}, WHITE);
+    if (culprit.width)
+        mark(&picture,
+             (rect_t){window.x + culprit.x, window.y + culprit.y, culprit.width, culprit.height},
+             BLACK);
+    if (damaged.x >= 0)
+        picture_mark_damage(&picture, damaged, damage);
     return picture;
 }

@@ -8,11 +8,12 @@
 picture_t picture_of_screen(const screen_t *screen);
 /* Runs a play for a viewer. A machine that has faulted shows black. */
 void show_play(rig_t *rig, const play_t *play, viewer_t *viewer);
-/* The memory around what a machine displays now, a line of the strip to a line of the picture, with
-   the visible window outlined. `damage` is the patch of cells to outline, relative to the
-   witness's: x and width count cells. */
-picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t damage);
-
-enum { COLOUR_WINDOW = 0xFFFFFF, COLOUR_DAMAGE = 0xFF2020 };
+/* The memory around what a machine displays now, a line of the strip to a line of the picture.
+   Marked are the visible window; `damage`, a patch of cells whose corner counts from the witness's
+   cell, with x and width in cells; and `culprit`, in screen pixels. */
+picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t damage,
+                           rect_t culprit);
+/* Marks a patch of cells, given as above, whose witness is at `cell`. */
+void picture_mark_damage(picture_t *picture, point_t cell, rect_t damage);
 
 #endif

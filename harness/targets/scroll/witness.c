@@ -277,6 +277,16 @@ unsigned witness_fits(const witness_t *witness)
     return fits;
 }
 
+int likeliest_origin(unsigned origins)
+{
+    /* A sprite's pixels fit every alias, and flat columns fit those above and below as well. */
+    static const int from_middle[] = {0, -1, 1, -3, 3};
+    for (size_t i = 0; i < COUNT_OF(from_middle); i++)
+        if (origins >> (ORIGIN_TOUCHED_ALIAS + from_middle[i]) & 1)
+            return ORIGIN_TOUCHED_ALIAS + from_middle[i];
+    return __builtin_ctz(origins);
+}
+
 enum { MIN_DISPLACED_CELLS = 5 };
 
 static bool show_scenery_from(const witness_t *cells, int count, const rig_t *rig, point_t offset)

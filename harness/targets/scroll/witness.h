@@ -59,6 +59,8 @@ bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pix
 
 /* The origins that each explain every wrong pixel. */
 unsigned witness_fits(const witness_t *witness);
+/* The likeliest of a set of origins. */
+int likeliest_origin(unsigned origins);
 /* The world position of one of the nine alias origins. */
 point_t witness_alias(const witness_t *witness, int origin);
 
