@@ -29,4 +29,6 @@ expect_sides "$SOURCE_DIR/corpus/alf/bat-death.json" "Master System 2" "not run"
 "$SOURCE_DIR/tests/rom/sdcc-game/build.sh" orchard.sms -DFIX_ZOOM -DFIX_VRAM
 jq -n '{format: "twinbeam-case", version: 1, target: {kind: "rom", names: ["orchard.sms"]},
     input: {frames: 300, power_on: {ram: 7}}}' >ram.json
-expect_sides ram.json "Power Base Converter" "cannot tell"
+expect_exit 1 twinbeam confirm ram.json --json
+expect_json stdout '[.emulators[0, 1] | .agrees_with, (.detail | split(";")[0])] ==
+    ["Power Base Converter", "patched", "Master System 2", "unpatched"]'

@@ -11,7 +11,8 @@ apply_patch() {
     while [ $((at + 3)) -lt "$(wc -c <"$1")" ]; do
         read -ra head < <(od -An -tu1 -j $at -N 5 "$1")
         offset=$((head[0] << 16 | head[1] << 8 | head[2])) length=$((head[3] << 8 | head[4]))
-        dd if="$1" of="$2" bs=1 skip=$((at + 5)) seek=$offset count=$length conv=notrunc status=none
+        dd if="$1" of="$2" skip=$((at + 5)) seek=$offset count=$length conv=notrunc status=none \
+            iflag=skip_bytes,count_bytes oflag=seek_bytes
         at=$((at + 5 + length))
     done
 }
@@ -30,15 +31,19 @@ apply_patch demo.ips game.sms
 expect_refusal "unpatched" twinbeam export "$cases/bat-death.json" -o bat.ips
 expect_refusal "with .bk2" twinbeam export "$cases/bat-death.json" -o bat.sms
 
-# Video memory is planted too.
+# Video memory is planted too: a fill by code, and noise from a bank of its own.
 "$SOURCE_DIR/tests/rom/sdcc-game/build.sh" orchard.sms -DFIX_ZOOM -DFIX_INITIALISER
-jq -n '{format: "twinbeam-case", version: 1, target: {kind: "rom", names: ["orchard.sms"]},
-    input: {frames: 300, power_on: {vram: 255}}}' >vram.json
-expect_exit 0 twinbeam export vram.json -o vram.ips
-twinbeam run orchard.sms --machine sms2 --frames 30 --dump-frame clean.rgb6 >/dev/null 2>&1
-apply_patch vram.ips orchard.sms
-twinbeam run orchard.sms --machine sms2 --frames 30 --dump-frame dirty.rgb6 >/dev/null 2>&1
-[ "$(byte_at clean.rgb6 0)/$(byte_at dirty.rgb6 0)" = 57/3 ] || fail "the sky is not dirty"
+for fill in 0xFF:32768 random:5:65536; do
+    jq -n --arg fill "${fill%:*}" '{format: "twinbeam-case", version: 1,
+        target: {kind: "rom", names: ["orchard.sms"]}, input: {frames: 300, power_on: {vram: $fill}}}' >vram.json
+    expect_exit 0 twinbeam export vram.json -o vram.ips
+    cp orchard.sms patched.sms
+    apply_patch vram.ips patched.sms
+    [ "$(wc -c <patched.sms)" = "${fill##*:}" ] || fail "the size for $fill"
+    twinbeam run patched.sms --machine sms2 --frames 40 --dump-frame dirty.rgb6 >/dev/null 2>&1
+    red=$(head -c 2048 dirty.rgb6 | tr -cd '\3' | wc -c) grass=$(byte_at dirty.rgb6 $((190 * 256)))
+    [ "$((red > 100))/$grass" = 1/8 ] || fail "$fill: the game should run under a dirty sky"
+done
 
 # The movie, as a campaign's only input, shows the death again.
 expect_exit 0 twinbeam export "$cases/bat-death.json" -o bat.bk2

@@ -2,43 +2,22 @@
 
    Two right emulators need not keep a game in step: they cut frames at different lines, and start
    at different cycles. So the core gets the presses with each of a few delays, and a game that
-   parts from itself on our own console when a few cycles go missing is no evidence. */
+   parts from itself on our own console under as small a jolt is no evidence. */
 #include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/targets/libretro/core_side.h"
+#include "harness/targets/libretro/rom_bench.h"
 #include "harness/targets/patch/game_export.h"
-#include "harness/targets/sega/view.h"
 #include "models/common/util.h"
 
-enum { GATE_RUNS = 10, SHRINK_LIMIT = 60, PROBE_INPUTS = 64 };
-enum { STOLEN_CYCLES = 37, OTHER_R = 0x55 };
+enum { GATE_RUNS = 10, SHRINK_LIMIT = 40, PROBE_INPUTS = 64 };
 
-static const int press_delays[] = {1, 0, 2, -1};
+/* Our model shows a write from the next line, so the seam of a raster effect is not exact. */
+enum { RASTER_SEAM_LINES = 2 };
+/* In frames. A game may read the pad on only every other one. */
+enum { WIDEST_SHIFT = 2 };
 
 extern const target_kind_t rom_kind;
-
-typedef struct {
-    game_t game; /* first, for the functions that this kind shares with rom_kind */
-    core_side_t core;
-
-    /* The last input, and the core's pictures under each delay that has been tried. */
-    rom_input_t input;
-    bool loaded, failed;
-    buttons_t *buttons;
-    frame_record_t *theirs[COUNT_OF(press_delays)];
-
-    console_contents_t contents;
-    console_t console;
-    vdp_frame_t canvas;
-    core_picture_t picture;
-} bench_t;
-
-typedef struct {
-    frame_record_t *frames;
-    int count; /* up to any mode that we do not draw */
-    quirk_set_t consulted;
-} footage_t;
 
 static bool claims(const char *name, const json_t *settings)
 {
@@ -61,19 +40,10 @@ static bool open_bench(target_t *target, fields_t *settings, problem_t *problem)
     return true;
 }
 
-static void forget_input(bench_t *bench)
-{
-    for (size_t i = 0; i < COUNT_OF(press_delays); i++) {
-        free(bench->theirs[i]);
-        bench->theirs[i] = NULL;
-    }
-    free(bench->buttons);
-}
-
 static void close_bench(target_t *target)
 {
     bench_t *bench = target->state;
-    forget_input(bench);
+    bench_forget(bench);
     core_process_stop(&bench->core.process);
     rom_kind.close(target);
 }
@@ -102,93 +72,6 @@ static void mutate(const target_t *target, rng_t *rng, const void *donor, void *
 static bool import(const target_t *target, const char *path, void *input, problem_t *problem)
 {
     return rom_kind.import(target, path, input, problem);
-}
-
-/* A core lets us set its RAM and nothing else. */
-static void load_input(bench_t *bench, const rom_input_t *input)
-{
-    if (bench->loaded &&
-        memcmp((const void *)&bench->input, (const void *)input, sizeof *input) == 0)
-        return;
-    forget_input(bench);
-    memcpy(&bench->input, input, sizeof *input);
-    bench->loaded = true;
-    bench->failed = false;
-    bench->buttons = rom_input_buttons(input);
-    uint8_t ram[CONSOLE_RAM_SIZE];
-    rom_input_contents(input, &bench->contents);
-    memcpy(ram, bench->contents.ram, sizeof ram);
-    console_clean_contents(&bench->contents);
-    memcpy(bench->contents.ram, ram, sizeof ram);
-}
-
-static void power_on(bench_t *bench, switches_t flipped)
-{
-    const sega_pair_t *pair = &bench->core.pair;
-    console_power_on(&bench->console, bench->game.file.cartridge, pair->quirks[0] ^ flipped,
-                     pair->pal, &bench->contents);
-}
-
-static void play_frame(bench_t *bench, int index, const console_probe_t *probe)
-{
-    console_hold_buttons(&bench->console, bench->buttons[index]);
-    console_run_frame(&bench->console, &bench->canvas, probe);
-    core_picture_from_vdp(&bench->core.process.geometry, &bench->canvas, &bench->picture);
-}
-
-static footage_t film_ours(bench_t *bench, switches_t flipped, bool jolted, uint8_t *features)
-{
-    console_t *console = &bench->console;
-    footage_t footage = {.frames = allocate(bench->input.frames, sizeof(frame_record_t))};
-    const console_probe_t probe = {.edges = features, .edge_mask = EDGE_COUNT - 1};
-    power_on(bench, flipped);
-    if (jolted)
-        z80_set_r(&console->cpu, OTHER_R);
-    for (int i = 0; i < bench->input.frames; i++) {
-        console->cpu.cycle += jolted ? STOLEN_CYCLES : 0;
-        play_frame(bench, i, &probe);
-        footage.frames[i].picture = core_picture_hash(&bench->picture);
-        footage.count += !console->vdp.events;
-    }
-    footage.consulted = console->vdp.quirks.consulted;
-    return footage;
-}
-
-static bool run_core(target_t *target, size_t delay, int first_picture, int picture_count)
-{
-    bench_t *bench = target->state;
-    const int frames = bench->input.frames;
-    buttons_t *buttons = allocate(frames, sizeof *buttons);
-    for (int i = MAX(press_delays[delay], 0); i < frames + MIN(press_delays[delay], 0); i++)
-        buttons[i] = bench->buttons[i - press_delays[delay]];
-    console_t *fresh = allocate(1, sizeof *fresh);
-    console_power_on(fresh, bench->game.file.cartridge, bench->core.pair.quirks[0], false,
-                     &bench->contents);
-    const core_request_t request = {
-        bench->game.file.image,
-        bench->game.file.size,
-        fresh->cells,
-        buttons,
-        {.frames = frames, .first_picture = first_picture, .picture_count = picture_count}};
-    bool ran = core_process_run(&bench->core.process, &request, &target->failure);
-    free(fresh);
-    free(buttons);
-    return ran;
-}
-
-/* After a crash or a hang no other delay is run, so the process keeps its account of it. */
-static const frame_record_t *film_theirs(target_t *target, size_t delay)
-{
-    bench_t *bench = target->state;
-    const core_process_t *process = &bench->core.process;
-    if (bench->theirs[delay])
-        return bench->theirs[delay];
-    frame_record_t *frames = bench->theirs[delay] = allocate(bench->input.frames, sizeof *frames);
-    bool ran = run_core(target, delay, 0, 0);
-    for (int i = 0; ran && i < process->outcome.frames_done; i++)
-        frames[i].picture = process->job->hashes[i];
-    bench->failed = !ran || core_side_failed(&bench->core, NULL);
-    return frames;
 }
 
 /* Only a lasting difference in the picture has a severity. One that the end of the input cuts short
@@ -221,10 +104,10 @@ static bool agrees_better(const difference_t *a, const difference_t *b)
 static difference_t judge_core(target_t *target, const footage_t *ours, size_t *best_delay)
 {
     bench_t *bench = target->state;
-    difference_t best = judge_pictures(bench, ours, film_theirs(target, 0));
-    size_t delays = bench->input.press_count ? COUNT_OF(press_delays) : 1;
+    difference_t best = judge_pictures(bench, ours, bench_film_theirs(target, 0));
+    size_t delays = bench->input.press_count ? PRESS_DELAYS : 1;
     for (size_t delay = 1; delay < delays && best.frame && !bench->failed; delay++) {
-        difference_t other = judge_pictures(bench, ours, film_theirs(target, delay));
+        difference_t other = judge_pictures(bench, ours, bench_film_theirs(target, delay));
         if (agrees_better(&other, &best)) {
             best = other;
             *best_delay = delay;
@@ -233,48 +116,50 @@ static difference_t judge_core(target_t *target, const footage_t *ours, size_t *
     return best;
 }
 
-static bool hangs_on_timing(bench_t *bench, const footage_t *ours, int frame)
+/* The frame from which the game parts from itself under a jolt; or 0. */
+static int parts_from_itself(bench_t *bench, const footage_t *ours, jolt_t jolt)
 {
-    footage_t jolted = film_ours(bench, 0, true, NULL);
-    difference_t own = judge_pictures(bench, ours, jolted.frames);
+    footage_t jolted = bench_film_ours(bench, 0, jolt, NULL);
+    int frame = judge_pictures(bench, ours, jolted.frames).frame;
     free(jolted.frames);
-    return own.severity && own.frame <= frame + JUDGE_LAG_FRAMES;
+    return frame;
 }
 
-static picture_t their_picture(target_t *target, size_t delay, int frame, int *first_kept)
+typedef struct {
+    viewer_t viewer;
+    int tallest; /* run of differing lines */
+} gauge_t;
+
+static void gauge_frame(viewer_t *viewer, int frame, const uint64_t hashes[2],
+                        const picture_t pictures[2])
 {
-    static const core_picture_t black = {.height = VDP_HEIGHT};
-    core_process_t *process = &((bench_t *)target->state)->core.process;
-    if (*first_kept == 0 || frame >= *first_kept + CORE_MAX_PICTURES) {
-        *first_kept = frame;
-        run_core(target, delay, frame, CORE_MAX_PICTURES);
+    (void)frame, (void)hashes;
+    gauge_t *gauge = (gauge_t *)viewer;
+    for (int y = 0, run = 0; pictures && y < MAX(pictures[0].height, pictures[1].height); y++) {
+        bool same = y < MIN(pictures[0].height, pictures[1].height) &&
+                    memcmp(pictures[0].pixels + y * VDP_WIDTH, pictures[1].pixels + y * VDP_WIDTH,
+                           VDP_WIDTH * sizeof *pictures->pixels) == 0;
+        run = same ? 0 : run + 1;
+        gauge->tallest = MAX(gauge->tallest, run);
     }
-    const core_picture_t *picture = frame <= process->outcome.frames_done
-                                        ? core_process_picture(process, frame - *first_kept)
-                                        : &black;
-    return sega_picture(picture->pixels[0], picture->height);
 }
 
-static void show(target_t *target, const trial_t *trial, size_t delay)
+/* Shifted presses excuse only a difference that starts when theirs does: a core that kept in step
+   for longer than that has been getting them on time. */
+static bool is_down_to_timing(target_t *target, const footage_t *ours, size_t delay, int frame)
 {
     bench_t *bench = target->state;
-    viewer_t *viewer = trial->viewer;
-    int first_kept = 0;
-    power_on(bench, trial->flipped);
-    for (int frame = 1; frame <= bench->input.frames; frame++) {
-        play_frame(bench, frame - 1, NULL);
-        const uint64_t hashes[2] = {core_picture_hash(&bench->picture),
-                                    bench->theirs[delay][frame - 1].picture};
-        bool wanted = frame >= viewer->first_picture && frame <= viewer->last_picture;
-        picture_t pictures[2] = {{0}};
-        if (wanted) {
-            pictures[0] = sega_picture(bench->picture.pixels[0], bench->picture.height);
-            pictures[1] = their_picture(target, delay, frame, &first_kept);
-        }
-        viewer->show(viewer, frame, hashes, wanted ? pictures : NULL);
-        picture_free(&pictures[0]);
-        picture_free(&pictures[1]);
+    int own = parts_from_itself(bench, ours, (jolt_t){.cycles_and_r = true});
+    if (own && own <= frame + JUDGE_LAG_FRAMES)
+        return true;
+    for (int shift = -WIDEST_SHIFT; bench->input.press_count && shift <= WIDEST_SHIFT; shift++) {
+        own = shift ? parts_from_itself(bench, ours, (jolt_t){.press_delay = shift}) : 0;
+        if (own && abs(own - frame) <= JUDGE_LAG_FRAMES)
+            return true;
     }
+    gauge_t gauge = {{frame, frame + bench->game.lasting, gauge_frame}, 0};
+    bench_show(target, 0, delay, &gauge.viewer);
+    return gauge.tallest <= RASTER_SEAM_LINES;
 }
 
 static void name_timing(const trial_t *trial, int frame)
@@ -293,26 +178,26 @@ static difference_t compare_with_core(target_t *target, const footage_t *ours, c
     if (bench->failed) {
         core_side_failed(&bench->core, trial->named);
         difference.severity = SEVERITY_NONE;
-        for (delay = COUNT_OF(press_delays) - 1; !bench->theirs[delay];)
+        for (delay = PRESS_DELAYS - 1; !bench->theirs[delay];)
             delay--;
     } else if (difference.severity && !trial->flipped &&
-               hangs_on_timing(bench, ours, difference.frame)) {
+               is_down_to_timing(target, ours, delay, difference.frame)) {
         name_timing(trial, difference.frame);
         difference.severity = SEVERITY_NONE;
     }
     if (trial->viewer && !problem_is_set(&target->failure))
-        show(target, trial, delay);
+        bench_show(target, trial->flipped, delay, trial->viewer);
     return difference;
 }
 
 static difference_t compare(target_t *target, const void *input, const trial_t *trial)
 {
     bench_t *bench = target->state;
-    load_input(bench, input);
-    footage_t ours = film_ours(bench, trial->flipped, false, trial->features);
+    bench_load(bench, input);
+    footage_t ours = bench_film_ours(bench, trial->flipped, (jolt_t){0}, trial->features);
     difference_t difference;
     if (trial->against_a) {
-        footage_t plain = film_ours(bench, 0, false, NULL);
+        footage_t plain = bench_film_ours(bench, 0, (jolt_t){0}, NULL);
         difference = judge_pictures(bench, &plain, ours.frames);
         free(plain.frames);
     } else {
@@ -336,8 +221,9 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
               verdict->frame, target->sides[1], target->sides[0]);
     if (verdict->severity == SEVERITY_NOTE)
         story_say(story, STORY_WHAT,
-                  "The game also takes another course on our own console when a few cycles go "
-                  "missing or R starts elsewhere, so this says nothing against the core.");
+                  "It is only the seam of a raster effect, or the game takes another course on our "
+                  "own console too when cycles, R or the presses shift a little. So this says "
+                  "nothing against the core.");
 }
 
 const target_kind_t rom_core_kind = {

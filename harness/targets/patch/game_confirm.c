@@ -85,13 +85,13 @@ static tally_t tally_pictures(hearing_t *hearing, const middle_t *pictures)
     return tally;
 }
 
-static void ask_mame(hearing_t *hearing)
+static void ask_mame(hearing_t *hearing, const planted_t *rom, const char *prefix)
 {
     const sega_pair_t *pair = &hearing->match->game->pair;
     const mame_run_t run = {.model = mame_model_for(pair->machines),
                             .pal = pair->pal,
-                            .rom = hearing->planted.image,
-                            .rom_size = hearing->planted.size,
+                            .rom = rom->image,
+                            .rom_size = rom->size,
                             .buttons = hearing->buttons,
                             .frames = hearing->first + WATCHED_FRAMES,
                             .first_picture = hearing->first,
@@ -106,8 +106,7 @@ static void ask_mame(hearing_t *hearing)
     char detail[256] = "our two sides draw the same here";
     if (tally.telling)
         text_format(detail, sizeof detail, "%sof %d pictures from frame %d, %d are A's and %d B's",
-                    hearing->planted.plants ? "patched; " : "", WATCHED_FRAMES, hearing->first,
-                    tally.like[0], tally.like[1]);
+                    prefix, WATCHED_FRAMES, hearing->first, tally.like[0], tally.like[1]);
     confirm_add_row(hearing->rows, "MAME", machine, agreement_of(hearing, &tally), detail);
 }
 
@@ -200,7 +199,10 @@ bool game_confirm(target_t *target, const void *input, const verdict_t *verdict,
     bool ready =
         confirm_has_sega_emulator(problem) && plant_contents(match, &hearing->planted, problem);
     if (ready) {
-        ask_mame(hearing);
+        const rom_file_t *file = &match->game->file;
+        ask_mame(hearing, &hearing->planted, hearing->planted.plants ? "patched; " : "");
+        if (hearing->planted.plants)
+            ask_mame(hearing, &(planted_t){file->image, file->size, false}, "unpatched; ");
         ask_blastem(hearing);
     }
     free(hearing->planted.image);

@@ -62,7 +62,8 @@ static padding_t find_padding(const uint8_t *image, size_t size, size_t length, 
 static size_t place_stub(const match_t *match, planted_t *planted, const writer_t *stub)
 {
     uint8_t *image = planted->image;
-    uint64_t before = behaviour(match, image, planted->size);
+    uint64_t before =
+        behaviour(match, match->setups[1].cartridge.rom, match->setups[1].cartridge.size);
     size_t ceiling = SIZE_MAX;
     for (int tries = 0; tries < MOST_PLACES_TRIED; tries++) {
         padding_t padding = find_padding(image, planted->size, stub->size, ceiling);
@@ -86,7 +87,8 @@ static bool install(const match_t *match, planted_t *planted, writer_t *stub, pr
                                     "DI and a jump");
     if (stub->size == stub->capacity)
         return problem_set(problem, "its power-on contents are too varied to plant; minimize it");
-    bool had_checksum = rom_sega_header(planted->image, planted->size).checksum_right;
+    const rom_file_t *file = &match->game->file;
+    bool had_checksum = rom_sega_header(file->image, file->size).checksum_right;
     size_t address = place_stub(match, planted, stub);
     if (!address)
         return problem_set(problem,
@@ -101,17 +103,43 @@ static bool install(const match_t *match, planted_t *planted, writer_t *stub, pr
     return true;
 }
 
-bool plant_contents(const match_t *match, planted_t *planted, problem_t *problem)
+/* A short ROM has room after its end. */
+static void copy_image(const rom_file_t *file, size_t least_size, planted_t *planted)
 {
-    const rom_file_t *file = &match->game->file;
-    uint8_t code[LONGEST_STUB];
-    writer_t stub = {code, sizeof code, 0};
-    stub_plant(&match->setups[0], &match->setups[1], &stub);
-
-    /* A short ROM has room after its end. */
-    planted->plants = stub.size > 0;
-    planted->size = planted->plants ? MAX(file->size, 2 * CARTRIDGE_BANK_SIZE) : file->size;
+    planted->size = MAX(file->size, least_size);
     planted->image = memset(allocate(planted->size, 1), 0xFF, planted->size);
     memcpy(planted->image, file->image, file->size);
+}
+
+/* Grows the ROM to the next power of two, repeating it as its bank numbers used to wrap, and puts
+   the VRAM last. Gives that bank's number; or 0 if the ROM cannot grow. */
+static uint8_t append_vram(const match_t *match, planted_t *planted)
+{
+    size_t banks = (planted->size + CARTRIDGE_BANK_SIZE - 1) / CARTRIDGE_BANK_SIZE, more = 4;
+    while (more <= banks)
+        more *= 2;
+    size_t old_size = banks * CARTRIDGE_BANK_SIZE, size = more * CARTRIDGE_BANK_SIZE;
+    if (match->game->file.cartridge.mapper != MAPPER_SEGA || size > CARTRIDGE_MAX_SIZE)
+        return 0;
+    uint8_t *image = planted->image = reallocate(planted->image, size, 1);
+    for (size_t at = planted->size; at < size; at++)
+        image[at] = at < old_size ? 0xFF : image[at - old_size];
+    memcpy(image + size - VDP_VRAM_SIZE, match->setups[1].contents.vram, VDP_VRAM_SIZE);
+    planted->size = size;
+    return (uint8_t)(more - 1);
+}
+
+bool plant_contents(const match_t *match, planted_t *planted, problem_t *problem)
+{
+    const setup_t *from = &match->setups[0], *to = &match->setups[1];
+    uint8_t code[LONGEST_STUB];
+    writer_t stub = {code, sizeof code, 0};
+    stub_plant(from, to, 0, &stub);
+    planted->plants = stub.size > 0;
+    copy_image(&match->game->file, planted->plants ? 2 * CARTRIDGE_BANK_SIZE : 0, planted);
+    if (stub_needs_vram_bank(from, to)) {
+        stub.size = 0;
+        stub_plant(from, to, append_vram(match, planted), &stub);
+    }
     return !planted->plants || install(match, planted, &stub, problem);
 }

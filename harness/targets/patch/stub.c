@@ -5,7 +5,7 @@
 #include "harness/base/memory.h"
 
 enum { PORT_DATA = 0xBE, PORT_CONTROL = 0xBF, CARTRIDGE_RAM_ON = 0x08, CARTRIDGE_RAM_BANK = 0x04 };
-enum { CARTRIDGE_RAM_ADDRESS = 0x8000, SHORTEST_LOOP = 3 };
+enum { CARTRIDGE_RAM_ADDRESS = 0x8000, SHORTEST_LOOP = 3, LONGEST_VRAM_CODE = 128 };
 
 #define EMIT(code, ...)                                                                            \
     write_bytes(code, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))
@@ -71,12 +71,36 @@ static void plant_registers(writer_t *code, const console_contents_t *contents)
     EMIT(code, 0x31, WORD(contents->sp)); /* ld sp,nn */
 }
 
-void stub_plant(const setup_t *from, const setup_t *to, writer_t *code)
+bool stub_needs_vram_bank(const setup_t *from, const setup_t *to)
+{
+    uint8_t bytes[LONGEST_VRAM_CODE];
+    writer_t code = {bytes, sizeof bytes, 0};
+    plant_runs(&code, plant_video, 0, from->contents.vram, to->contents.vram, VDP_VRAM_SIZE);
+    return code.size == code.capacity;
+}
+
+/* Paging also writes the last byte of RAM, which is put back. */
+static void copy_vram(writer_t *code, uint8_t bank, uint8_t last_byte)
+{
+    enum { SLOT = 2, SLOT_REGISTER = SEGA_MAPPER_ADDRESS + 1 + SLOT };
+    plant_ram(code, SLOT_REGISTER, 1, bank);
+    send_command(code, CODE_WRITE << 14);
+    EMIT(code, 0x21, WORD(SLOT * CARTRIDGE_BANK_SIZE));        /* ld hl,the slot */
+    EMIT(code, 0x01, PORT_DATA, 0, 0x3E, VDP_VRAM_SIZE / 256); /* ld bc,data; ld a,pages */
+    EMIT(code, 0xED, 0xB3, 0x3D, 0x20, 0xFB);                  /* otir; dec a; jr nz,the otir */
+    plant_ram(code, SLOT_REGISTER, 1, SLOT);
+    plant_ram(code, SLOT_REGISTER - CONSOLE_RAM_SIZE, 1, last_byte);
+}
+
+void stub_plant(const setup_t *from, const setup_t *to, uint8_t vram_bank, writer_t *code)
 {
     const console_contents_t *old = &from->contents, *new = &to->contents;
     plant_cartridge_ram(code, old->cartridge_ram, new->cartridge_ram);
     plant_runs(code, plant_ram, CONSOLE_RAM_ADDRESS, old->ram, new->ram, sizeof old->ram);
-    plant_runs(code, plant_video, CODE_WRITE << 14, old->vram, new->vram, sizeof old->vram);
+    if (vram_bank)
+        copy_vram(code, vram_bank, new->ram[CONSOLE_RAM_SIZE - 1]);
+    else
+        plant_runs(code, plant_video, CODE_WRITE << 14, old->vram, new->vram, sizeof old->vram);
     plant_runs(code, plant_video, CODE_CRAM << 14, old->cram, new->cram, sizeof old->cram);
     if (from->quirks & ~to->quirks & QUIRK_BIT(QUIRK_BOOT_REGISTERS))
         plant_registers(code, new);
