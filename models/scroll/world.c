@@ -6,10 +6,10 @@
 enum { STREAM_TILES, STREAM_MAP, STREAM_IMAGE };
 enum { SOLID_EDGE = 14, SOLID_INSIDE = 15 };
 
-/* Sixteen different colours that both machines can show. The last two stand out, for sprites. */
+/* Sixteen different colours that both machines can show. Neighbours contrast, for flat columns. */
 static const uint16_t palette[ST_COLOURS] = {
-    0x001, 0x622, 0x642, 0x662, 0x362, 0x253, 0x266, 0x246,
-    0x226, 0x426, 0x625, 0x444, 0x321, 0x135, 0x000, 0x777,
+    0x001, 0x622, 0x266, 0x642, 0x226, 0x662, 0x426, 0x362,
+    0x625, 0x253, 0x555, 0x321, 0x467, 0x135, 0x000, 0x777,
 };
 
 static uint16_t random_pixels(rng_t *rng)

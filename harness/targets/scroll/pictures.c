@@ -92,7 +92,8 @@ picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t da
             uint32_t address = lines[shown].address + (first_cell + cell) * GROUP_BYTES;
             draw_group(&picture.pixels[y * picture.width + 16 * cell],
                        planar_fetch(side->ram, address), rig->world->level.palette);
-            if (address == witness->address)
+            /* A small ring shows a cell twice. */
+            if (address == witness->address && (damaged.x < 0 || y - LINES_AROUND == shown))
                 damaged = (point_t){16 * cell, y};
         }
     }
