@@ -73,7 +73,8 @@ static bool is_wanted(const verdict_t *verdict, const char *wanted)
     text_format(name, sizeof name, "%.*s",
                 (int)(strlen(wanted) - (note_will_do ? strlen(note_ending) : 0)), wanted);
     return (note_will_do || verdict->severity == SEVERITY_BUG) &&
-           (!strcasecmp(name, verdict->id) || (*name && !strcmp(name, verdict->alias)) ||
+           (!strcmp(name, "any") || !strcasecmp(name, verdict->id) ||
+            (*name && !strcmp(name, verdict->alias)) ||
             (!strcmp(name, CAUSE_UNEXPLAINED) && verdict_is_unexplained(verdict)));
 }
 

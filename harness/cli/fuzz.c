@@ -130,7 +130,8 @@ const command_t fuzz_command = {
         (const option_t[]){
             {"time", OPTION_TEXT, "90s|20m|8h", "search for this long (60s if there is no --runs)"},
             {"runs", OPTION_NUMBER, "N", "stop when this fuzzer and seed have had N runs in all"},
-            {"until", OPTION_TEXTS, "ID", "stop once each such bug is found; ID/note takes a note"},
+            {"until", OPTION_TEXTS, "ID",
+             "stop once each such bug, or \"any\", is found; ID/note takes a note"},
             {"seed", OPTION_NUMBER, "N", "the seed of the search (1)"},
             {"jobs", OPTION_NUMBER, "N", "how many processes search at once (1)"},
             {"fuzzer", OPTION_TEXT, "NAME", "libfuzzer (the default), afl, both or random"},
