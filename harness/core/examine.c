@@ -10,6 +10,15 @@ static void set_rough_id(verdict_t *verdict)
     text_format(verdict->id, sizeof verdict->id, CAUSE_UNEXPLAINED "-%s", verdict->symptom);
 }
 
+static bool set_id_by_trigger(const target_t *target, const void *input, verdict_t *verdict)
+{
+    char name[VERDICT_WORD_SIZE];
+    if (!target->kind->trigger || !target->kind->trigger(target, input, name, sizeof name))
+        return false;
+    text_format(verdict->id, sizeof verdict->id, CAUSE_UNEXPLAINED "-%s", name);
+    return true;
+}
+
 static difference_t compare_game(target_t *target, const void *input, trial_t trial)
 {
     parts_t read = {0};
@@ -30,9 +39,11 @@ switches_t examine(target_t *target, const void *input, uint8_t *features, verdi
     difference_t difference = target->kind->compare(target, input, &trial);
     if (difference.severity != SEVERITY_NONE)
         explain_exactly(target, input, &difference, verdicts);
-    for (size_t i = 0; i < verdicts->count; i++)
-        if (verdict_is_unexplained(&verdicts->items[i]))
-            set_rough_id(&verdicts->items[i]);
+    /* Campaigns shrink a few of each rough id. More ids let a rare fault out from behind a frequent
+       one with the same symptom, where that many shrinks can be afforded. */
+    for (verdict_t *it = verdicts->items; it < verdicts->items + verdicts->count; it++)
+        if (verdict_is_unexplained(it) && (target->slow || !set_id_by_trigger(target, input, it)))
+            set_rough_id(it);
     return difference.consulted;
 }
 
@@ -69,6 +80,8 @@ bool still_shows(target_t *target, const void *input, verdict_t *verdict)
 void settle_id(const target_t *target, const void *input, verdict_t *verdict)
 {
     if (!verdict_is_unexplained(verdict))
+        return;
+    if (set_id_by_trigger(target, input, verdict))
         return;
     set_rough_id(verdict);
     if (target->kind->signature) {

@@ -5,8 +5,8 @@
 #include "harness/core/target.h"
 
 /* Compares the sides and explains any difference. The verdicts depend on the input alone. An
-   unexplained one has a rough id, from its symptom, until it is shrunk or settled. `features` is
-   as in trial_t. Gives the switches that the run consulted. */
+   unexplained one has a rough id, from its trigger or symptom, until it is shrunk or settled.
+   `features` is as in trial_t. Gives the switches that the run consulted. */
 switches_t examine(target_t *target, const void *input, uint8_t *features, verdicts_t *verdicts);
 
 /* Whether another input shows the same thing, which is cheaper to ask than examining it. If so,

@@ -127,6 +127,9 @@ typedef struct {
     /* Optional: a hash of what a shrunk, unexplained input makes use of, leaving out positions
        and values that are incidental. Equal signatures and symptoms make one finding. */
     uint64_t (*signature)(const target_t *target, const void *input);
+    /* Optional, and asked first: names what sets off such an input's difference, and gives true, if
+       that makes one finding whatever the symptom. */
+    bool (*trigger)(const target_t *target, const void *input, char *name, size_t size);
 
     /* Says what differs and marks where. The caller adds what the switch table says. */
     void (*describe)(target_t *target, const void *input, const verdict_t *verdict, story_t *story);

@@ -1,5 +1,7 @@
 /* Makes and mutates scenes. Both use the same small edits, which aim at edges of the screen and at
    what the scene already holds, and know nothing of the switches. */
+#include <string.h>
+
 #include "harness/targets/scene/input.h"
 #include "harness/targets/scene/layout.h"
 #include "models/common/util.h"
@@ -99,6 +101,19 @@ static uint8_t pick_register_value(const editor_t *editor, int number)
     return editor->scene->regs[number] ^ one_bit(editor->rng);
 }
 
+/* The registers at the start or, half of the time, as the operations leave them. */
+static void pick_layout(const editor_t *editor, uint8_t regs[VDP_REGISTERS])
+{
+    const scene_t *scene = editor->scene;
+    memcpy(regs, scene->regs, VDP_REGISTERS);
+    for (int i = 0, count = rng_one_in(editor->rng, 2) ? scene->op_count : 0; i < count; i++) {
+        uint8_t value;
+        int number = scene_op_register(&scene->ops[i], &value);
+        if (number >= 0)
+            regs[number] = value;
+    }
+}
+
 static uint16_t pick_address(const editor_t *editor)
 {
     const scene_t *scene = editor->scene;
@@ -106,21 +121,22 @@ static uint16_t pick_address(const editor_t *editor)
     const scene_sprite_t *sprite = some_item(editor, LIST_SPRITES);
     const scene_tile_t *tile = some_item(editor, LIST_TILES);
     int number = sprite ? (int)(sprite - scene->sprites) : 0;
+    uint8_t regs[VDP_REGISTERS];
+    pick_layout(editor, regs);
     int within_tile = (int)rng_below(rng, VDP_TILE_SIZE);
     switch (rng_below(rng, 7)) {
     case 0:
-        return (uint16_t)(vdp_sprite_table(scene->regs) + number);
+        return (uint16_t)(vdp_sprite_table(regs) + number);
     case 1:
-        return (uint16_t)(vdp_sprite_table(scene->regs) + SPRITE_TABLE_PAIRS + 2 * number +
+        return (uint16_t)(vdp_sprite_table(regs) + SPRITE_TABLE_PAIRS + 2 * number +
                           within_tile % 2);
     case 2:
-        return (uint16_t)(vdp_sprite_tiles(scene->regs) +
-                          (sprite ? sprite->tile * VDP_TILE_SIZE : 0) + within_tile);
+        return (uint16_t)(vdp_sprite_tiles(regs) + (sprite ? sprite->tile * VDP_TILE_SIZE : 0) +
+                          within_tile);
     case 3:
         return (uint16_t)((tile ? tile->number * VDP_TILE_SIZE : 0) + within_tile);
     case 4:
-        return (uint16_t)(vdp_name_table(scene->regs, VDP_HEIGHT) +
-                          rng_below(rng, 28 * NAME_ROW_SIZE));
+        return (uint16_t)(vdp_name_table(regs, VDP_HEIGHT) + rng_below(rng, 28 * NAME_ROW_SIZE));
     case 5:
         return (uint16_t)(near(rng, 0, 2) & (VDP_VRAM_SIZE - 1));
     default:

@@ -11,7 +11,7 @@
     .input_size = sizeof(scene_t), .max_encoded_size = sizeof(scene_t), .mutate = scene_mutate,    \
     .encode = scene_encode, .decode = scene_decode, .to_json = scene_to_json,                      \
     .from_json = scene_from_json, .operation_name = "operations", .measure = scene_measure,        \
-    .passes = scene_passes, .signature = scene_signature
+    .passes = scene_passes, .trigger = scene_trigger, .signature = scene_signature
 
 /* All that these functions need of a target is its "pal" setting. */
 static inline bool scene_target_is_pal(const target_t *target)
@@ -31,6 +31,7 @@ void scene_decode(const target_t *target, reader_t *reader, void *input);
 json_t *scene_to_json(const target_t *target, const void *input);
 void scene_from_json(const target_t *target, fields_t *fields, void *input);
 measure_t scene_measure(const target_t *target, const void *input);
+bool scene_trigger(const target_t *target, const void *input, char *name, size_t size);
 uint64_t scene_signature(const target_t *target, const void *input);
 extern const shrink_pass_t scene_passes[];
 

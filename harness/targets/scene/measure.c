@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "harness/base/hash.h"
+#include "harness/targets/scene/deeds.h"
 #include "harness/targets/scene/input.h"
 #include "harness/targets/scene/layout.h"
 
@@ -46,12 +47,51 @@ measure_t scene_measure(const target_t *target, const void *input)
     return size;
 }
 
+static deed_set_t deeds_of(const target_t *target, const scene_t *scene)
+{
+    script_t script;
+    script_from_scene(&script, scene, scene_target_is_pal(target));
+    return script_deeds(&script).done;
+}
+
+/* A slip in the ports or in a raster effect can end in any symptom, and needs other things only to
+   make it seen. The mode registers hold too much to be one group each. */
+bool scene_trigger(const target_t *target, const void *input, char *name, size_t size)
+{
+    deed_set_t done = deeds_of(target, input);
+    if (done & ((1u << DEED_REGISTER) - 1)) {
+        text_format(name, size, "%s", deed_name(__builtin_ctz(done)));
+        return true;
+    }
+    for (int number = REG_MODE1 + 1; number < VDP_REGISTERS; number++) {
+        if (done >> (DEED_REGISTER + number) & 1) {
+            text_format(name, size, "register-%d", number);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A bit for each edge of the picture that a sprite crosses. */
+static uint32_t edges_crossed(const scene_t *scene)
+{
+    int left = scene->regs[REG_MODE0] & (MODE0_MASK | MODE0_SHIFT_SPRITES) ? 8 : 0;
+    uint32_t edges = 0;
+    for (const scene_sprite_t *it = scene->sprites; it < scene->sprites + scene->sprite_count; it++)
+        edges |= (it->x < left) | (it->x > VDP_WIDTH - 8) << 1 |
+                 (it->y >= VDP_HEIGHT - 8 && it->y < SPRITE_TERMINATOR) << 2 |
+                 (it->y > SPRITE_TERMINATOR && it->y < 0xFF) << 3;
+    return edges;
+}
+
+/* With operations, the still part of a scene is mostly there to show what they did. */
 uint64_t scene_signature(const target_t *target, const void *input)
 {
-    (void)target;
     const scene_t *scene = input;
-    enum { MODE_BITS, OTHER_REGISTERS, OP_KINDS_USED, ATTRIBUTES, SPRITES, TRAITS };
-    uint32_t traits[TRAITS] = {[SPRITES] = scene->sprite_count};
+    enum { MODE_BITS, DEEDS, OTHER_REGISTERS, ATTRIBUTES, SPRITES, EDGES, TRAITS };
+    uint32_t traits[TRAITS] = {[DEEDS] = deeds_of(target, scene), [EDGES] = edges_crossed(scene)};
+    traits[SPRITES] =
+        scene->sprite_count < VDP_SPRITES_PER_LINE ? scene->sprite_count > 0 : scene->sprite_count;
     for (int number = 0; number < VDP_REGISTERS; number++) {
         uint32_t changed = scene->regs[number] ^ scene_default.regs[number];
         if (number <= REG_MODE1)
@@ -59,12 +99,7 @@ uint64_t scene_signature(const target_t *target, const void *input)
         else if (changed)
             traits[OTHER_REGISTERS] |= 1u << number;
     }
-    for (int i = 0; i < scene->op_count; i++) {
-        uint8_t value;
-        int number = scene_op_register(&scene->ops[i], &value);
-        traits[OP_KINDS_USED] |= 1u << (number < 0 ? scene->ops[i].kind : OP_KINDS + number);
-    }
     for (int i = 0; i < scene->patch_count; i++)
         traits[ATTRIBUTES] |= scene->patches[i].entry & ~NAME_TILE;
-    return hash_bytes(traits, sizeof traits);
+    return hash_bytes(traits, (traits[DEEDS] ? OTHER_REGISTERS : TRAITS) * sizeof *traits);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/base/hash.h"
+#include "harness/targets/scene/deeds.h"
 #include "harness/targets/sega/view.h"
 #include "models/common/util.h"
 
@@ -105,6 +106,16 @@ void recordings_show(int frames, recording_t *const sides[2], viewer_t *viewer)
     }
 }
 
+static void add_deed_features(const script_t *script, uint8_t *features)
+{
+    const deeds_t deeds = script_deeds(script);
+    for (int deed = 0; deed < DEED_COUNT; deed++, features += DEED_COUNT + 1) {
+        features[DEED_COUNT] |= deeds.in_picture >> deed & 1;
+        for (deed_set_t rest = deeds.before[deed]; rest; rest &= rest - 1)
+            features[__builtin_ctz(rest)] = 1;
+    }
+}
+
 /* Edge coverage sees one condition at a time. These see the flags together with the mode bits and
    the switches that came into play. */
 void recording_features(const script_t *script, const recording_t *recording, uint8_t *features)
@@ -120,6 +131,7 @@ void recording_features(const script_t *script, const recording_t *recording, ui
     uint64_t in_play = recording->consulted << MODE_BITS | modes;
     for (; in_play; in_play &= in_play - 1)
         features[__builtin_ctzll(in_play) * FLAG_SETS + flags] = 1;
+    add_deed_features(script, features + 64 * FLAG_SETS);
 }
 
 difference_t parting_difference(const parting_t *parting, quirk_set_t consulted)
