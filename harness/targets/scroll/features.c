@@ -51,15 +51,17 @@ void add_frame_features(uint8_t *features, const rig_t *rig)
     point_t now = motion_into(rig, frame->number), before = motion_into(rig, frame->number - 1);
     features[FEATURE_TURN + before.x * MOTIONS + now.x] = 1;
     features[FEATURE_TURN + (MOTIONS + before.y) * MOTIONS + now.y] = 1;
-    features[FEATURE_SPRITES + frame->sprite_count] = 1;
+    int shown = 0;
     for (int i = 0; i < frame->sprite_count; i++) {
         const twinbeam_sprite_t *sprite = &frame->sprites[i];
+        shown += sprite_is_shown(frame, sprite, rig->bench->rules.guard);
         if (sprite_is_shown(frame, sprite, TWINBEAM_NO_GUARD))
             add_overhangs(features + FEATURE_EDGE,
                           (rect_t){sprite->x - frame->camera_x, sprite->y - frame->camera_y,
                                    sprite->image->width, sprite->image->height},
                           now);
     }
+    features[FEATURE_SPRITES + shown] = 1;
     for (int i = 0; i < frame->edit_count; i++)
         add_overhangs(features + FEATURE_EDIT,
                       (rect_t){frame->edits[i].column * 16 - frame->camera_x,

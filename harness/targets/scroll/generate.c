@@ -1,5 +1,7 @@
 /* Makes up plays, and varies them. Scrollers break at edges and at top speed, so most sprites are
    put where they just enter or leave the screen, and the camera is often flat out. */
+#include <stdlib.h>
+
 #include "harness/targets/scroll/input.h"
 #include "harness/targets/scroll/scroll.h"
 
@@ -264,6 +266,24 @@ static void take_detour(const maker_t *maker)
     roam(maker, from, MIN(to, maker->play->frame_count));
 }
 
+/* Sets out flat out from some frame, and comes back the same way, to what it left behind. */
+static void go_and_return(const maker_t *maker)
+{
+    rng_t *rng = maker->rng;
+    play_t *play = maker->play;
+    int from = any_frame(maker), most = (maker->rules->frames - from) / 2;
+    int frames = rng_between(rng, 0, MAX(most, 0));
+    point_t step = {rng_between(rng, -1, 1) * maker->rules->speed.x, 0};
+    if (step.x == 0 || rng_one_in(rng, 4))
+        step.y = rng_one_in(rng, 2) ? maker->rules->speed.y : -maker->rules->speed.y;
+    resize(maker, from + 2 * frames);
+    for (int i = from; i < play->frame_count; i++) {
+        int away = frames - abs(from + frames - 1 - i);
+        play->camera[i] = (point_t){play->camera[from - 1].x + away * step.x,
+                                    play->camera[from - 1].y + away * step.y};
+    }
+}
+
 static void cut_frames(const maker_t *maker)
 {
     int first = rng_one_in(maker->rng, 2) ? 1 : any_frame(maker);
@@ -305,7 +325,7 @@ void play_mutate(const target_t *target, rng_t *rng, const void *donor, void *in
         change_actor,       change_actor,  change_actor,  add_enemy,   add_enemy,
         replace_actor,      borrow_actor,  add_edit,      change_edit, take_detour,
         take_detour,        change_ending, change_ending, cut_frames,  move_through_world,
-        move_through_world, repaint,
+        move_through_world, repaint,       go_and_return,
     };
     play_t *play = input;
     const maker_t maker = {rng, scroll_rules(target), play, donor};

@@ -155,13 +155,28 @@ static offer_t drop_sprites(const target_t *target, const verdict_t *verdict, si
                : OFFER_EXHAUSTED;
 }
 
+/* Each trial of a long play is long too, so passes try only some of its frames. */
+static int frame_stride(const play_t *play)
+{
+    enum { SHORT_PLAY = 48, TRIED_FRAMES = 12 };
+    return play->frame_count <= SHORT_PLAY ? 1 : play->frame_count / TRIED_FRAMES;
+}
+
+/* Takes from the step a number of frames, less than the play has. */
+static int frame_digit(size_t *step, const play_t *play)
+{
+    int stride = frame_stride(play);
+    return digit(step, play->frame_count / stride) * stride;
+}
+
 static offer_t drop_frames(const target_t *target, const verdict_t *verdict, size_t step,
                            void *input)
 {
     (void)verdict;
     play_t *play = input;
     size_t first, length;
-    if (!shrink_span(play->frame_count - 1, step, &first, &length))
+    if (!shrink_span(play->frame_count - 1, step, &first, &length) ||
+        (first == 0 && 4 * (int)length < frame_stride(play)))
         return OFFER_EXHAUSTED;
     play_remove_frames(play, scroll_rules(target), (int)first + 1, (int)length);
     return made(target, play);
@@ -173,7 +188,7 @@ static offer_t stop_sprite(const target_t *target, const verdict_t *verdict, siz
 {
     (void)verdict;
     play_t *play = input;
-    int frame = play->frame_count - digit(&step, play->frame_count);
+    int frame = play->frame_count - frame_digit(&step, play);
     if (step >= (size_t)play->actor_count)
         return OFFER_EXHAUSTED;
     actor_t *actor = &play->actors[step];
@@ -197,6 +212,7 @@ static offer_t hurry_camera(const target_t *target, const verdict_t *verdict, si
     play_t *play = input;
     point_t speed = scroll_rules(target)->speed, goal = play->camera[play->frame_count - 1];
     int overshoot = digit(&step, 2) * 16;
+    step *= frame_stride(play);
     if (step + 2 >= (size_t)play->frame_count)
         return OFFER_EXHAUSTED;
     int from = (int)step + 1;
@@ -218,7 +234,7 @@ static offer_t hold_camera(const target_t *target, const verdict_t *verdict, siz
 {
     (void)verdict;
     play_t *play = input;
-    int held = play->frame_count - 1 - digit(&step, play->frame_count);
+    int held = play->frame_count - 1 - frame_digit(&step, play);
     bool is_vertical = digit(&step, 2) == 0;
     if (step > 2)
         return OFFER_EXHAUSTED;
