@@ -85,6 +85,7 @@ int main(int argc, char **argv)
         "-use_cmp=0",
         "-verbosity=0",
         "-print_funcs=0",
+        "-mutate_depth=1",
         "-purge_allocator_interval=-1",
         NULL,
     };

@@ -1,7 +1,10 @@
 #include "harness/campaign/mutator.h"
 
+#include <string.h>
+
 #include "harness/base/memory.h"
 #include "harness/core/input.h"
+#include "models/common/util.h"
 
 enum {
     OPENING_INPUTS = 64, /* generated ones, among them the kind's fixed probes */
@@ -14,7 +17,12 @@ mutator_t mutator_new(worker_t *worker)
     /* A job that is started again, and a campaign that is resumed, must not repeat themselves. */
     rng_t rng = rng_stream(~board->seed, board->first_run);
     rng = rng_stream(rng_next(&rng), worker->job->starts * BOARD_MAX_JOBS + worker->index);
-    return (mutator_t){worker, rng, input_new(worker->target), input_new(worker->target), 0};
+    mutator_t mutator = {.worker = worker, .rng = rng};
+    mutator.input = input_new(worker->target);
+    mutator.donor = input_new(worker->target);
+    for (size_t i = 0; i < FRONTIER_SIZE; i++)
+        mutator.frontier[i] = input_new(worker->target);
+    return mutator;
 }
 
 static bool take_opening(mutator_t *mutator)
@@ -48,6 +56,30 @@ static bool take_shared(mutator_t *mutator)
     return false;
 }
 
+static void note_discovery(mutator_t *mutator)
+{
+    const worker_t *worker = mutator->worker;
+    if (mutator->discoveries == worker->discoveries)
+        return;
+    mutator->discoveries = worker->discoveries;
+    memcpy(mutator->frontier[mutator->frontier_count++ % FRONTIER_SIZE], mutator->input,
+           worker->target->kind->input_size);
+}
+
+/* The fuzzers share their time over the whole corpus, but the next step of a long approach starts
+   from the last one. */
+static bool take_from_frontier(mutator_t *mutator)
+{
+    if (mutator->frontier_count == 0 || rng_one_in(&mutator->rng, 2))
+        return false;
+    uint64_t age = 0, kept = MIN(mutator->frontier_count, FRONTIER_SIZE);
+    while (age + 1 < kept && !rng_one_in(&mutator->rng, 3))
+        age++;
+    memcpy(mutator->input, mutator->frontier[(mutator->frontier_count - 1 - age) % FRONTIER_SIZE],
+           mutator->worker->target->kind->input_size);
+    return true;
+}
+
 static void invent(mutator_t *mutator, reader_t parent, reader_t donor)
 {
     const target_t *target = mutator->worker->target;
@@ -57,7 +89,8 @@ static void invent(mutator_t *mutator, reader_t parent, reader_t donor)
         kind->generate(target, &mutator->rng, index, mutator->input);
         return;
     }
-    kind->decode(target, &parent, mutator->input);
+    if (!take_from_frontier(mutator))
+        kind->decode(target, &parent, mutator->input);
     if (donor.bytes)
         kind->decode(target, &donor, mutator->donor);
     kind->mutate(target, &mutator->rng, donor.bytes ? mutator->donor : NULL, mutator->input);
@@ -65,6 +98,7 @@ static void invent(mutator_t *mutator, reader_t parent, reader_t donor)
 
 size_t mutator_next(mutator_t *mutator, reader_t parent, reader_t donor, uint8_t *bytes)
 {
+    note_discovery(mutator);
     if (!take_opening(mutator) && !take_shared(mutator))
         invent(mutator, parent, donor);
     size_t size = input_encode(mutator->worker->target, mutator->input, bytes);

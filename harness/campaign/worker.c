@@ -115,14 +115,15 @@ static message_t *begin_message(worker_t *worker, message_type_t type)
 
 static void post_coverage(worker_t *worker)
 {
-    bool novel = false;
+    bool novel_here = false, novel = false;
     for (size_t i = 0; i < worker->features.count; i++) {
         uint16_t feature = worker->features.items[i];
         if (!worker->reached[feature]) {
-            worker->reached[feature] = true;
+            worker->reached[feature] = novel_here = true;
             novel = novel || !worker->board->reached[feature];
         }
     }
+    worker->discoveries += novel_here;
     if (!novel)
         return;
     message_t *message = begin_message(worker, MESSAGE_COVERAGE);

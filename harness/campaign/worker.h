@@ -21,6 +21,7 @@ typedef struct {
     uint16_t feature_items[FEATURE_COUNT];
     feature_list_t features;
     bool reached[FEATURE_COUNT]; /* by its own earlier runs */
+    uint64_t discoveries;        /* the runs that added to those */
 } worker_t;
 
 /* Joins the campaign that the environment names, and finishes any run that the job's last process

@@ -5,6 +5,7 @@
 #include "harness/targets/rom/arrays.h"
 #include "harness/targets/rom/judge.h"
 #include "harness/targets/rom/places.h"
+#include "harness/targets/rom/progress.h"
 #include "harness/targets/rom/rom_file.h"
 #include "harness/targets/rom/runner.h"
 #include "harness/targets/rom/symbols.h"
@@ -41,6 +42,7 @@ typedef struct {
     buttons_t *buttons;
     frame_record_t *records[2];
     judge_t judge;
+    progress_t progress[2]; /* kept only for a trial with features */
     quirk_set_t consulted;
     int graft_frame; /* see chance.h; 0 for none */
 } match_t;

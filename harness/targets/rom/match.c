@@ -5,9 +5,10 @@
 #include "harness/targets/rom/chance.h"
 #include "models/common/util.h"
 
-/* Features: the branches taken, then the cells read before they were written. */
+/* Features: the branches taken, the cells read before they were written, and counters. */
 enum { READ_FEATURES = 1 << 14 };
-_Static_assert(EDGE_COUNT + READ_FEATURES <= TARGET_FEATURE_COUNT, "the features fit");
+_Static_assert(EDGE_COUNT + READ_FEATURES + COUNTER_FEATURES <= TARGET_FEATURE_COUNT,
+               "the features fit");
 
 match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial)
 {
@@ -54,8 +55,9 @@ static void note_dependencies(match_t *match, const stretch_t *stretch, parts_t 
     }
 }
 
-static void note_features(const stretch_t *stretch, uint8_t *features)
+static void note_features(progress_t *progress, const stretch_t *stretch, uint8_t *features)
 {
+    progress_note(progress, stretch, features + EDGE_COUNT + READ_FEATURES);
     for (size_t i = 0; i < stretch->edge_count; i++)
         features[stretch->edges[i]] = 1;
     for (size_t i = 0; i < stretch->read_count; i++)
@@ -103,7 +105,7 @@ static void play_stretch(match_t *match, runner_t runners[2], const trial_t *tri
         note_dependencies(match, stretch, trial->parts_read);
         /* A crashed program runs through data, and would pass for a great explorer. */
         if (trial->features && !judge_crash_signs(&match->judge, side))
-            note_features(stretch, trial->features);
+            note_features(&match->progress[side], stretch, trial->features);
     }
     count_frames(runners, length, counts);
     if (viewer)
@@ -122,6 +124,8 @@ void match_play_plainly(match_t *match, const trial_t *trial, frame_counts_t *co
                              .differing = match->setups[0].quirks ^ match->setups[1].quirks,
                              .enough = trial->enough,
                              .last_frame = trial->last_frame};
+    if (trial->features)
+        memset(match->progress, 0, sizeof match->progress);
     runner_t runners[2] = {match_runner(match, 0), match_runner(match, 1)};
     while (runners[0].played < input->frames && (!match->judge.done || trial->viewer)) {
         play_stretch(match, runners, trial, counts);

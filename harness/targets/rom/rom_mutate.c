@@ -66,6 +66,28 @@ static void add_press(rom_input_t *input, rng_t *rng, int frame)
                     buttons);
 }
 
+/* Taps buttons over and over: whatever they are good for, it gets done. */
+static void hammer(rom_input_t *input, rng_t *rng, int first, int last, buttons_t buttons)
+{
+    int period = rng_between(rng, 6, 30);
+    for (int frame = first; frame <= last; frame += period)
+        rom_input_press(input, frame, 2, buttons);
+}
+
+/* Getting anywhere takes one direction held for long, often with one other button. */
+static void head_on(rom_input_t *input, rng_t *rng, int first, int last)
+{
+    rom_input_press(input, first, last - first + 1,
+                    rng_one_in(rng, 2) ? BUTTON_RIGHT
+                                       : (buttons_t)(BUTTON_UP << rng_below(rng, 4)));
+    static const buttons_t others[] = {0, BUTTON_1, BUTTON_2, BUTTON_UP, BUTTON_DOWN};
+    buttons_t other = others[rng_below(rng, COUNT_OF(others))];
+    if (rng_one_in(rng, other & (BUTTON_1 | BUTTON_2) ? 4 : 2))
+        rom_input_press(input, first, last - first + 1, other);
+    else if (other)
+        hammer(input, rng, first, last, other);
+}
+
 /* Replaces the presses that begin in these frames. */
 static void improvise(rom_input_t *input, rng_t *rng, int first, int last, bool silent)
 {
@@ -74,8 +96,20 @@ static void improvise(rom_input_t *input, rng_t *rng, int first, int last, bool 
             input->presses[i].buttons = 0;
     int longest_pause = 20 << rng_below(rng, 4);
     for (int frame = first + rng_between(rng, 0, longest_pause); frame <= last && !silent;
-         frame += rng_between(rng, 1, longest_pause))
-        add_press(input, rng, frame);
+         frame += rng_between(rng, 1, longest_pause)) {
+        if (rng_one_in(rng, 12)) {
+            int end = frame + rng_between(rng, 60, 240);
+            head_on(input, rng, frame, MIN(end, last));
+            frame = end;
+        } else {
+            add_press(input, rng, frame);
+        }
+    }
+}
+
+static buttons_t any_button(rng_t *rng)
+{
+    return (buttons_t)(1 << rng_below(rng, SECOND_PAD_SHIFT));
 }
 
 /* The game left alone: clean, then with each usual fill of memory, then of the registers. */
@@ -133,6 +167,32 @@ static void splice(rom_input_t *input, rng_t *rng, const rom_input_t *donor)
             rom_input_press(input, press->frame - there + here, press->length, press->buttons);
 }
 
+/* Cuts the play at one of the last new things that it did, and goes on with one tap, as in a menu,
+   or a few seconds of play. All before the cut comes from the cache, so these runs are cheap. */
+static void branch_at_milestone(game_t *game, rng_t *rng, rom_input_t *input)
+{
+    int back = 0;
+    while (rng_one_in(rng, 2))
+        back++;
+    match_t *match = match_open(game, input, &(trial_t){0});
+    int first = progress_milestone(match_runner(match, 0), back) + 1;
+    match_close(match);
+    improvise(input, rng, first, ROM_MAX_FRAMES, true);
+    for (press_t *press = input->presses; press < input->presses + input->press_count; press++)
+        if (press->frame < first)
+            press->length = (uint16_t)MIN(press->length, first - press->frame);
+
+    uint32_t style = rng_below(rng, 3);
+    int span = style == 0 ? 0 : rng_between(rng, 0, 200);
+    input->frames = MIN(first + span + game->lasting + JUDGE_LAG_FRAMES, ROM_MAX_FRAMES);
+    if (style == 0)
+        rom_input_press(input, first + 2, 4, any_button(rng));
+    else if (style == 1)
+        head_on(input, rng, first, input->frames);
+    else
+        improvise(input, rng, first, input->frames, false);
+}
+
 static void mutate_play(const game_t *game, rng_t *rng, const rom_input_t *donor,
                         rom_input_t *input)
 {
@@ -154,7 +214,12 @@ static void mutate_play(const game_t *game, rng_t *rng, const rom_input_t *donor
         improvise(input, rng, frame, frame + span / 2, rng_one_in(rng, 2));
         break;
     case 5:
-        add_press(input, rng, frame);
+        if (rng_one_in(rng, 2)) {
+            add_press(input, rng, frame);
+        } else {
+            buttons_t button = any_button(rng);
+            hammer(input, rng, 1 + input->frames - frame, input->frames, button);
+        }
         break;
     case 6:
         if (input->press_count > 0) {
@@ -201,9 +266,11 @@ void rom_mutate(const target_t *target, rng_t *rng, const void *donor, void *inp
     uint32_t choice = rng_below(rng, 10);
     if (choice < 2 && target->flippable & QUIRK_BIT(QUIRK_RAM))
         rom_poke_what_is_read(game, rng, input);
-    else if (choice < 4)
+    else if (choice < 3)
         mutate_power_on(rng, input);
-    else
+    else if (choice < 5)
         mutate_play(game, rng, donor, input);
+    else
+        branch_at_milestone(game, rng, input);
     rom_input_tidy(input);
 }

@@ -87,3 +87,8 @@ void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, uint8_t 
     console->vdp.renderer = setup->renderer;
     z80_set_r(&console->cpu, r);
 }
+
+const uint8_t *snapshot_ram(const snapshot_t *snapshot)
+{
+    return snapshot->bytes + offsetof(console_t, cells);
+}

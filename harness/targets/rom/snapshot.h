@@ -15,5 +15,7 @@ typedef struct {
 snapshot_t snapshot_take(console_t *console);
 void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, uint8_t r,
                       console_t *console);
+/* Work RAM, with zeros where it was never written. */
+const uint8_t *snapshot_ram(const snapshot_t *snapshot);
 
 #endif
