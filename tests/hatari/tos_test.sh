@@ -29,7 +29,7 @@ done
 slider game.prg SPOT
 floppy desktop.st
 floppy auto.st AUTO=1
-hmsa auto.st >/dev/null
+hmsa auto.st >/dev/null || [ -s auto.msa ] || fail "hmsa made no image" # it may exit with 1 on success
 for disk in desktop.st auto.msa; do
     write_case $disk "$exact" ones right:4 none:12
     expect_findings 1 "bug:unexplained-picture"
