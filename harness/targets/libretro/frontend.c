@@ -1,38 +1,16 @@
 #include "harness/targets/libretro/frontend.h"
 
-#include <dlfcn.h>
-#include <libretro-common/libretro.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include "harness/base/files.h"
+#include "harness/targets/libretro/core_api.h"
 #include "harness/targets/libretro/core_options.h"
 
 /* A core that sleeps for ever uses no processor time, so the clock on the wall is watched too,
    with room for a loaded machine. Loading may take longer than a frame. */
 enum { WALL_CLOCK_SECONDS = 20, LOADING_MS = 10000 };
-
-#define CORE_FUNCTIONS(X)                                                                          \
-    X(retro_api_version)                                                                           \
-    X(retro_get_system_info)                                                                       \
-    X(retro_set_environment)                                                                       \
-    X(retro_set_video_refresh)                                                                     \
-    X(retro_set_audio_sample)                                                                      \
-    X(retro_set_audio_sample_batch)                                                                \
-    X(retro_set_input_poll)                                                                        \
-    X(retro_set_input_state)                                                                       \
-    X(retro_init)                                                                                  \
-    X(retro_load_game)                                                                             \
-    X(retro_get_memory_data)                                                                       \
-    X(retro_get_memory_size)                                                                       \
-    X(retro_run)
-
-typedef struct {
-#define DECLARE(name) __typeof__(name) *(name);
-    CORE_FUNCTIONS(DECLARE)
-#undef DECLARE
-} core_api_t;
 
 /* libretro's callbacks carry no pointer of ours. */
 static struct {
@@ -96,35 +74,10 @@ static void take_frame(const void *pixels, unsigned width, unsigned height, size
         core_picture_from_frame(&job->geometry, &frame, &frontend.picture);
 }
 
-static void ignore_sample(int16_t left, int16_t right)
-{
-    (void)left, (void)right;
-}
-
-static size_t ignore_samples(const int16_t *samples, size_t count)
-{
-    (void)samples;
-    return count;
-}
-
-static void poll_nothing(void)
-{
-}
-
 static int16_t read_button(unsigned port, unsigned device, unsigned index, unsigned id)
 {
-    static const buttons_t pad[] = {
-        [RETRO_DEVICE_ID_JOYPAD_UP] = BUTTON_UP,     [RETRO_DEVICE_ID_JOYPAD_DOWN] = BUTTON_DOWN,
-        [RETRO_DEVICE_ID_JOYPAD_LEFT] = BUTTON_LEFT, [RETRO_DEVICE_ID_JOYPAD_RIGHT] = BUTTON_RIGHT,
-        [RETRO_DEVICE_ID_JOYPAD_B] = BUTTON_1,       [RETRO_DEVICE_ID_JOYPAD_A] = BUTTON_2,
-    };
     (void)index;
-    if (port > 1 || (device & RETRO_DEVICE_MASK) != RETRO_DEVICE_JOYPAD ||
-        id > RETRO_DEVICE_ID_JOYPAD_A)
-        return 0;
-    if (id == RETRO_DEVICE_ID_JOYPAD_START)
-        return (int16_t)(port == 0 && (frontend.buttons & BUTTON_PAUSE));
-    return (int16_t)((frontend.buttons >> port * SECOND_PAD_SHIFT & pad[id]) != 0);
+    return core_api_button(frontend.buttons, port, device, id);
 }
 
 static void allow(int milliseconds)
@@ -134,37 +87,9 @@ static void allow(int milliseconds)
     alarm(WALL_CLOCK_SECONDS + milliseconds / 100);
 }
 
-static bool find_function(void *library, const char *name, void *function, problem_t *problem)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address || problem_set(problem, "it lacks %s; give a libretro core", name);
-}
-
-static bool open_core(const char *path, core_api_t *api, problem_t *problem)
-{
-    void *library = dlopen(path, RTLD_LAZY);
-    if (!library)
-        return problem_set(problem, "cannot load it (%s); give a libretro core for this machine",
-                           dlerror());
-#define FIND(name) find_function(library, #name, &api->name, problem) &&
-    if (!(CORE_FUNCTIONS(FIND) true))
-        return false;
-#undef FIND
-    return api->retro_api_version() == RETRO_API_VERSION ||
-           problem_set(problem, "its libretro API is not version %d; rebuild it",
-                       RETRO_API_VERSION);
-}
-
 static void start_core(const core_api_t *api, core_outcome_t *outcome)
 {
-    api->retro_set_environment(answer_environment);
-    api->retro_set_video_refresh(take_frame);
-    api->retro_set_audio_sample(ignore_sample);
-    api->retro_set_audio_sample_batch(ignore_samples);
-    api->retro_set_input_poll(poll_nothing);
-    api->retro_set_input_state(read_button);
-    api->retro_init();
+    core_api_start(api, answer_environment, take_frame, read_button);
     struct retro_system_info info = {0};
     api->retro_get_system_info(&info);
     text_format(outcome->name, sizeof outcome->name, "%s %s",
@@ -236,7 +161,7 @@ void frontend_run(const frontend_setup_t *setup, core_job_t *job)
 
     static core_api_t api;
     allow(LOADING_MS);
-    if (open_core(setup->core, &api, &outcome->problem)) {
+    if (core_api_open(setup->core, &api, &outcome->problem)) {
         start_core(&api, outcome);
         uint8_t *ram =
             load_rom(&api, job, &outcome->problem) ? find_ram(&api, &outcome->problem) : NULL;
