@@ -1,0 +1,12 @@
+# The libFuzzer program for the project's own parsers. It needs the whole harness instrumented, so
+# scripts/fuzz-parsers gives it a build folder of its own. Other builds know it only for the linter.
+option(TWINBEAM_FUZZ_PARSERS "Instrument the harness for fuzz-parsers; needs clang" OFF)
+
+add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers/files.c fuzz/parsers/inputs.c
+               fuzz/parsers/json_mutator.c fuzz/parsers/main.c)
+target_link_libraries(fuzz-parsers PRIVATE twinbeam_harness)
+target_compile_options(fuzz-parsers PRIVATE ${TWINBEAM_WARNINGS})
+if(TWINBEAM_FUZZ_PARSERS)
+  target_compile_options(twinbeam_harness PRIVATE -O1 -fsanitize=fuzzer-no-link)
+  target_link_options(fuzz-parsers PRIVATE -fsanitize=fuzzer)
+endif()

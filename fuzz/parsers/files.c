@@ -1,0 +1,136 @@
+/* The parsers of users' programs, and of the files that campaigns keep. */
+#include <stdlib.h>
+
+#include "fuzz/parsers/parsers.h"
+#include "harness/base/hash.h"
+#include "harness/campaign/known.h"
+#include "harness/campaign/store.h"
+#include "harness/targets/hatari/disk.h"
+#include "harness/targets/hatari/prg.h"
+#include "harness/targets/rom/bk2.h"
+#include "harness/targets/rom/rom_file.h"
+#include "harness/targets/rom/symbols.h"
+
+/* Identifying a ROM runs it for seconds, so only some inputs get that. */
+static void parse_rom(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    rom_file_t rom;
+    mapper_t mapper = hash_bytes(bytes, size) % 64 == 0 ? MAPPER_AUTO : MAPPER_SEGA;
+    if (outcome(rom_file_parse("input", bytes, size, mapper, &rom, &problem), &problem))
+        insist(rom.size > 0 && rom.cartridge.size <= CARTRIDGE_MAX_SIZE, "a ROM fits a cartridge");
+    rom_file_free(&rom);
+}
+
+static void parse_symbols(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    symbols_t symbols;
+    outcome(symbols_parse("input", bytes, size, &symbols, &problem), &problem);
+    for (size_t i = 0; i < symbols.count && i < 8; i++) {
+        console_place_t place;
+        char name[SYMBOL_TEXT_SIZE];
+        if (!symbols.items[i].name || !symbols_find(&symbols, symbols.items[i].name, &place))
+            continue;
+        place.offset++;
+        if (symbols_name(&symbols, place, name))
+            symbols_find(&symbols, name, &place);
+    }
+    symbols_free(&symbols);
+}
+
+static void parse_movie(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    movie_t movie;
+    if (outcome(bk2_parse("input", bytes, size, &movie, &problem), &problem))
+        free(movie.frames);
+}
+
+/* A zip's checksums keep mutations from the text inside it. */
+static void parse_movie_log(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    movie_t movie;
+    if (outcome(bk2_parse_log("input", bytes, size, &movie, &problem), &problem))
+        insist(movie.count > 0 && movie.frames[movie.count - 1] <= BUTTONS_ALL,
+               "a movie has frames");
+    free(movie.frames);
+}
+
+static void parse_program(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    prg_t prg;
+    prg_symbol_t symbol;
+    uint32_t offset;
+    if (!outcome(prg_parse(&prg, bytes, size, "input", &problem), &problem))
+        return;
+    prg_find_symbol(&prg, "main", &offset);
+    if (prg_symbol_before(&prg, prg_memory_size(&prg), &symbol))
+        prg_find_symbol(&prg, symbol.name, &offset);
+}
+
+static void parse_disk(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    disk_t disk;
+    if (!outcome(disk_parse(&disk, bytes, size, "input", &problem), &problem))
+        return;
+    if (disk.program)
+        parse_program(disk.program, disk.program_size);
+    free(disk.program);
+}
+
+/* These parsers read folders, in which one file is replaced by each input. */
+static const char *replaced_file;
+
+static void choose_file(const char *path)
+{
+    replaced_file = path;
+}
+
+static void replace_file(const uint8_t *bytes, size_t size)
+{
+    FILE *file = fopen(replaced_file, "wb");
+    insist(file != NULL, "the folder has been prepared");
+    fwrite(bytes, 1, size, file);
+    fclose(file);
+}
+
+static void parse_known(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    known_t known;
+    replace_file(bytes, size);
+    if (outcome(known_open(&known, "known", &problem), &problem))
+        for (size_t i = 0; i < known.count; i++)
+            known_original(&known, known_find(&known, &known.items[i].verdict));
+    known_close(&known);
+}
+
+static void parse_campaign(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    store_t store;
+    replace_file(bytes, size);
+    if (outcome(store_open(&store, "campaign", &problem), &problem)) {
+        tally_t total = store_total(&store);
+        json_decref(tally_to_json(&total));
+        tally_free(&total);
+    }
+    store_close(&store);
+}
+
+const parser_t file_parsers[] = {
+    {.name = "rom", .parse = parse_rom},
+    {.name = "symbols", .parse = parse_symbols},
+    {.name = "movie", .parse = parse_movie},
+    {.name = "movie-log", .parse = parse_movie_log},
+    {.name = "program", .parse = parse_program},
+    {.name = "disk", .parse = parse_disk},
+    {"known-mark", parse_known, true, choose_file, "known/mask-collision/mark.json"},
+    {"known-case", parse_known, true, choose_file, "known/mask-collision/case.json"},
+    {"campaign", parse_campaign, true, choose_file, "campaign/campaign.json"},
+    {0},
+};

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Sourced by scripts/fuzz-parsers: a few sound files for each parser to start from.
+
+zeros() { head -c "$1" /dev/zero; }
+
+movie_log() {
+    printf '%s\r\n' '[Input]' 'LogKey:#Reset|Pause|#P1 Up|P1 B1|' '|..|..|' '|.p|U1|' '[/Input]'
+}
+
+# Four bytes of text, one symbol and no relocations.
+atari_program() {
+    printf '\x60\x1a\0\0\0\4\0\0\0\0\0\0\0\0\0\0\0\x0e' && zeros 10
+    printf '\x4e\x71\x4e\x75_main\0\0\0\xa2\0\0\0\0\2\0\0\0\0'
+}
+
+# Four sectors: the parameters, the table, the root folder and that program.
+atari_disk() {
+    zeros 13 && printf '\1\1\0\1\x10\0\0\0\0\1\0' && zeros 1000
+    printf 'GAME    PRG' && zeros 15 && printf '\2\0\x32\0\0\0' && zeros 480
+    atari_program && zeros 462
+}
+
+# make_seeds PARSER ROOT TWINBEAM: fills seeds/, and makes any folder that the parser reads.
+make_seeds() {
+    local root=$2 twinbeam=$3 case=$2/corpus/sms/mask-collision.json
+    mkdir -p seeds
+    case $1 in
+    rom)
+        cp "$root/tests/console/vectors/io_mem.sms" seeds/whole
+        head -c 600 seeds/whole | tee game.sms >seeds/short
+        { zeros 8160 && printf 'SDSC\1\2\0\0\0\0\1\0\2\0\3\0TMR SEGA\0\0\0\0\0\0\0\x4a'; } >seeds/headers
+        zip -qX0 seeds/stored.zip game.sms && zip -qX seeds/packed.zip game.sms seeds/short
+        ;;
+    symbols)
+        printf '[labels]\n00:0885 start\n02:8000 level\n[definitions]\n0000c000 lives\n' >seeds/wla
+        printf 'DEF _main 0x1234\nDEF s__HEAP 0xC022\nDEF Fa\x24b\x240 0xC004\n' >seeds/sdcc
+        printf '_main = \x2406C8 ; addr, public\nlives EQU 0C00AH\n  0000C010  _x  y\n' >seeds/others
+        ;;
+    movie)
+        movie_log >'Input Log.txt' && printf 'Platform SMS\r\nPAL True\r\n' >Header.txt
+        zip -qX0 seeds/stored.zip ./*.txt && zip -qX seeds/packed.zip ./*.txt
+        ;;
+    movie-log) movie_log >seeds/log ;;
+    program) atari_program >seeds/program ;;
+    disk)
+        atari_disk >seeds/st
+        { printf '\x0e\x0f\0\4\0\0\0\0\0\0\x08\0' && atari_disk; } >seeds/msa
+        ;;
+    known-*)
+        "$twinbeam" mark "$case" accepted --reason seed --known known >/dev/null
+        cp "known/mask-collision/${1#known-}.json" seeds
+        ;;
+    campaign)
+        "$twinbeam" fuzz sms --fuzzer random --runs 10 --out campaign >/dev/null 2>&1 || [ $? = 1 ]
+        cp campaign/campaign.json seeds
+        ;;
+    case) cp "$root"/corpus/sms/*.json seeds ;;
+    settings) echo '{"pair": "sms1,pbc+no-mode5", "pal": true, "opt-in": ["all"]}' >seeds/settings ;;
+    esac
+}
