@@ -97,6 +97,12 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool folder_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool folder_make(const char *path, problem_t *problem)
 {
     char *parent = path_folder(path);

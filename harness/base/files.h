@@ -12,6 +12,7 @@ uint8_t *file_read(const char *path, size_t limit, size_t *size, problem_t *prob
 /* The file is whole or untouched, even after a kill, a full disk or a power cut. */
 bool file_write(const char *path, const void *bytes, size_t size, problem_t *problem);
 bool file_exists(const char *path);
+bool folder_exists(const char *path);
 
 /* With any missing parents. */
 bool folder_make(const char *path, problem_t *problem);

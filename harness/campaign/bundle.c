@@ -8,7 +8,7 @@
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
 
-enum { MAX_FILE_SIZE = 256 << 20 };
+enum { MAX_FILE_SIZE = 256 << 20, HEADER_LEVELS = 2 };
 
 typedef struct {
     const char *folder; /* which holds the bundle */
@@ -36,7 +36,7 @@ static void copy_file(const packer_t *packer, const char *from, const char *to)
     free(path);
 }
 
-/* A program's symbols share its stem, and a source's headers lie beside it. */
+/* A program's symbols share its stem. A source may include any header near it. */
 static bool goes_with(const char *other, const char *name)
 {
     const char *dot = strrchr(name, '.');
@@ -44,25 +44,42 @@ static bool goes_with(const char *other, const char *name)
            (dot && strncmp(other, name, (size_t)(dot - name) + 1) == 0);
 }
 
-/* Files from one folder stay together. Gives the copy's path, for the caller to free. */
+/* What cannot be read may have nothing to do with the target, so it is passed over. */
+static void copy_companions(const packer_t *packer, const char *from, const char *to,
+                            const char *name, int levels)
+{
+    json_t *names = folder_list(from), *entry;
+    size_t index;
+    json_array_foreach (names, index, entry) {
+        const char *other = json_string_value(entry);
+        char *source = path_join(from, other), *copy = path_join(to, other);
+        problem_t ignored = {0};
+        if (goes_with(other, name))
+            copy_file(&(packer_t){packer->folder, NULL, &ignored}, source, copy);
+        else if (levels > 0)
+            copy_companions(packer, source, copy, "", levels - 1);
+        free(copy);
+        free(source);
+    }
+    json_decref(names);
+}
+
+/* Files from one folder stay together, and a folder stands for the headers in it. Gives the copy's
+   path, for the caller to free. */
 static char *pack_file(const packer_t *packer, const char *path)
 {
     char *from = path_folder(path);
     char *to = text_new(BUNDLE_NAME "/%s", hash_text(hash_bytes(from, strlen(from))).digits);
-    json_t *names = folder_list(from), *name;
-    size_t index;
-    json_array_foreach (names, index, name) {
-        const char *other = json_string_value(name);
-        char *source = path_join(from, other), *copy = path_join(to, other);
-        problem_t ignored = {0}; /* it may be a folder, or nothing to do with the target */
-        if (goes_with(other, basename(path)))
-            copy_file(&(packer_t){packer->folder, NULL, &ignored}, source, copy);
-        free(copy);
-        free(source);
+    char *packed = path_join(to, basename(path)), *place = path_join(packer->folder, packed);
+    if (folder_exists(path)) {
+        folder_make(place, packer->problem);
+        copy_companions(packer, path, packed, "", HEADER_LEVELS);
+    } else {
+        copy_file(packer, path, packed);
+        copy_companions(packer, from, to, basename(path),
+                        text_ends_with(path, ".c") ? HEADER_LEVELS : 0);
     }
-    char *packed = path_join(to, basename(path));
-    copy_file(packer, path, packed);
-    json_decref(names);
+    free(place);
     free(to);
     free(from);
     return packed;

@@ -52,10 +52,8 @@ bool known_open(known_t *known, const char *folder, problem_t *problem)
 {
     json_t *names = folder_list(folder), *name;
     *known = (known_t){.items = allocate(json_array_size(names) + 1, sizeof *known->items)};
-    char *itself = path_join(folder, ".");
-    if (file_exists(folder) && !file_exists(itself))
+    if (file_exists(folder) && !folder_exists(folder))
         problem_set(problem, "%s: is no folder; name the folder of known findings", folder);
-    free(itself);
     size_t index;
     json_array_foreach (names, index, name) {
         char *path = path_join(folder, json_string_value(name));

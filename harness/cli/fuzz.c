@@ -33,7 +33,7 @@ static plan_t read_plan(fields_t *options)
     plan.until = field_texts(options, "until", ANY_NUMBER);
     plan.hosts = field_text(options, "hosts", NULL);
     plan.corpus_folder = field_text(options, "corpus", NULL);
-    if (plan.corpus_folder && !file_exists(plan.corpus_folder))
+    if (plan.corpus_folder && !folder_exists(plan.corpus_folder))
         field_refuse(options, "corpus", "%s: no such folder; name a campaign's",
                      plan.corpus_folder);
     read_budget(options, &plan);

@@ -50,7 +50,7 @@ gate blink 1 'blink:new blink:accepted'
 # A fix is proved by replay: the search would never find this one again.
 rm -r known
 echo deep >deep.toy
-jq '.input.numbers = "0b 16 21 2c"' out/findings/blink/case.json >start.json
+jq '.input.numbers = "38 40 48 50"' out/findings/blink/case.json >start.json
 expect_exit 1 twinbeam fuzz deep.toy --from start.json --runs 1 --out deep
 expect_exit 0 twinbeam mark deep/findings/deep/case.json fixed --reason mended --known known
 gate deep 1 'deep:returned'

@@ -29,11 +29,11 @@ static int count_between(const toy_t *toy, int low, int high)
     return count;
 }
 
-/* One input in 2^32 starts like this, so only guidance gets there. */
+/* Four steps, each taken by one number in 32, so only guidance gets to the end in a hurry. */
 static int depth_of(const toy_t *toy)
 {
     int depth = 0;
-    while (depth < MIN(toy->count, 4) && toy->numbers[depth] == 11 * (depth + 1))
+    while (depth < MIN(toy->count, 4) && toy->numbers[depth] / 8 == 7 + depth)
         depth++;
     return depth;
 }
