@@ -12,7 +12,7 @@ file(CREATE_LINK ../lib/twinbeam/twinbeam "${package_files}/twinbeam" SYMBOLIC)
 install(FILES "${package_files}/twinbeam" DESTINATION bin)
 
 install(DIRECTORY include/twinbeam DESTINATION include)
-install(DIRECTORY docs examples DESTINATION share/doc/twinbeam)
+install(DIRECTORY docs examples DESTINATION share/doc/twinbeam USE_SOURCE_PERMISSIONS)
 install(FILES README.md DESTINATION share/doc/twinbeam OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/twinbeam RENAME copyright)
 

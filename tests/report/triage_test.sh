@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# twinbeam triage in the terminal: order, marks, a game that has gone, and bad input.
+# shellcheck source=tests/report/findings.sh
+. "$SOURCE_DIR/tests/report/findings.sh"
+
+find_in_hostile_game out/game
+find_in scroll-ghost 200 out/ghost
+find_in sms 10 out/scenes
+find_in sms 100 out/scenes
+old=$(jq -r '.earlier[0]' out/scenes/campaign.json)
+
+# A folder of campaigns is all of them, and one that is named twice counts once.
+expect_exit 1 twinbeam triage out out/ghost/ --json
+expect_json stdout '.report == "out/report.html" and .runs == 303 and .frame_pairs > 0'
+expect_json stdout '[.findings[] | select(.id == "buffer-fold")] | length == 1'
+expect_json stdout 'all(.findings[]; .count > 0 and .summary != "" and .size.frames > 0 and
+                        (.input_hash | test("^[0-9a-f]{16}$")))'
+expect_json stdout '[.findings[] | [.state, .severity]] | . == sort and unique ==
+                    [["new", "bug"], ["new", "note"], ["open", "bug"]]'
+cp out/report.html first.html
+expect_exit 1 twinbeam triage out
+cmp first.html out/report.html
+expect_text stdout "$rom_title"
+expect_text stdout "Report: out/report.html"
+! grep -qF "$rom_title" out/report.html || fail "the title is markup in the page"
+
+# Marks are those of the gate, both ways.
+expect_exit 0 twinbeam triage out/ghost --mark buffer-fold --as accepted --reason $'old\e[2J news'
+expect_text stdout 'accepted: old?[2J news'
+expect_text out/ghost/report.html '"state":"accepted"'
+expect_exit 0 twinbeam gate scroll-ghost --runs 200
+expect_exit 0 twinbeam mark "out/scenes/findings/$old/case.json" accepted --known marks --reason why
+new=$(twinbeam triage out/scenes --json | jq -r '.findings[0].id' || true)
+expect_exit 1 twinbeam triage out/scenes --known marks --json \
+    --mark "$new" --as duplicate --of "$old" --reason same
+expect_json stdout "[.findings[-2:][] | {(.id): [.state, .mark.of]}] | add ==
+    {\"$old\": [\"accepted\", null], \"$new\": [\"duplicate\", \"$old\"]}"
+
+mkdir empty
+expect_refusal "campaign.json" twinbeam triage empty
+expect_refusal "absent" twinbeam triage out absent
+expect_refusal "cannot write" twinbeam triage out -o absent/report.html
+expect_refusal "--reason" twinbeam triage out --mark buffer-fold --as fixed
+expect_refusal "--as" twinbeam triage out --mark buffer-fold --as wontfix --reason why
+expect_refusal "no such finding" twinbeam triage out --mark nothing --as fixed --reason why
+expect_refusal "name one folder" twinbeam triage out --mark mask-collision --as fixed --reason why
+
+# A finding without its pictures is still listed; a story from a later twinbeam is refused.
+story=out/ghost/findings/buffer-fold/story.json
+jq '.version = 99' "$story" >later.json
+mv later.json "$story"
+expect_refusal "story.json" twinbeam triage out/ghost
+rm "$story"
+expect_exit 0 twinbeam triage out/ghost
+expect_text out/ghost/report.html "has no pictures"
+
+expect_exit 1 twinbeam replay out/ghost/findings/buffer-fold/case.json --animation fold.gif
+[ "$(head -c 6 fold.gif)" = GIF89a ] || fail "the animation is no GIF"
