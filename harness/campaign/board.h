@@ -52,6 +52,7 @@ typedef struct {
     atomic_bool ended;    /* it has ended in good order */
     atomic_bool failed;   /* the target broke, as `failure` says */
     problem_t failure;
+    pid_t process, parent;
     unsigned attempts; /* at the run in hand */
     size_t input_size; /* of the input in hand; 0 if its run number gives it */
     uint64_t starts;   /* how often it has been started */

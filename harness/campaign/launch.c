@@ -4,6 +4,7 @@
 #include <fts.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,9 +12,8 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
-#include "harness/campaign/board.h"
 
-enum { LOG_SIZE = 1 << 16 };
+enum { LOG_SIZE = 1 << 16, ORPHAN_SECONDS = 10 };
 
 static const char libfuzzer_program[] = "twinbeam-libfuzzer", afl_program[] = "twinbeam-afl",
                   afl_mutator[] = "twinbeam-afl-mutator.so";
@@ -47,6 +47,8 @@ static pid_t start(const launch_t *launch, process_t process, problem_t *problem
 static pid_t start_afl(const launch_t *launch, const target_t *target, const char *place,
                        problem_t *problem)
 {
+    /* Its fork server and worker then fall to us, and their processor time counts as ours. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     char *seeds = path_join(launch->scratch, "seeds"), *seed = path_join(seeds, "zero");
     char *program = path_beside_program(afl_program), *mutator = path_beside_program(afl_mutator);
     char *library = text_new("AFL_CUSTOM_MUTATOR_LIBRARY=%s", mutator);
@@ -116,11 +118,15 @@ bool launch_start(launch_t *launch, const target_t *target, problem_t *problem)
     return process > 0;
 }
 
-void launch_end(launch_t *launch)
+void launch_end(launch_t *launch, const job_t *job)
 {
     if (!launch->process)
         return;
     process_kill(launch->process);
+    if (launch->fuzzer == FUZZER_AFL && job->started) {
+        process_wait(job->parent, ORPHAN_SECONDS);
+        process_wait(job->process, ORPHAN_SECONDS);
+    }
     launch->process = 0;
     close(launch->log);
     folder_remove(launch->scratch);

@@ -2,8 +2,7 @@
 #ifndef HARNESS_CAMPAIGN_LAUNCH_H
 #define HARNESS_CAMPAIGN_LAUNCH_H
 
-#include <sys/types.h>
-
+#include "harness/campaign/board.h"
 #include "harness/campaign/campaign.h"
 
 typedef struct {
@@ -18,8 +17,8 @@ typedef struct {
 /* Whether the programs are there. */
 bool launch_check(fuzzer_t fuzzer, problem_t *problem);
 bool launch_start(launch_t *launch, const target_t *target, problem_t *problem);
-/* Kills the process if need be, and frees what it used. */
-void launch_end(launch_t *launch);
+/* Kills the process if need be, waits for all that it started, and frees what it used. */
+void launch_end(launch_t *launch, const job_t *job);
 /* Whether the process has exited. If so, says why as well as it can. */
 bool launch_has_died(const launch_t *launch, char *cause, size_t size);
 /* The memory that the process holds, and the disk that its scratch folder takes, in bytes. */

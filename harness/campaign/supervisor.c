@@ -132,7 +132,7 @@ static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t
         return problem_set(problem, "%.*s", (int)sizeof job->failure.message, job->failure.message);
     bool over = job->ended;
     if (over || died || is_stuck(supervisor, watch, job, now)) {
-        launch_end(&watch->launch);
+        launch_end(&watch->launch, job);
         return over || mourn(supervisor, watch, job, cause, problem);
     }
     if (now - watch->weighed > WEIGHING_INTERVAL) {
@@ -188,7 +188,8 @@ bool supervise(campaign_t *campaign, problem_t *problem)
                        .scratch = text_new("%s/job-%d-%zu", campaign->keeper.work, getpid(), i)};
     bool ran = board && watch_over(&(supervisor_t){campaign, board, watches}, problem);
     for (size_t i = 0; i < campaign->plan.jobs; i++) {
-        launch_end(&watches[i].launch);
+        if (board)
+            launch_end(&watches[i].launch, &board->jobs[i]);
         free(watches[i].launch.scratch);
     }
     ran = ran && inbox_collect(campaign, board, true, problem);

@@ -273,6 +273,8 @@ worker_t *worker_open(problem_t *problem)
     worker->board = board;
     worker->index = index;
     worker->job = &board->jobs[index];
+    worker->job->process = getpid();
+    worker->job->parent = getppid();
     worker->job->started = true;
     json_t *spec = json_loads(board->spec, 0, NULL);
     worker->target = target_open(spec, NULL, problem);
