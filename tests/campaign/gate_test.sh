@@ -32,7 +32,7 @@ expect_refusal 'not a known finding' twinbeam mark out/findings/lucky/case.json 
     --of eight --reason same --known known
 expect_refusal itself twinbeam mark known/seven/case.json duplicate --of seven --reason no --known known
 expect_refusal --reason twinbeam mark out/findings/lucky/case.json fixed --known known
-expect_refusal 'is no mark' twinbeam mark out/findings/lucky/case.json done --reason x
+expect_refusal 'is no mark' twinbeam mark out/findings/lucky/case.json closed --reason x
 expect_exit 0 twinbeam mark out/findings/lucky/case.json duplicate --of seven --reason '</x>' --known known
 gate lucky 1 'lucky:returned seven:fixed'
 expect_exit 0 twinbeam mark known/seven/case.json accepted --reason 'Meant so' --known known

@@ -67,6 +67,7 @@ export PARALLEL_SSH="ssh -F $net/ssh" PARALLEL_HOME=$net
 
 toy="it's \$(touch ran) {} {= system('touch ran') =}.toy"
 echo seven teens blink common rare >"$toy"
+# shellcheck disable=SC2016 # it must stay text
 search=(fuzz "$toy" --fuzzer random --runs 2000 --colour '; touch ran; `touch ran`' --json)
 expect_exit 1 twinbeam "${search[@]}" --out here
 mv stdout here.json

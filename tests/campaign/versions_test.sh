@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# What version 1 wrote still opens, and a newer version is refused. Never regenerate version-1/.
+# What version 1 wrote still opens, and a newer version is refused. Never regenerate version1/.
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 
-cp -r "$SOURCE_DIR/tests/campaign/version-1/." .
+cp -r "$SOURCE_DIR/tests/campaign/version1/." .
 
 expect_exit 1 twinbeam merge campaign --out merged --json
 facts='[.runs, .frame_pairs, .corpus, (.findings[] | [.id, .severity, .causes, .count, .size])]'
