@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     int death;          /* the frame, or 0 */
     int new_bat_pixels; /* at the left edge, in that frame */
-    int lamps, last_tile_column;
+    int lamps;          /* lit by the last frame */
     uint64_t hashes[LONGEST_RUN];
 } outcome_t;
 
@@ -96,7 +96,6 @@ static outcome_t play(plan_t plan)
         }
     }
     outcome.lamps = console.cells[cell_of(&symbols, "lamps_lit")];
-    outcome.last_tile_column = console.cells[cell_of(&symbols, "columns_drawn")];
     symbols_free(&symbols);
     rom_file_free(&rom);
     return outcome;
@@ -172,9 +171,10 @@ static void a_jump_near_a_bat_kills_on_both(void **state)
 static void from_clean_memory_the_demo_loops_alike(void **state)
 {
     (void)state;
-    const plan_t plan = {.frames = 1400};
+    const plan_t plan = {.frames = 1200};
     outcome_t master = play_on("sms2", plan), converter = play_on("pbc", plan);
     assert_int_equal(converter.death, 0);
+    assert_int_equal(converter.lamps, 2);
     assert_int_equal(frames_that_differ(&master, &converter), 0);
 }
 

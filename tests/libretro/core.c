@@ -112,7 +112,7 @@ static void plant_fault(void)
 {
     uint8_t *regs = console.vdp.regs;
     if (option_is("fault", "scroll"))
-        regs[REG_SCROLL_X] &= (uint8_t)~0x10;
+        regs[REG_SCROLL_X] = regs[REG_SCROLL_Y] = 0;
     if (option_is("fault", "crash") && regs[REG_SCROLL_X] != 0)
         raise(SIGSEGV);
     for (volatile bool stuck = option_is("fault", "hang") && regs[REG_SCROLL_X] != 0; stuck;)

@@ -94,8 +94,6 @@ static void compile_start(compiler_t *compiler)
 {
     const uint8_t *regs = compiler->script->regs;
     emit(compiler, LD_DE, status_mask(compiler) << 8 | interrupt_bit(compiler));
-    for (unsigned number = REG_NAME_TABLE; number < VDP_REGISTERS; number++)
-        send_command(compiler, time_of(-8, 0), CODE_REGISTER, number << 8 | regs[number]);
     for (unsigned number = REG_MODE0; number <= REG_MODE1; number++)
         send_command(compiler, time_of(-2, 2 * SCENE_FIRST_CYCLE), CODE_REGISTER,
                      number << 8 | regs[number]);

@@ -7,7 +7,7 @@ enum {
     CART_CRAM = 0x0800,
     CART_IS_PAL = 0x0820,
     CART_ROW_COUNT = 0x0821,
-    CART_HEIGHT_COMMANDS = 0x0822, /* registers 0 and 1, with the display off */
+    CART_REGISTERS = 0x0822, /* commands for all; of the modes only the height */
     CART_ROWS = 0x0840,
     CART_VERDICT_TEXTS = 0x08C0,
     CART_SCREEN_TEXT = 0x0A00,

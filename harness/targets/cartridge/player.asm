@@ -7,7 +7,7 @@
 SCENE_CRAM      equ $0800
 SCENE_IS_PAL    equ $0820
 ROW_COUNT       equ $0821
-HEIGHT_COMMANDS equ $0822
+SCENE_REGISTERS equ $0822
 ROWS            equ $0840
 VERDICT_TEXTS   equ $08C0
 SCREEN_TEXT     equ $0A00
@@ -91,8 +91,8 @@ start:
         ld (FINISHED),a
         call reset_video
         call empty_line_buffer
-        ld hl,HEIGHT_COMMANDS           ; early, as some emulators take a frame to change height
-        ld bc,4 * 256 + PORT_CONTROL
+        ld hl,SCENE_REGISTERS           ; early, as some emulators take a frame to settle
+        ld bc,22 * 256 + PORT_CONTROL
         otir
         ld de,CRAM_WRITE
         ld hl,SCENE_CRAM

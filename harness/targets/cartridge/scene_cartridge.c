@@ -29,13 +29,15 @@ bool scene_cartridge_load(scene_cartridge_t *cartridge, problem_t *problem)
     return whole;
 }
 
-static void write_height_commands(const uint8_t *regs, uint8_t *rom)
+static void write_register_commands(const uint8_t *regs, uint8_t *rom)
 {
     unsigned m2 = regs[REG_MODE0] & MODE0_M2;
-    writer_t writer = {rom + CART_HEIGHT_COMMANDS, 2 * sizeof(uint16_t), 0};
+    writer_t writer = {rom + CART_REGISTERS, VDP_REGISTERS * sizeof(uint16_t), 0};
     write_u16(&writer, CODE_REGISTER << 14 | REG_MODE0 << 8 | MODE0_MODE4 | m2);
     write_u16(&writer, CODE_REGISTER << 14 | REG_MODE1 << 8 |
                            (m2 ? regs[REG_MODE1] & (MODE1_M1 | MODE1_M3) : 0));
+    for (unsigned number = REG_NAME_TABLE; number < VDP_REGISTERS; number++)
+        write_u16(&writer, CODE_REGISTER << 14 | number << 8 | regs[number]);
 }
 
 bool scene_cartridge_fill(scene_cartridge_t *cartridge, const script_t *script, keeping_t keeping,
@@ -54,7 +56,7 @@ bool scene_cartridge_fill(scene_cartridge_t *cartridge, const script_t *script, 
     memcpy(rom + CART_CRAM, script->cram, sizeof script->cram);
     memcpy(rom + CART_VRAM, script->vram, sizeof script->vram);
     rom[CART_IS_PAL] = script->pal;
-    write_height_commands(script->regs, rom);
+    write_register_commands(script->regs, rom);
     panel_write_blank(cartridge);
     bool compiled = compile_script(cartridge, script, problem);
     scene_cartridge_seal(cartridge);

@@ -138,8 +138,9 @@ void rom_survey(target_t *target, const void *any_inputs, size_t count, survey_t
         executed += map[i];
 
     int screens = surveyor->screen_count;
-    survey->figures = json_pack("{s:I, s:I, s:i}", "rom_bytes_executed", (json_int_t)executed,
-                                "rom_bytes", (json_int_t)game->file.size, "screens", screens);
+    json_object_update_new(survey->figures,
+                           json_pack("{s:I, s:I, s:i}", "rom_bytes_executed", (json_int_t)executed,
+                                     "rom_bytes", (json_int_t)game->file.size, "screens", screens));
     text_format(survey->sentence, sizeof survey->sentence,
                 "The search ran %s%zu bytes of the ROM's %zu as code, and reached %d%s distinct "
                 "screen%s.",
