@@ -105,9 +105,9 @@ void collect_count(campaign_t *campaign, const char *key, uint64_t count)
     else if (id)
         tally_sight(tally, id, (sighting_t){.count = count});
     json_t *counts = json_object_get(campaign->journal, "counts");
+    uint64_t total = json_count_at(counts, key) + count;
     if (counts)
-        json_object_set_new(counts, key,
-                            json_integer((json_int_t)(json_count_at(counts, key) + count)));
+        json_object_set_new(counts, key, json_integer((json_int_t)total));
 }
 
 json_t *journal_new(void)
