@@ -137,7 +137,7 @@ static void put_script(const packer_t *packer, const campaign_t *campaign)
 {
     const plan_t *plan = &campaign->plan;
     char *program = path_beside_program("twinbeam");
-    fputs("program=$(command -v", packer->script);
+    fputs("rm -rf \"$1\"\nprogram=$(command -v", packer->script);
     put_word(packer, "", program);
     fputs(" || echo twinbeam)\ntime=\n[ \"$3\" = 0 ] || time=--time=$3\n", packer->script);
     free(program);

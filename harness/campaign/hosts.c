@@ -28,6 +28,11 @@ enum {
 /* Should we be killed, GNU parallel gets a signal that lets it end its ssh sessions. */
 #define PARALLEL_ON "setpriv", "--pdeathsig=TERM", "parallel", "--will-cite", "--sshlogin"
 
+/* GNU parallel sends no files to this machine, ":", so there a shard goes to the round's folder.
+   ssh does not pass the variable on. */
+#define ROUND_VARIABLE "TWINBEAM_ROUND"
+#define SHARD_COMMAND "sh -c 'cd \"$" ROUND_VARIABLE "\". && . " BUNDLE_SCRIPT "' shard {1} {2} "
+
 typedef struct {
     campaign_t *campaign;
     char *folder;
@@ -182,8 +187,8 @@ static char *shard_command(const campaign_t *campaign)
 {
     uint64_t deadline = campaign_deadline(campaign), now = clock_milliseconds();
     if (deadline == UINT64_MAX)
-        return text_new("sh " BUNDLE_SCRIPT " {1} {2} 0");
-    return text_new("sh " BUNDLE_SCRIPT " {1} {2} {=1 $_ = $^T + %ju - time; $_ > 0 or skip() =}",
+        return text_new(SHARD_COMMAND "0");
+    return text_new(SHARD_COMMAND "{=1 $_ = $^T + %ju - time; $_ > 0 or skip() =}",
                     (uintmax_t)(MAX(deadline, now) - now) / 1000 + 1);
 }
 
@@ -193,6 +198,7 @@ static pid_t start_shards(const round_t *round, int list, int output, problem_t 
     char *here = text_new("/proc/%d/fd/%d/./", getpid(), round->descriptor);
     char *bundle = text_new("%s" BUNDLE_NAME, here), *archive = text_new("%s{1}.tar", here);
     char *command = shard_command(round->campaign);
+    setenv(ROUND_VARIABLE, here, 1);
     const char *const argv[] = {PARALLEL_ON,
                                 round->campaign->plan.hosts,
                                 "--colsep= ",
