@@ -49,7 +49,8 @@ typedef enum { AT_LEAST, AT_MOST } goal_t;
 void summary_row(FILE *summary, const char *measure, samples_t samples, goal_t goal, double bound);
 
 console_rates_t measure_console(bench_t *bench, const char *path);
-campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer);
+campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer,
+                                 int length);
 /* Inputs examined per second, with the fast code and with the plain. */
 void measure_renderers(bench_t *bench, const char *name, double *fast, double *plain);
 /* Adds the seconds that shrinking takes for up to `findings` findings among `runs` inputs. */

@@ -23,11 +23,11 @@ static uint64_t count_in(const json_t *object, const char *key)
     return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
-campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer)
+campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer, int length)
 {
     char *out = path_join(bench->folder, "campaign"),
          *path = path_join(bench->folder, "result.json");
-    char *time = text_new("%ds", bench->seconds);
+    char *time = text_new("%ds", length);
     const char *const argv[] = {
         bench->twinbeam, "fuzz", target,   "--fuzzer", fuzzer, "--time", time,
         "--out",         out,    "--json", NULL};

@@ -10,11 +10,14 @@
 
 enum { DEFAULT_SECONDS = 10, MAX_SECONDS = 3600, GAME_FRAMES = 900, TROUBLE = 2 };
 
+/* A game spends its first seconds on shrinking and picturing what it finds at once. */
+enum { GAME_LENGTHS = 6 };
+
 static const char USAGE[] =
     "usage: scripts/bench [--peer CORE.so] [--seconds N] [--only PART]... [ROM...]\n"
     "       scripts/bench power [--help]\n"
     "  --peer CORE.so  compare with this libretro core, in process; otherwise with MAME\n"
-    "  --seconds N     the length of each campaign (10)\n"
+    "  --seconds N     the length of a campaign (10); a game's is six times that\n"
     "  --only PART     console, campaign, renderers, fuzzers, shrinking or growth\n"
     "Without a ROM it measures the bundled game.\n";
 
@@ -54,7 +57,8 @@ static void campaign_part(bench_t *bench, FILE *summary)
          "Drawn once | Reused |\n|---|--:|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < bench->rom_count; i++) {
         double peers = measure_console(bench, bench->roms[i]).peer_hashed / 2;
-        campaign_rate_t rate = measure_campaign(bench, bench->roms[i], "libfuzzer");
+        campaign_rate_t rate =
+            measure_campaign(bench, bench->roms[i], "libfuzzer", GAME_LENGTHS * bench->seconds);
         if (!going(bench))
             return;
         frame_counts_t frames = rate.frames;
@@ -89,9 +93,11 @@ static void fuzzers_part(bench_t *bench, FILE *summary)
     samples_t libfuzzer_ratios = {0}, afl_ratios = {0};
     puts("\n| Frame pairs per CPU-second | random | libFuzzer | AFL++ |\n|---|--:|--:|--:|");
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        double libfuzzer = measure_campaign(bench, targets[i], "libfuzzer").pairs_per_second;
-        double blind = measure_campaign(bench, targets[i], "random").pairs_per_second;
-        double afl = measure_campaign(bench, targets[i], "afl").pairs_per_second;
+        int length = (targets[i] == bench->roms[0] ? GAME_LENGTHS : 1) * bench->seconds;
+        double libfuzzer =
+            measure_campaign(bench, targets[i], "libfuzzer", length).pairs_per_second;
+        double blind = measure_campaign(bench, targets[i], "random", length).pairs_per_second;
+        double afl = measure_campaign(bench, targets[i], "afl", length).pairs_per_second;
         if (!going(bench))
             return;
         samples_add(&libfuzzer_ratios, libfuzzer / blind);

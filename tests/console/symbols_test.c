@@ -83,8 +83,10 @@ static void sdcc(void **state)
     expect_name(in_ram(0xC030), "");
     parse("Area    Addr        Size        Decimal Bytes (Attributes)\n"
           "_DATA   0000C010    00000005 =  5. bytes (REL,CON)\n"
-          "     0000C010  _apples                   orchard\n");
+          "     0000C010  _apples                   orchard\n"
+          "User Base Address Definitions\n_CODE = 0x0100\n");
     expect_name(in_ram(0xC011), "_apples+1");
+    expect_name(in_rom(0x100), "");
 }
 
 static void z88dk(void **state)

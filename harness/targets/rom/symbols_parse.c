@@ -123,7 +123,9 @@ static void read_other_formats(parser_t *parser, char *const *words)
     if ((strcasecmp(words[0], "DEF") == 0 && read_marked_hex(words[2], &value)) ||
         (strlen(words[0]) == 8 && !words[3][0] && read_hex(words[0], "", &value))) {
         add_from_sdcc(parser, words[1], value);
-    } else if (strcmp(words[1], "=") == 0 && read_marked_hex(words[2], &value)) {
+    } else if (strcmp(words[1], "=") == 0 && words[2][0] == '$' &&
+               read_marked_hex(words[2], &value)) {
+        /* Not 0x: that is an SDCC map saying where an area was put. */
         if (!has_prefix(words[3], "const") && !is_compiler_label(words[0]))
             add(parser, words[0], value, false);
     } else if (strcasecmp(words[1], "EQU") == 0 && read_marked_hex(words[2], &value)) {
