@@ -80,21 +80,59 @@ planar_t *evidence_watch(const witness_t *witnesses, int count, rig_t *rig, cons
     return history;
 }
 
+/* The pixels of the witness's own position that no living actor covers. */
+static uint16_t open_pixels(const witness_t *witness, const rig_t *rig)
+{
+    int frame = rig->world->frame.number;
+    uint16_t open = ALL_PIXELS;
+    for (int id = 0; id < rig->play->actor_count; id++) {
+        const actor_t *actor = &rig->play->actors[id];
+        if (frame < actor->first || frame > actor->last)
+            continue;
+        point_t at = play_actor_at(rig->play, &rig->bench->rules, actor, frame);
+        uint16_t mask;
+        image_pixels(&rig->world->images[id], witness->at.x - at.x, witness->at.y - at.y, &mask);
+        open &= (uint16_t)~mask;
+    }
+    return open;
+}
+
+/* One cell, with sprites and without, as the last frame left it. */
+typedef struct {
+    planar_t cell, scenery;
+    bool drawn_beyond; /* a sprite was drawn at its own position while it stood for another */
+} trace_t;
+
+static void follow_cell(witness_t *witness, const rig_t *rig, trace_t *trace, planar_t cell)
+{
+    planar_t scenery = planar_fetch(rig->sides[witness->side].ram, witness->address);
+    uint16_t open = cell == scenery ? ALL_PIXELS : open_pixels(witness, rig);
+    /* A sprite that is drawn on a cell just as it is refilled carries nothing over. */
+    bool is_fresh = scenery != trace->scenery && !trace->drawn_beyond && open &&
+                    !(planar_unlike(cell, scenery) & open);
+    if (cell == scenery || is_fresh)
+        witness->is_carried = trace->drawn_beyond = false;
+    point_t alias;
+    if (cell != scenery && !trace->drawn_beyond &&
+        witness_find_alias(witness, rig, scenery, &alias)) {
+        witness->is_carried = true;
+        witness->carried_from = alias;
+        trace->drawn_beyond = open != ALL_PIXELS && cell != trace->cell;
+    }
+    trace->cell = cell;
+    trace->scenery = scenery;
+}
+
 void evidence_find_carried(witness_t *witnesses, int count, rig_t *rig, const play_t *play)
 {
-    int side = witnesses->side, frames = witnesses[count - 1].frame;
+    int frames = witnesses[count - 1].frame;
     planar_t *history = evidence_watch(witnesses, count, rig, play, EVERY_ACTOR);
-    rig_start(rig, play, 0, 1u << side);
+    trace_t *traces = allocate(count, sizeof *traces);
+    rig_start(rig, play, 0, 1u << witnesses->side);
     for (int frame = 0; frame < frames && rig_step(rig); frame++)
-        for (int i = count - 1; i >= 0 && witnesses[i].frame > frame; i--) {
-            witness_t *witness = &witnesses[i];
-            planar_t scenery = planar_fetch(rig->sides[side].ram, witness->address);
-            if (scenery == history[frame * count + i])
-                witness->is_carried = false;
-            else if (!witness->is_carried)
-                witness->is_carried =
-                    witness_find_alias(witness, rig, scenery, &witness->carried_from);
-        }
+        for (int i = count - 1; i >= 0 && witnesses[i].frame > frame; i--)
+            follow_cell(&witnesses[i], rig, &traces[i], history[frame * count + i]);
+    free(traces);
     free(history);
 }
 
