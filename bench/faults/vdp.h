@@ -6,6 +6,6 @@
 #include "harness/targets/scene/player.h"
 
 /* A process has one such chip: this replaces the faults that it had. */
-const scene_chip_t *faulty_chip(fault_set_t planted);
+const scene_chip_t *faulty_chip(fault_set_t faults_to_plant);
 
 #endif

@@ -150,6 +150,34 @@ static void a_fault_in_random_scenery_shrinks_to_one_entry(void **state)
     target_close(target);
 }
 
+static uint8_t read_status_keeping_half_a_command(vdp_t *vdp, int cycle)
+{
+    bool half_sent = vdp->second_byte_next;
+    uint8_t value = vdp_read_status(vdp, cycle);
+    vdp->second_byte_next = half_sent;
+    return value;
+}
+
+static void a_slip_in_the_ports_is_one_finding_whatever_its_symptom(void **state)
+{
+    (void)state;
+    target_t *target = open_scenes("sms", "{}");
+    scene_chip_t chip = scene_model_chip;
+    chip.read_status = read_status_keeping_half_a_command;
+    stage_replace_side_b(target, &chip);
+    json_t *symptoms = json_object();
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        scene_t scene;
+        verdict_t verdict = find(target, seed, CAUSE_UNEXPLAINED, &scene);
+        shrink(target, &scene, &verdict, NULL);
+        assert_string_equal(verdict.id, "unexplained-half-command");
+        json_object_set_new(symptoms, verdict.symptom, json_true());
+    }
+    assert_true(json_object_size(symptoms) > 1);
+    json_decref(symptoms);
+    target_close(target);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +185,7 @@ int main(void)
         cmocka_unit_test(a_shrunk_scene_keeps_its_cause_and_shrinks_no_further),
         cmocka_unit_test(a_fault_inside_a_known_trigger_is_unexplained),
         cmocka_unit_test(a_fault_in_random_scenery_shrinks_to_one_entry),
+        cmocka_unit_test(a_slip_in_the_ports_is_one_finding_whatever_its_symptom),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

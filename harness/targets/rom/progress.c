@@ -17,6 +17,30 @@ static bool any_settled_higher(const progress_t *progress, const uint8_t *ram, u
     return any;
 }
 
+static void set_feature(uint8_t *features, uint32_t key)
+{
+    features[(key * 0x9E3779B1U >> 16) % COUNTER_FEATURES] = 1;
+}
+
+/* A room that is reached with a key is not the room without it, so a climb also counts together
+   with each recent one that still stands. */
+static void note_climb(progress_t *progress, const uint8_t *ram, uint32_t cell, uint8_t *features)
+{
+    const uint32_t key = cell * COUNTER_LIMIT + ram[cell];
+    set_feature(features, key);
+    uint16_t standing[RECENT_COUNTERS] = {(uint16_t)cell};
+    int count = 1;
+    for (int i = 0; i < progress->recent_count && count < RECENT_COUNTERS; i++) {
+        uint16_t other = progress->recent[i];
+        if (other == cell || ram[other] != progress->highest[other])
+            continue;
+        standing[count++] = other;
+        set_feature(features, key + (other + 1u) * CONSOLE_RAM_SIZE * COUNTER_LIMIT);
+    }
+    memcpy(progress->recent, standing, sizeof standing);
+    progress->recent_count = count;
+}
+
 /* Clocks, positions and random numbers do not go up by one and then stay. */
 bool progress_note(progress_t *progress, const stretch_t *stretch, uint8_t *features)
 {
@@ -30,8 +54,7 @@ bool progress_note(progress_t *progress, const stretch_t *stretch, uint8_t *feat
             if (value != progress->last[cell] || value <= progress->highest[cell])
                 continue;
             if (value == progress->highest[cell] + 1 && value < COUNTER_LIMIT) {
-                features[((cell * COUNTER_LIMIT + value) * 0x9E3779B1U >> 16) % COUNTER_FEATURES] =
-                    1;
+                note_climb(progress, ram, cell, features);
                 climbed = true;
             }
             progress->highest[cell] = value;
