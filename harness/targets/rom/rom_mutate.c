@@ -41,7 +41,7 @@ static void fill_registers(rom_input_t *input, rng_t *rng, int value)
         rng_fill(rng, bytes, sizeof bytes);
     memcpy(input->registers, bytes, VDP_REGISTERS);
     /* Whatever starts a cartridge leaves the stack near the top of RAM. */
-    input->sp = 0xDFC0 | bytes[VDP_REGISTERS];
+    input->sp = (uint16_t)(0xDFC0 | bytes[VDP_REGISTERS]);
 }
 
 static buttons_t pick_buttons(rng_t *rng, int frame)
