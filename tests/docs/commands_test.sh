@@ -6,7 +6,7 @@ source "$SOURCE_DIR/tests/lib.sh"
 ln -s "$SOURCE_DIR/corpus" corpus
 
 mapfile -t commands < <(sed -n 's/^    \(\$ \)\?twinbeam //p' "$SOURCE_DIR"/docs/*.md |
-    grep -E '^(quirks|[a-z]+ corpus/|fuzz [a-z-]+ --until )' | grep -v '^confirm' | sed 's/ *#.*//' | sort -u)
+    grep -E '^(quirks|[a-z]+ corpus/|fuzz [a-z-]+ --until )' | grep -v '^confirm\|\[' | sed 's/ *#.*//' | sort -u)
 [ ${#commands[@]} -ge 5 ] || fail "found only these commands: ${commands[*]}"
 for command in "${commands[@]}"; do
     read -ra words <<<"$command"
