@@ -63,6 +63,19 @@ static void what_blinks_adds_up(void **state)
     expect(judged(0, 0), SEVERITY_BUG, "picture", 301);
 }
 
+static void a_flicker_is_not_the_onset(void **state)
+{
+    (void)state;
+    animate(0);
+    spoil(281, 283);
+    spoil(301, 400);
+    judge_t judge = {
+        .sides = {runs[0], runs[1]}, .frames = FRAMES, .frames_a_second = 60, .lasting = 60};
+    judge_advance(&judge, FRAMES);
+    assert_int_equal(judge.frame, 281);
+    assert_int_equal(judge.worst.onset, 301);
+}
+
 static void start_up_ends_at_three_seconds(void **state)
 {
     (void)state;
@@ -129,6 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_second_makes_a_bug),
         cmocka_unit_test(what_blinks_adds_up),
+        cmocka_unit_test(a_flicker_is_not_the_onset),
         cmocka_unit_test(start_up_ends_at_three_seconds),
         cmocka_unit_test(late_pictures_are_a_note),
         cmocka_unit_test(lag_excuses_only_what_follows_a_press),

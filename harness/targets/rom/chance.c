@@ -42,7 +42,7 @@ bool differs_only_by_chance(const match_t *match, const trial_t *trial, frame_co
 {
     const judge_t *judge = &match->judge;
     if (judge->symptom != SYMPTOM_PICTURE || !judge->r_first_read ||
-        judge->r_first_read > judge->frame)
+        judge->r_first_read > judge->worst.onset)
         return false;
     const trial_t to_a_bug = {.enough = SEVERITY_BUG};
     match_t *fixed = match_open(match->game, match->input, trial);
@@ -50,9 +50,9 @@ bool differs_only_by_chance(const match_t *match, const trial_t *trial, frame_co
     match_play_plainly(fixed, &to_a_bug, counts);
 
     /* If both had read the same values, the series only led the game away from the fault. */
-    bool chance = judge->r_parted && judge->r_parted <= judge->frame;
+    bool chance = judge->r_parted && judge->r_parted <= judge->worst.onset;
     if (fixed->judge.symptom >= SYMPTOM_PICTURE) {
-        fixed->graft_frame = (fixed->judge.frame - 2) / STRETCH_FRAMES * STRETCH_FRAMES;
+        fixed->graft_frame = (fixed->judge.worst.onset - 2) / STRETCH_FRAMES * STRETCH_FRAMES;
         match_play_plainly(fixed, &to_a_bug, counts);
         chance = fixed->judge.symptom < SYMPTOM_PICTURE;
     }

@@ -83,6 +83,11 @@ static void extend_episode(judge_t *judge, int frame)
         judge->episode_drifts |= judge->changed_late[0] && judge->changed_late[1] &&
                                  judge->first_press && judge->first_press < frame;
     }
+    episode->unbroken = episode->last == frame - 1 ? episode->unbroken + 1 : 1;
+    if (episode->unbroken > episode->longest) {
+        episode->longest = episode->unbroken;
+        episode->onset = frame - episode->unbroken + 1;
+    }
     episode->last = frame;
     episode->differing++;
     if (episode->first == judge->worst.first ||

@@ -34,6 +34,9 @@ typedef enum {
 /* Frames count from 1. */
 typedef struct {
     int first, last, differing;
+    int unbroken; /* differing frames in a row, up to the last */
+    /* Where the longest such run starts: a brief flicker before it may have another cause. */
+    int onset, longest;
 } episode_t;
 
 typedef struct {
