@@ -29,10 +29,9 @@ static int cycle_in_line(const console_bus_t *bus)
 static __attribute__((noinline)) void start_due_lines(console_bus_t *bus)
 {
     console_t *console = bus->console;
-    do {
-        vdp_start_line(&console->vdp, bus->picture);
-        console->line_start += VDP_CYCLES_PER_LINE;
-    } while (cycle_in_line(bus) >= VDP_CYCLES_PER_LINE);
+    int due = cycle_in_line(bus) / VDP_CYCLES_PER_LINE;
+    vdp_start_lines(&console->vdp, bus->picture, due);
+    console->line_start += due * VDP_CYCLES_PER_LINE;
     z80_set_irq(&bus->core, vdp_irq(&console->vdp));
 }
 

@@ -1,6 +1,8 @@
 /* The video chip's frame: modes, counters, interrupts, and what each line does. */
 #include "models/sega/vdp_internal.h"
 
+#include "models/common/util.h"
+
 enum { HEIGHT_M1 = 224, HEIGHT_M3 = 240 };
 
 void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal)
@@ -79,42 +81,45 @@ static uint8_t backdrop_index(const vdp_t *vdp)
 }
 
 /* Outside Mode 4 the line is black: the Genesis shows that, and the TMS modes are not drawn. */
-static void run_blank_line(vdp_t *vdp, vdp_frame_t *frame)
+static void run_blank_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame)
 {
-    uint8_t colour = 0;
+    line->mask_width = VDP_WIDTH;
     if (vdp_in_mode4(vdp)) {
         vdp_scan_with_display_off(vdp);
-        colour = vdp->cram[backdrop_index(vdp)];
+        line->cram[0] = vdp->cram[backdrop_index(vdp)];
         if (vdp->unwritten.cram >> backdrop_index(vdp) & 1)
             vdp->unwritten.used |= vdp->unwritten.watch & UNWRITTEN_COLOUR;
     }
     if (frame)
-        vdp_output_line(vdp, &(vdp_line_t){.cram = {colour}, .mask_width = VDP_WIDTH}, NULL, frame);
+        vdp_output_line(vdp, line, NULL, frame);
 }
 
-static void run_displayed_line(vdp_t *vdp, vdp_frame_t *frame)
+static inline void show_line(vdp_t *vdp, const vdp_line_t *line, const uint8_t *cells,
+                             vdp_frame_t *frame)
 {
-    /* A copy, because compilers clear a struct of this size with a slow string instruction. */
-    static const vdp_line_t empty;
-    vdp_line_t line = empty;
-    memcpy(line.cram, vdp->cram, sizeof line.cram);
-    line.backdrop = backdrop_index(vdp);
-    line.mask_width = vdp_masked(vdp) ? VDP_MASK_WIDTH : 0;
+    if (vdp_watches(vdp, UNWRITTEN_BACKGROUND | UNWRITTEN_COLOUR))
+        vdp_note_picture_uses(vdp, line, cells);
+    if (frame)
+        vdp_output_line(vdp, line, cells, frame);
+}
 
-    int ninth = vdp_select_sprites(vdp, vdp->line, &line);
+static void run_displayed_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame)
+{
+    memcpy(line->cram, vdp->cram, sizeof line->cram);
+    line->backdrop = backdrop_index(vdp);
+    line->mask_width = vdp_masked(vdp) ? VDP_MASK_WIDTH : 0;
+
+    int ninth = vdp_select_sprites(vdp, vdp->line, line);
     if (ninth)
         vdp_raise_overflow(vdp, ninth);
-    vdp_plan_background(vdp, &line);
+    vdp_plan_background(vdp, line);
 
     uint8_t buffer[VDP_WIDTH];
-    const uint8_t *cells = vdp_buffer_picture_line(vdp, &line, buffer) ? buffer : NULL;
-    if (vdp_watches(vdp, UNWRITTEN_BACKGROUND | UNWRITTEN_COLOUR))
-        vdp_note_picture_uses(vdp, &line, cells);
-    if (frame)
-        vdp_output_line(vdp, &line, cells, frame);
+    show_line(vdp, line, vdp_buffer_picture_line(vdp, line, buffer) ? buffer : NULL, frame);
 }
 
-void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame)
+/* Gives `line`, with the plan of a line of the picture; or null in the border. */
+static vdp_line_t *start_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame)
 {
     if (vdp->overlaps.any)
         vdp_settle_overlaps(vdp, vdp_dot(VDP_CYCLES_PER_LINE));
@@ -133,12 +138,59 @@ void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame)
     if (vdp->line >= vdp->height) {
         if (displaying)
             vdp_buffer_border_line(vdp);
-        return;
+        return NULL;
     }
     if (vdp_display_on(vdp))
         record_displayed_mode(vdp);
+    /* A copy, because compilers clear a struct of this size with a slow string instruction. */
+    static const vdp_line_t empty;
+    *line = empty;
     if (displaying)
-        run_displayed_line(vdp, frame);
+        run_displayed_line(vdp, line, frame);
     else
-        run_blank_line(vdp, frame);
+        run_blank_line(vdp, line, frame);
+    return line;
+}
+
+void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame)
+{
+    vdp_line_t line;
+    start_line(vdp, &line, frame);
+}
+
+/* With no access to a port in between, most lines decide nothing that the one above has not: all
+   that have no sprites, but for their row of the background. Starts those, and counts them. */
+static int start_alike_lines(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame, int most)
+{
+    if (vdp->overlaps.any || vdp->write_ready || vdp->line == vdp->height)
+        return 0;
+    if (!line) {
+        int count = MIN(most, vdp_idle_border_lines(vdp));
+        vdp->line = (uint16_t)(vdp->line + count);
+        return count;
+    }
+    if (line->sprite_count > 0)
+        return 0;
+    int count = MIN(most, vdp->height - 1 - vdp->line);
+    count = MIN(count, vdp_lines_without_sprites(vdp, vdp->line + 1));
+    for (int i = 0; i < count; i++) {
+        vdp->line++;
+        count_line(vdp);
+        if (line->mask_width != VDP_WIDTH) {
+            vdp_plan_next_background(vdp, line);
+            show_line(vdp, line, NULL, frame);
+        } else if (frame) {
+            vdp_output_line(vdp, line, NULL, frame);
+        }
+    }
+    return count;
+}
+
+void vdp_start_lines(vdp_t *vdp, vdp_frame_t *frame, int count)
+{
+    while (count-- > 0) {
+        vdp_line_t room, *line = start_line(vdp, &room, frame);
+        if (count > 1 && vdp->renderer != RENDERER_PLAIN)
+            count -= start_alike_lines(vdp, line, frame, count);
+    }
 }

@@ -78,9 +78,10 @@ enum {
 typedef struct {
     uint32_t vram[VDP_TILES]; /* Bit n of word t: byte 32t + n has never been written. */
     uint32_t cram;            /* Bit n: nor has entry n. */
-    uint16_t clean_rows[2];   /* Name table rows that need no second look. */
-    uint8_t watch;            /* The owner sets the UNWRITTEN_ uses to look for, */
-    uint8_t used;             /* and reads, and may clear, those that were seen. */
+    /* Bit n of word w: as a name table row, bytes from 64 * (64w + n) need no second look. */
+    uint64_t clean_rows[VDP_VRAM_SIZE / NAME_ROW_SIZE / 64];
+    uint8_t watch; /* The owner sets the UNWRITTEN_ uses to look for, */
+    uint8_t used;  /* and reads, and may clear, those that were seen. */
     bool in_buffer;
 } vdp_unwritten_t;
 
@@ -160,6 +161,8 @@ typedef struct {
 void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal);
 /* Ends the current line and starts the next. With no frame, all but the pixels is still exact. */
 void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame);
+/* The same as that many calls, but faster. */
+void vdp_start_lines(vdp_t *vdp, vdp_frame_t *frame, int count);
 
 void vdp_write_control(vdp_t *vdp, uint8_t value);
 void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle);

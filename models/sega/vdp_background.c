@@ -84,3 +84,15 @@ void vdp_plan_background(vdp_t *vdp, vdp_line_t *line)
     plan_tile_masks(vdp, line);
     plan_gap(vdp, line);
 }
+
+void vdp_plan_next_background(vdp_t *vdp, vdp_line_t *line)
+{
+    bool has_gap = (line->scroll & 7) && !vdp_masked(vdp);
+    if (line->tile_row[0] == 7 || line->tile_row[1] == 7 || has_gap ||
+        vdp->line == LOCKED_TOP_LINES) {
+        vdp_plan_background(vdp, line);
+        return;
+    }
+    line->tile_row[0]++;
+    line->tile_row[1]++;
+}

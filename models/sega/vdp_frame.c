@@ -4,17 +4,23 @@
    if the first is the same as in the last picture, and none of the second has changed since. */
 #include "models/sega/vdp_internal.h"
 
+#include "models/common/util.h"
+
 _Static_assert(sizeof(vdp_line_t) == VDP_CRAM_SIZE + 24 + VDP_SPRITES_PER_LINE * 8,
                "lines are compared as words, so they must have no padding");
 
 /* Not memcmp: fuzzers intercept that, and would trace every call. */
 static inline bool same_words(const void *first, const void *second, size_t size)
 {
-    uint64_t difference = 0;
-#pragma GCC unroll 32
-    for (size_t at = 0; at < size; at += sizeof difference)
-        difference |= vdp_load64((const char *)first + at) ^ vdp_load64((const char *)second + at);
-    return difference == 0;
+    typedef uint64_t pair_t __attribute__((vector_size(16), aligned(1), may_alias));
+    pair_t difference = {0};
+#pragma GCC unroll 16
+    for (size_t at = 0; at < size; at += sizeof difference) {
+        size_t from = MIN(at, size - sizeof difference);
+        difference |= *(const pair_t *)((const char *)first + from) ^
+                      *(const pair_t *)((const char *)second + from);
+    }
+    return (difference[0] | difference[1]) == 0;
 }
 
 static uint64_t update_vram_copy(uint8_t *copy, const uint8_t *vram)

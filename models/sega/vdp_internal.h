@@ -51,9 +51,13 @@ void vdp_find_overlaps_by_bits(const vdp_line_t *line, vdp_pixel_set_t *overlaps
 
 /* vdp_background.c. The line's sprites must have been selected. */
 void vdp_plan_background(vdp_t *vdp, vdp_line_t *line);
+/* Turns the plan of the line above into this line's. Neither may have sprites. */
+void vdp_plan_next_background(vdp_t *vdp, vdp_line_t *line);
 
 /* vdp_sprites.c. Selection returns the ninth sprite on line y, or 0 if there is none. */
 int vdp_select_sprites(vdp_t *vdp, int y, vdp_line_t *line);
+/* How many lines from y on no sprite reaches, on any machine. */
+int vdp_lines_without_sprites(const vdp_t *vdp, int y);
 void vdp_raise_overflow(vdp_t *vdp, int ninth);
 void vdp_scan_with_display_off(vdp_t *vdp);
 uint16_t vdp_sprite_row_address(vdp_t *vdp, int tile, int row);
@@ -62,6 +66,8 @@ uint16_t vdp_sprite_row_address(vdp_t *vdp, int tile, int row);
    line's own sprites. */
 bool vdp_buffer_picture_line(vdp_t *vdp, const vdp_line_t *line, uint8_t cells[VDP_WIDTH]);
 void vdp_buffer_border_line(vdp_t *vdp);
+/* How many of the border lines after this one leave the buffer and the switches as they are. */
+int vdp_idle_border_lines(const vdp_t *vdp);
 /* Raises the collision flag for the overlaps that are due by this dot of the line. */
 void vdp_settle_overlaps(vdp_t *vdp, int dot);
 

@@ -184,6 +184,15 @@ void vdp_buffer_border_line(vdp_t *vdp)
         output_line_above_picture(vdp);
 }
 
+int vdp_idle_border_lines(const vdp_t *vdp)
+{
+    int y = vdp->line - vdp_lines_per_frame(vdp), first_of_top = -top_border_lines(vdp);
+    if (y < first_of_top)
+        return first_of_top - y - 1;
+    bool collides = vdp->quirks.enabled & QUIRK_BIT(QUIRK_TOP_BORDER_COLLISION);
+    return collides ? 0 : MAX(-y - 2, 0);
+}
+
 /* Reduces the overlaps to those that this machine sees. */
 static void apply_switches(vdp_t *vdp)
 {

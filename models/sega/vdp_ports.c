@@ -94,7 +94,8 @@ static void write_vram(vdp_t *vdp, uint8_t value)
         return;
     vdp->vram[address] = value;
     vdp->written_blocks |= vdp_block_bit(address);
-    vdp->unwritten.clean_rows[0] = vdp->unwritten.clean_rows[1] = 0;
+    int row = address / NAME_ROW_SIZE;
+    vdp->unwritten.clean_rows[row / 64] &= ~((uint64_t)1 << row % 64);
 }
 
 static void write_cram(vdp_t *vdp, uint8_t value)

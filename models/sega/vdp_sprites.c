@@ -1,6 +1,8 @@
 /* Scans the sprite table for a line, and fetches the rows of the first eight sprites on it. */
 #include "models/sega/vdp_internal.h"
 
+#include "models/common/util.h"
+
 enum { NARROW_ZOOMED_SPRITES = 4, SPRITE_SHIFT = 8 };
 
 typedef struct {
@@ -94,6 +96,21 @@ int vdp_select_sprites(vdp_t *vdp, int y, vdp_line_t *line)
             if (i >= count - NARROW_ZOOMED_SPRITES)
                 line->sprites[i].width = 8;
     return rest ? __builtin_ctzll(rest) : 0;
+}
+
+int vdp_lines_without_sprites(const vdp_t *vdp, int y)
+{
+    const uint8_t *y_bytes = &vdp->vram[vdp_sprite_table(vdp->regs)];
+    int height = tile_height(vdp) << zoom_bit_set(vdp), lines = 256;
+    for (int number = 0; number < VDP_SPRITES; number++) {
+        if (y_bytes[number] == SPRITE_TERMINATOR && vdp->height == VDP_HEIGHT)
+            break;
+        int row = (y - 1 - y_bytes[number]) & 255;
+        if (row < height)
+            return 0;
+        lines = MIN(lines, 256 - row);
+    }
+    return lines;
 }
 
 static bool overflow_can_rise(const vdp_t *vdp)

@@ -29,17 +29,16 @@ static bool row_is_clean(const vdp_t *vdp, const vdp_line_t *line, int row)
 
 static void note_background(vdp_t *vdp, const vdp_line_t *line)
 {
-    uint16_t *clean_rows = vdp->unwritten.clean_rows;
     bool masking = (line->tile_mask[0] & line->tile_mask[1]) != NAME_TILE;
     for (int part = 0; part < 2; part++) {
-        /* Row addresses are even, so the low bit tells row 0 from none. */
-        uint16_t key = line->name_row[part] | 1;
-        if (!masking && (key == clean_rows[0] || key == clean_rows[1]))
+        unsigned row = line->name_row[part] / NAME_ROW_SIZE;
+        uint64_t *clean = &vdp->unwritten.clean_rows[row / 64], bit = (uint64_t)1 << row % 64;
+        if (!masking && *clean & bit)
             continue;
         if (!row_is_clean(vdp, line, line->name_row[part]))
             vdp->unwritten.used |= UNWRITTEN_BACKGROUND;
         else if (!masking)
-            clean_rows[part] = key;
+            *clean |= bit;
     }
 }
 

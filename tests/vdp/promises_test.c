@@ -170,6 +170,36 @@ static void unwritten_memory_matters_only_once_reported(void **state)
     assert_true(clean_frames > SCENES / 2);
 }
 
+static void lines_may_be_started_together(void **state)
+{
+    (void)state;
+    for (uint64_t index = 0; index < SCENES; index++) {
+        scene_machine_t machine = load_scene(index);
+        rng_t rng = rng_stream(3, index);
+        player_start(&sides[0].player, &script, &machine);
+        if (rng_one_in(&rng, 2))
+            spoil_memory(&rng);
+        play_frame(&sides[0], true);
+        memcpy(&sides[1], &sides[0], sizeof sides[1]);
+        for (int turn = 0; turn < 8; turn++) {
+            int count = rng_between(&rng, 1, 200);
+            vdp_start_lines(&sides[0].player.vdp, &sides[0].frame, count);
+            while (count-- > 0)
+                vdp_start_line(&sides[1].player.vdp, &sides[1].frame);
+            assert_same_picture();
+            assert_same_state();
+
+            int number = (int)rng_below(&rng, VDP_REGISTERS), bit = 1 << rng_below(&rng, 8);
+            for (int side = 0; side < 2; side++) {
+                vdp_t *vdp = &sides[side].player.vdp;
+                vdp_read_status(vdp, 0);
+                vdp->regs[number] ^= (uint8_t)bit;
+                vdp->quirks.consulted = vdp->unwritten.used = 0;
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +207,7 @@ int main(void)
         cmocka_unit_test(drawing_changes_no_state),
         cmocka_unit_test(every_renderer_gives_the_same),
         cmocka_unit_test(unwritten_memory_matters_only_once_reported),
+        cmocka_unit_test(lines_may_be_started_together),
     };
     target = open_scenes("sms", "{}");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
