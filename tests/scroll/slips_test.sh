@@ -11,3 +11,11 @@ grep -v '^#' "$SOURCE_DIR/tests/scroll/engines/slips.txt" | while read -r cause 
     ! cmp -s slip.c "$example" || fail "$script changes nothing"
     expect_causes "$cause" "$runs" slip.c --play-frames 16
 done
+
+echo "An edit that a streamed map forgets is told from one that a buffer misses."
+jq -n --arg engine "$SOURCE_DIR/bench/faults/engine.c" '{format: "twinbeam-case", version: 1,
+    target: {kind: "scroll", names: [$engine], settings: {define: ["PAGE_FORGETS_EDITS"]}},
+    input: {camera_x: ([range(721; 257; -8), range(257; 713; 8)] | join(" ")), camera_y: "0",
+        tile_edits: [{frame: 3, column: 64, row: 9, tile: 0}]}}' >forgotten.json
+expect_exit 1 twinbeam replay forgotten.json --json
+expect_json stdout '[.findings[].id] == ["lost-tile-edit"]'

@@ -14,6 +14,11 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
                             "A tile that was edited still shows its old picture.",
                             "Redraw an edited tile in every buffer, and after erasing sprites: a "
                             "saved background holds the old tile."},
+    [SCROLL_LOST_EDIT] = {"lost-tile-edit",
+                          "An edited tile has its old picture when the camera comes to it from "
+                          "more than a screen away.",
+                          "Apply each edit to the map that new scenery is filled from, and to "
+                          "every copy of it."},
     [SCROLL_GUARD_IGNORED] = {"guard-ignored", "A sprite shows that the declared guard hides.",
                               "Hide a sprite that overhangs any of the four edges by more than "
                               "the guard, or declare the guard that the engine has."},

@@ -122,11 +122,29 @@ static scroll_cause_t cause_of_leftover(clinic_t *clinic, const witness_t *witne
     return SCROLL_RESTORE_ORDER;
 }
 
+/* Whether the cell has been beyond any strip's margin since its last edit. It has then been filled
+   afresh, so the old tile comes from the engine's map and not from its buffer. */
+static bool has_been_far(const play_t *play, const witness_t *witness)
+{
+    const point_t at = witness->at;
+    int edited = witness->frame;
+    for (const edit_t *edit = play->edits; edit < play->edits + play->edit_count; edit++)
+        if (edit->frame <= witness->frame && edit->column == at.x / 16 && edit->row == at.y / 16)
+            edited = edit->frame;
+    for (int frame = edited; frame < witness->frame; frame++) {
+        int across = at.x - play->camera[frame - 1].x, down = at.y - play->camera[frame - 1].y;
+        if (across < -TWINBEAM_WIDTH || across >= 2 * TWINBEAM_WIDTH || down < -TWINBEAM_HEIGHT ||
+            down >= 2 * TWINBEAM_HEIGHT)
+            return true;
+    }
+    return false;
+}
+
 static scroll_cause_t cause_of_origin(clinic_t *clinic, const witness_t *witness, int origin)
 {
     switch (origin) {
     case ORIGIN_OLD_TILE:
-        return SCROLL_MISSED_EDIT;
+        return has_been_far(clinic->play, witness) ? SCROLL_LOST_EDIT : SCROLL_MISSED_EDIT;
     case ORIGIN_HIDDEN_SPRITE:
         return SCROLL_GUARD_IGNORED;
     case ORIGIN_OLD_SPRITE:
