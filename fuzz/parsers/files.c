@@ -4,7 +4,7 @@
 #include "fuzz/parsers/parsers.h"
 #include "harness/base/hash.h"
 #include "harness/campaign/known.h"
-#include "harness/campaign/store.h"
+#include "harness/report/page.h"
 #include "harness/targets/hatari/disk.h"
 #include "harness/targets/hatari/prg.h"
 #include "harness/targets/rom/bk2.h"
@@ -109,17 +109,16 @@ static void parse_known(const uint8_t *bytes, size_t size)
     known_close(&known);
 }
 
+/* Triage reads all of a campaign, and its page shows all that was read. */
 static void parse_campaign(const uint8_t *bytes, size_t size)
 {
     problem_t problem = {0};
-    store_t store;
+    triage_t triage;
+    char folder[] = "campaign";
     replace_file(bytes, size);
-    if (outcome(store_open(&store, "campaign", &problem), &problem)) {
-        tally_t total = store_total(&store);
-        json_decref(tally_to_json(&total));
-        tally_free(&total);
-    }
-    store_close(&store);
+    if (outcome(triage_open(&triage, (char *[]){folder}, 1, NULL, &problem), &problem))
+        outcome(page_save("report.html", &triage, &problem), &problem);
+    triage_close(&triage);
 }
 
 const parser_t file_parsers[] = {
@@ -132,5 +131,6 @@ const parser_t file_parsers[] = {
     {"known-mark", parse_known, true, choose_file, "known/mask-collision/mark.json"},
     {"known-case", parse_known, true, choose_file, "known/mask-collision/case.json"},
     {"campaign", parse_campaign, true, choose_file, "campaign/campaign.json"},
+    {"story", parse_campaign, true, choose_file, "campaign/findings/mask-collision/story.json"},
     {0},
 };

@@ -7,6 +7,7 @@
 #include "harness/base/document.h"
 #include "harness/core/case.h"
 #include "harness/core/input.h"
+#include "harness/targets/scroll/settings.h"
 
 enum { SEEDS = 8, SEED_BYTES = 40 };
 
@@ -126,7 +127,7 @@ static void parse_settings(const uint8_t *bytes, size_t size)
     if (!settings)
         return;
     problem_t problem = {0};
-    json_t *spec = json_pack("{s:s, s:[s], s:o}", "kind", target->kind->name, "names", "sms",
+    json_t *spec = json_pack("{s:s, s:O, s:o}", "kind", target->kind->name, "names", target->names,
                              "settings", settings);
     target_t *opened = target_open(spec, "input", &problem);
     outcome(opened != NULL, &problem);
@@ -134,9 +135,20 @@ static void parse_settings(const uint8_t *bytes, size_t size)
     json_decref(spec);
 }
 
+static void parse_declared_rules(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    rules_t rules = default_rules();
+    char *text = strndup((const char *)bytes, size);
+    outcome(read_declared_rules(text, "input", &rules, &problem), &problem);
+    free(text);
+}
+
 const parser_t input_parsers[] = {
     {"case", parse_case, true, open_bundled, "sms"},
-    {"settings", parse_settings, true, open_bundled, "sms"},
+    {"scene-settings", parse_settings, true, open_bundled, "sms"},
+    {"scroll-settings", parse_settings, true, open_bundled, "scroll-fixed"},
+    {.name = "engine-settings", .parse = parse_declared_rules},
     {"scene-bytes", parse_encoded, false, open_bundled, "sms"},
     {"scene-json", parse_json, true, open_with_seeds, "sms"},
     {"game-bytes", parse_encoded, false, open_bundled, "alf"},

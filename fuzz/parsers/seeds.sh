@@ -50,11 +50,17 @@ make_seeds() {
         "$twinbeam" mark "$case" accepted --reason seed --known known >/dev/null
         cp "known/mask-collision/${1#known-}.json" seeds
         ;;
-    campaign)
-        "$twinbeam" fuzz sms --fuzzer random --runs 10 --out campaign >/dev/null 2>&1 || [ $? = 1 ]
-        cp campaign/campaign.json seeds
+    campaign | story)
+        "$twinbeam" fuzz sms --fuzzer random --from "$case" --runs 1 --out campaign >/dev/null 2>&1 ||
+            [ $? = 1 ]
+        find campaign -name "$1.json" -exec cp {} seeds ';'
         ;;
     case) cp "$root"/corpus/sms/*.json seeds ;;
-    settings) echo '{"pair": "sms1,pbc+no-mode5", "pal": true, "opt-in": ["all"]}' >seeds/settings ;;
+    scroll-settings)
+        echo '{"sprite-size": "8x8-32x32", "level-size": "64x16", "guard": "none", "stride": 23,
+            "left-margin": 1, "ring": 256, "buffers": 2, "fill": "lazy", "speed": 8}' >seeds/settings
+        ;;
+    engine-settings) echo 'level-size=128x32, sprite-size=16x16 tile-edits=no speed=4' >seeds/text ;;
+    scene-settings) echo '{"pair": "sms1,pbc+no-mode5", "pal": true, "opt-in": ["all"]}' >seeds/settings ;;
     esac
 }
