@@ -106,11 +106,11 @@ arguments_result_t read_arguments(const command_t *command, int argc, char **arg
     for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
         if (code == 'h')
             return ARGUMENTS_HELP;
-        if (code == '?' || code == ':') {
+        size_t index = code == 'o' ? output : (size_t)(code - FIRST_OPTION);
+        if (index >= list.count) {
             refuse_option(command, code, argv, problem);
             return ARGUMENTS_WRONG;
         }
-        size_t index = code == 'o' ? output : (size_t)(code - FIRST_OPTION);
         json_t *values = index < list.own_count ? invocation->options.object : invocation->settings;
         if (!store_option(values, list.items[index], optarg, problem))
             return ARGUMENTS_WRONG;

@@ -37,7 +37,7 @@ refuse_edit 'input.presses: has 8193 items' '.input.presses = [range(8193) | {}]
 refuse_edit 'target.settings.pall: unknown key' '.target.settings.pall = true'
 refuse_edit 'target.kind: "nes" is unknown' '.target.kind = "nes"'
 refuse_edit 'expected.frames: item 0' '.expected.frames = ["none"]'
-refuse_edit 'nested more than 32 levels' '.comment = reduce range(40) as $_ (0; [.])'
+refuse_edit 'nested more than 32 levels' '.comment = ([0 | limit(41; recurse([.]))] | last)'
 
 : >empty.json
 head -c 200 "$clean" >cut.json
