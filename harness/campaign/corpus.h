@@ -9,11 +9,6 @@
 enum { CORPUS_MAX_BYTES = 40 << 20, CORPUS_MAX_INPUT = 1 << 20 };
 
 typedef struct {
-    const uint16_t *items;
-    size_t count;
-} feature_list_t;
-
-typedef struct {
     uint64_t hash;
     size_t size, feature_count;
     size_t owned; /* the features for which it is the smallest input */

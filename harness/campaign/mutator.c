@@ -9,6 +9,7 @@
 enum {
     OPENING_INPUTS = 64, /* generated ones, among them the kind's fixed probes */
     AFRESH_ONE_IN = 8,
+    PASS_OVER_LEADS_ONE_IN = 4, /* sequels are short, so they get less than that of the time */
 };
 
 mutator_t mutator_new(worker_t *worker)
@@ -64,6 +65,8 @@ static void note_discovery(mutator_t *mutator)
     mutator->discoveries = worker->discoveries;
     memcpy(mutator->frontier[mutator->frontier_count++ % FRONTIER_SIZE], mutator->input,
            worker->target->kind->input_size);
+    leads_add(&mutator->leads, worker->target, mutator->input, worker->news,
+              worker->features.count);
 }
 
 /* The fuzzers share their time over the whole corpus, but the next step of a long approach starts
@@ -84,6 +87,9 @@ static void invent(mutator_t *mutator, reader_t parent, reader_t donor)
 {
     const target_t *target = mutator->worker->target;
     const target_kind_t *kind = target->kind;
+    if (target->kind->sequel && !rng_one_in(&mutator->rng, PASS_OVER_LEADS_ONE_IN) &&
+        leads_follow(&mutator->leads, target, &mutator->rng, mutator->input))
+        return;
     if (rng_one_in(&mutator->rng, AFRESH_ONE_IN)) {
         uint64_t index = OPENING_INPUTS + rng_below(&mutator->rng, UINT32_MAX);
         kind->generate(target, &mutator->rng, index, mutator->input);

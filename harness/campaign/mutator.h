@@ -3,6 +3,7 @@
 #ifndef HARNESS_CAMPAIGN_MUTATOR_H
 #define HARNESS_CAMPAIGN_MUTATOR_H
 
+#include "harness/campaign/leads.h"
 #include "harness/campaign/worker.h"
 
 enum { FRONTIER_SIZE = 8 };
@@ -14,13 +15,14 @@ typedef struct {
     size_t next_shared;
     void *frontier[FRONTIER_SIZE]; /* a ring of the inputs that last reached something new */
     uint64_t frontier_count, discoveries;
+    leads_t leads;
 } mutator_t;
 
 mutator_t mutator_new(worker_t *worker);
 /* Writes the next input to try, never an empty one, and gives its size. It is a mutant of the
-   parent or of a recent discovery, except that the campaign's opening inputs come first, then
-   whatever the corpus and other jobs hold, and now and then a new one. The donor's bytes may be
-   null. `bytes` has room for the kind's max_encoded_size, and may be the parent's. */
+   parent, or a mutant or sequel of a recent discovery, except that the campaign's opening inputs
+   come first, then whatever the corpus and other jobs hold, and now and then a new one. The donor's
+   bytes may be null. `bytes` has room for the kind's max_encoded_size, and may be the parent's. */
 size_t mutator_next(mutator_t *mutator, reader_t parent, reader_t donor, uint8_t *bytes);
 
 #endif

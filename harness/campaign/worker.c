@@ -115,16 +115,18 @@ static message_t *begin_message(worker_t *worker, message_type_t type)
 
 static void post_coverage(worker_t *worker)
 {
-    bool novel_here = false, novel = false;
+    bool novel_here = false;
+    worker->news = (feature_list_t){worker->news_items, 0};
     for (size_t i = 0; i < worker->features.count; i++) {
         uint16_t feature = worker->features.items[i];
-        if (!worker->reached[feature]) {
-            worker->reached[feature] = novel_here = true;
-            novel = novel || !worker->board->reached[feature];
-        }
+        if (worker->reached[feature])
+            continue;
+        worker->reached[feature] = novel_here = true;
+        if (!worker->board->reached[feature])
+            worker->news_items[worker->news.count++] = feature;
     }
     worker->discoveries += novel_here;
-    if (!novel)
+    if (worker->news.count == 0)
         return;
     message_t *message = begin_message(worker, MESSAGE_COVERAGE);
     message->sizes[1] = worker->features.count * sizeof *worker->features.items;

@@ -22,6 +22,8 @@ typedef struct {
     feature_list_t features;
     bool reached[FEATURE_COUNT]; /* by its own earlier runs */
     uint64_t discoveries;        /* the runs that added to those */
+    uint16_t news_items[FEATURE_COUNT];
+    feature_list_t news; /* what the last run reached before any other of the campaign */
 } worker_t;
 
 /* Joins the campaign that the environment names, and finishes any run that the job's last process

@@ -21,6 +21,11 @@ enum {
 
 typedef struct target target_t;
 
+typedef struct {
+    const uint16_t *items;
+    size_t count;
+} feature_list_t;
+
 /* A known difference that can be turned on or off singly. */
 typedef struct {
     const char *name, *summary, *evidence, *source, *advice;
@@ -105,6 +110,10 @@ typedef struct {
     void (*generate)(const target_t *target, rng_t *rng, uint64_t index, void *input);
     /* `donor` is another input to take pieces from, or null. */
     void (*mutate)(const target_t *target, rng_t *rng, const void *donor, void *input);
+    /* Optional: `input` was the first to reach `news`. Makes its sequel number `step`, which goes
+       on from where it did so; or gives false when there are no more. */
+    bool (*sequel)(const target_t *target, rng_t *rng, feature_list_t news, size_t step,
+                   void *input);
     /* Any bytes decode to a valid input, and decoding undoes encoding. */
     void (*encode)(const target_t *target, const void *input, writer_t *writer);
     void (*decode)(const target_t *target, reader_t *reader, void *input);

@@ -54,3 +54,8 @@ expect_json LATE_START.json '[.findings[].id] == ["ram:C600"]'
 fuzz_fault DEEP_MENU 1 --runs 3000 --until ram:C601
 replay_bug DEEP_MENU
 expect_json stdout '.findings[0].size.presses <= 6'
+
+echo "A code of eight presses is followed a press at a time."
+"$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/bench/faults/game.asm" code.sms --equ DIRTY_SOUND_TEST
+expect_exit 1 twinbeam fuzz code.sms --seed 1 --runs 1500 --until ram:C130 --out code --json
+expect_json stdout 'any(.findings[]; .id == "ram:C130" and .size.presses <= 8)'

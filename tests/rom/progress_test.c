@@ -12,7 +12,7 @@ static void assert_climbs(const char *values, const char *expected)
 {
     static progress_t progress;
     static console_t console;
-    uint8_t features[COUNTER_FEATURES] = {0};
+    uint8_t features[PROGRESS_FEATURES] = {0};
     memset(&progress, 0, sizeof progress);
     const stretch_t stretch = {.end.bytes = (uint8_t *)&console};
     int climbs = 0;
@@ -21,7 +21,7 @@ static void assert_climbs(const char *values, const char *expected)
         assert_int_equal(progress_note(&progress, &stretch, features), expected[i] == '^');
         climbs += expected[i] == '^';
     }
-    for (size_t i = 0; i < COUNTER_FEATURES; i++)
+    for (size_t i = 0; i < PROGRESS_FEATURES; i++)
         climbs -= features[i];
     assert_int_equal(climbs, 0);
 }

@@ -65,6 +65,8 @@ void rom_name_parts(target_t *target, const void *input, size_t row, verdict_t *
                     parts_t *group);
 void rom_generate(const target_t *target, rng_t *rng, uint64_t index, void *input);
 void rom_mutate(const target_t *target, rng_t *rng, const void *donor, void *input);
+bool rom_sequel(const target_t *target, rng_t *rng, feature_list_t news, size_t step, void *input);
+void rom_branch_at_milestone(game_t *game, rng_t *rng, rom_input_t *input);
 /* Gives bytes that the game reads before writing them the values that it compares them with. */
 void rom_poke_what_is_read(game_t *game, rng_t *rng, rom_input_t *input);
 json_t *rom_to_json(const target_t *target, const void *input);

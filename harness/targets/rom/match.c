@@ -5,11 +5,6 @@
 #include "harness/targets/rom/chance.h"
 #include "models/common/util.h"
 
-/* Features: the branches taken, the cells read before they were written, and counters. */
-enum { READ_FEATURES = 1 << 14 };
-_Static_assert(EDGE_COUNT + READ_FEATURES + COUNTER_FEATURES <= TARGET_FEATURE_COUNT,
-               "the features fit");
-
 match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial)
 {
     match_t *match = allocated(malloc(sizeof *match));
@@ -55,15 +50,6 @@ static void note_dependencies(match_t *match, const stretch_t *stretch, parts_t 
     }
 }
 
-static void note_features(progress_t *progress, const stretch_t *stretch, uint8_t *features)
-{
-    progress_note(progress, stretch, features + EDGE_COUNT + READ_FEATURES);
-    for (size_t i = 0; i < stretch->edge_count; i++)
-        features[stretch->edges[i]] = 1;
-    for (size_t i = 0; i < stretch->read_count; i++)
-        features[EDGE_COUNT + stretch->reads[i].cell % READ_FEATURES] = 1;
-}
-
 static void count_frames(const runner_t runners[2], int length, frame_counts_t *counts)
 {
     for (int i = 0; i < length && (runners[0].ran || runners[1].ran); i++) {
@@ -105,7 +91,7 @@ static void play_stretch(match_t *match, runner_t runners[2], const trial_t *tri
         note_dependencies(match, stretch, trial->parts_read);
         /* A crashed program runs through data, and would pass for a great explorer. */
         if (trial->features && !judge_crash_signs(&match->judge, side))
-            note_features(&match->progress[side], stretch, trial->features);
+            progress_note(&match->progress[side], stretch, trial->features);
     }
     count_frames(runners, length, counts);
     if (viewer)

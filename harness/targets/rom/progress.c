@@ -19,15 +19,20 @@ static bool any_settled_higher(const progress_t *progress, const uint8_t *ram, u
 
 static void set_feature(uint8_t *features, uint32_t key)
 {
-    features[(key * 0x9E3779B1U >> 16) % COUNTER_FEATURES] = 1;
+    features[FIRST_COUNTER_FEATURE + (key * 0x9E3779B1U >> 16) % COUNTER_FEATURES] = 1;
 }
 
 /* A room that is reached with a key is not the room without it, so a climb also counts together
-   with each recent one that still stands. */
-static void note_climb(progress_t *progress, const uint8_t *ram, uint32_t cell, uint8_t *features)
+   with each recent one that still stands. And one that a lone tap made, as in a menu, is not one
+   that came amid other presses, which may have left the menu. */
+static void note_climb(progress_t *progress, const stretch_t *stretch, uint32_t cell,
+                       uint8_t *features)
 {
+    const uint8_t *ram = snapshot_ram(&stretch->end);
     const uint32_t key = cell * COUNTER_LIMIT + ram[cell];
     set_feature(features, key);
+    if (__builtin_popcount(progress->last_buttons) == 1 && !stretch->buttons)
+        set_feature(features, ~key);
     uint16_t standing[RECENT_COUNTERS] = {(uint16_t)cell};
     int count = 1;
     for (int i = 0; i < progress->recent_count && count < RECENT_COUNTERS; i++) {
@@ -42,7 +47,7 @@ static void note_climb(progress_t *progress, const uint8_t *ram, uint32_t cell, 
 }
 
 /* Clocks, positions and random numbers do not go up by one and then stay. */
-bool progress_note(progress_t *progress, const stretch_t *stretch, uint8_t *features)
+static bool note_counters(progress_t *progress, const stretch_t *stretch, uint8_t *features)
 {
     const uint8_t *ram = snapshot_ram(&stretch->end);
     bool climbed = false;
@@ -54,39 +59,70 @@ bool progress_note(progress_t *progress, const stretch_t *stretch, uint8_t *feat
             if (value != progress->last[cell] || value <= progress->highest[cell])
                 continue;
             if (value == progress->highest[cell] + 1 && value < COUNTER_LIMIT) {
-                note_climb(progress, ram, cell, features);
+                note_climb(progress, stretch, cell, features);
                 climbed = true;
             }
             progress->highest[cell] = value;
         }
     }
     memcpy(progress->last, ram, sizeof progress->last);
+    progress->last_buttons = stretch->buttons;
     return climbed;
 }
 
-int progress_milestone(runner_t runner, int back)
+bool progress_note(progress_t *progress, const stretch_t *stretch, uint8_t *features)
 {
-    struct {
-        progress_t progress;
-        uint8_t counters[COUNTER_FEATURES], edges[EDGE_COUNT];
-    } *seen = allocate(1, sizeof *seen);
-    int *milestones = allocate((size_t)runner.frames / STRETCH_FRAMES + 1, 2 * sizeof *milestones);
-    int count = 0;
-    while (runner.played < runner.frames) {
+    for (size_t i = 0; i < stretch->edge_count; i++)
+        features[stretch->edges[i]] = 1;
+    for (size_t i = 0; i < stretch->read_count; i++)
+        features[FIRST_READ_FEATURE + stretch->reads[i].cell % READ_FEATURES] = 1;
+    return note_counters(progress, stretch, features);
+}
+
+static bool takes_new_branch(const stretch_t *stretch, const uint8_t *features)
+{
+    for (size_t i = 0; i < stretch->edge_count; i++)
+        if (!features[stretch->edges[i]])
+            return true;
+    return false;
+}
+
+static size_t counters_among(const feature_list_t *news, const uint8_t *features)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < news->count; i++)
+        count += news->items[i] >= FIRST_COUNTER_FEATURE && features[news->items[i]];
+    return count;
+}
+
+int *progress_milestones(runner_t runner, const feature_list_t *news, int *count)
+{
+    progress_t *progress = allocate(1, sizeof *progress);
+    uint8_t *features = allocate(FEATURE_COUNT, 1);
+    if (news) {
+        memset(features, 1, EDGE_COUNT);
+        for (size_t i = 0; i < news->count; i++)
+            features[news->items[i]] = 0;
+    }
+    int *milestones = allocate((size_t)runner.frames / STRETCH_FRAMES + 2, sizeof *milestones);
+    *count = 0;
+    for (size_t counters = 0; runner.played < runner.frames;) {
         int start = runner.played;
         runner_advance(&runner, NULL);
-        if (progress_note(&seen->progress, runner.stretch, seen->counters))
-            milestones[count++] = start;
-        bool novel = false;
-        for (size_t i = 0; i < runner.stretch->edge_count; i++) {
-            novel |= !seen->edges[runner.stretch->edges[i]];
-            seen->edges[runner.stretch->edges[i]] = 1;
+        bool branched = takes_new_branch(runner.stretch, features);
+        bool climbed = progress_note(progress, runner.stretch, features);
+        if (climbed && news) {
+            size_t before = counters;
+            counters = counters_among(news, features);
+            climbed = counters > before;
         }
-        if (novel)
-            milestones[count++] = runner.played;
+        /* A climb is seen only once the counter has stayed, a stretch later. */
+        if (climbed && (*count == 0 || milestones[*count - 1] != start))
+            milestones[(*count)++] = start;
+        if (branched)
+            milestones[(*count)++] = runner.played;
     }
-    int frame = milestones[MAX(count - 1 - back, 0)];
-    free(milestones);
-    free(seen);
-    return frame;
+    free(features);
+    free(progress);
+    return milestones;
 }

@@ -100,6 +100,7 @@ const target_kind_t rom_kind = {
     .max_encoded_size = ROM_MAX_ENCODED_SIZE,
     .generate = rom_generate,
     .mutate = rom_mutate,
+    .sequel = rom_sequel,
     .encode = rom_encode,
     .decode = rom_decode,
     .to_json = rom_to_json,

@@ -1,12 +1,11 @@
-/* Makes and varies inputs to a game: a restless player, and dirty memory. */
+/* Makes and varies inputs to a game: its presses, and its dirty memory. */
 #include <string.h>
 
 #include "harness/targets/rom/game.h"
+#include "harness/targets/rom/play.h"
 #include "models/common/util.h"
 
 enum {
-    /* Pause while a game starts up would interrupt it before it has set up its handler's data. */
-    FIRST_PAUSE_FRAME = 180,
     /* Mutation lengthens an input up to this many times a fresh one, unless it began longer. */
     MOST_GROWTH = 4,
     RANDOM_FILL = -1,
@@ -44,74 +43,6 @@ static void fill_registers(rom_input_t *input, rng_t *rng, int value)
     input->sp = (uint16_t)(0xDFC0 | bytes[VDP_REGISTERS]);
 }
 
-static buttons_t pick_buttons(rng_t *rng, int frame)
-{
-    static const buttons_t usual[] = {
-        BUTTON_1,     BUTTON_1,     BUTTON_1,    BUTTON_2,    BUTTON_2,  BUTTON_RIGHT,
-        BUTTON_RIGHT, BUTTON_RIGHT, BUTTON_LEFT, BUTTON_LEFT, BUTTON_UP, BUTTON_DOWN,
-    };
-    if (rng_one_in(rng, 150) && frame >= FIRST_PAUSE_FRAME)
-        return BUTTON_PAUSE;
-    buttons_t buttons = usual[rng_below(rng, COUNT_OF(usual))];
-    if (rng_one_in(rng, 6))
-        buttons |= usual[rng_below(rng, COUNT_OF(usual))];
-    return rng_one_in(rng, 30) ? (buttons_t)(buttons << SECOND_PAD_SHIFT) : buttons;
-}
-
-static void add_press(rom_input_t *input, rng_t *rng, int frame)
-{
-    buttons_t buttons = pick_buttons(rng, frame);
-    bool tap = buttons & (BUTTON_1 | BUTTON_2) ? !rng_one_in(rng, 5) : rng_one_in(rng, 3);
-    rom_input_press(input, frame, tap ? rng_between(rng, 2, 10) : rng_between(rng, 10, 120),
-                    buttons);
-}
-
-/* Taps buttons over and over: whatever they are good for, it gets done. */
-static void hammer(rom_input_t *input, rng_t *rng, int first, int last, buttons_t buttons)
-{
-    int period = rng_between(rng, 6, 30);
-    for (int frame = first; frame <= last; frame += period)
-        rom_input_press(input, frame, 2, buttons);
-}
-
-/* Getting anywhere takes one direction held for long, often with one other button. */
-static void head_on(rom_input_t *input, rng_t *rng, int first, int last)
-{
-    rom_input_press(input, first, last - first + 1,
-                    rng_one_in(rng, 2) ? BUTTON_RIGHT
-                                       : (buttons_t)(BUTTON_UP << rng_below(rng, 4)));
-    static const buttons_t others[] = {0, BUTTON_1, BUTTON_2, BUTTON_UP, BUTTON_DOWN};
-    buttons_t other = others[rng_below(rng, COUNT_OF(others))];
-    if (rng_one_in(rng, other & (BUTTON_1 | BUTTON_2) ? 4 : 2))
-        rom_input_press(input, first, last - first + 1, other);
-    else if (other)
-        hammer(input, rng, first, last, other);
-}
-
-/* Replaces the presses that begin in these frames. */
-static void improvise(rom_input_t *input, rng_t *rng, int first, int last, bool silent)
-{
-    for (int i = 0; i < input->press_count; i++)
-        if (input->presses[i].frame >= first && input->presses[i].frame <= last)
-            input->presses[i].buttons = 0;
-    int longest_pause = 20 << rng_below(rng, 4);
-    for (int frame = first + rng_between(rng, 0, longest_pause); frame <= last && !silent;
-         frame += rng_between(rng, 1, longest_pause)) {
-        if (rng_one_in(rng, 12)) {
-            int end = frame + rng_between(rng, 60, 240);
-            head_on(input, rng, frame, MIN(end, last));
-            frame = end;
-        } else {
-            add_press(input, rng, frame);
-        }
-    }
-}
-
-static buttons_t any_button(rng_t *rng)
-{
-    return (buttons_t)(1 << rng_below(rng, SECOND_PAD_SHIFT));
-}
-
 /* The game left alone: clean, then with each usual fill of memory, then of the registers. */
 static bool make_probe(rom_input_t *input, rng_t *rng, uint64_t index)
 {
@@ -144,7 +75,7 @@ void rom_generate(const target_t *target, rng_t *rng, uint64_t index, void *any_
         fill_registers(input, rng, pick_fill(rng));
     if (rng_one_in(rng, 4))
         input->r = (uint8_t)rng_next(rng);
-    improvise(input, rng, 1, input->frames, idle);
+    play_improvise(input, rng, 1, input->frames, idle);
     rom_input_tidy(input);
 }
 
@@ -160,37 +91,11 @@ static void splice(rom_input_t *input, rng_t *rng, const rom_input_t *donor)
 {
     int here = pick_frame(input, rng);
     int there = rng_one_in(rng, 2) ? here : rng_between(rng, 1, donor->frames);
-    improvise(input, rng, here, input->frames, true);
+    play_improvise(input, rng, here, input->frames, true);
     for (const press_t *press = donor->presses; press < donor->presses + donor->press_count;
          press++)
         if (press->frame >= there && !(press->buttons & BUTTON_PAUSE))
             rom_input_press(input, press->frame - there + here, press->length, press->buttons);
-}
-
-/* Cuts the play at one of the last new things that it did, and goes on with one tap, as in a menu,
-   or a few seconds of play. All before the cut comes from the cache, so these runs are cheap. */
-static void branch_at_milestone(game_t *game, rng_t *rng, rom_input_t *input)
-{
-    int back = 0;
-    while (rng_one_in(rng, 2))
-        back++;
-    match_t *match = match_open(game, input, &(trial_t){0});
-    int first = progress_milestone(match_runner(match, 0), back) + 1;
-    match_close(match);
-    improvise(input, rng, first, ROM_MAX_FRAMES, true);
-    for (press_t *press = input->presses; press < input->presses + input->press_count; press++)
-        if (press->frame < first)
-            press->length = (uint16_t)MIN(press->length, first - press->frame);
-
-    uint32_t style = rng_below(rng, 3);
-    int span = style == 0 ? 0 : rng_between(rng, 0, 200);
-    input->frames = MIN(first + span + game->lasting + JUDGE_LAG_FRAMES, ROM_MAX_FRAMES);
-    if (style == 0)
-        rom_input_press(input, first + 2, 4, any_button(rng));
-    else if (style == 1)
-        head_on(input, rng, first, input->frames);
-    else
-        improvise(input, rng, first, input->frames, false);
 }
 
 static void mutate_play(const game_t *game, rng_t *rng, const rom_input_t *donor,
@@ -203,22 +108,22 @@ static void mutate_play(const game_t *game, rng_t *rng, const rom_input_t *donor
     case 1: /* play on */
         if (input->frames < MOST_GROWTH * game->frames || rng_one_in(rng, 8))
             input->frames = MIN(input->frames + span, ROM_MAX_FRAMES);
-        improvise(input, rng, MAX(input->frames - span, 1), input->frames, rng_one_in(rng, 8));
+        play_improvise(input, rng, MAX(input->frames - span, 1), input->frames, rng_one_in(rng, 8));
         break;
     case 2:
     case 3: /* play otherwise from here, and stop soon, which keeps runs short */
         input->frames = MIN(frame + span + 2 * JUDGE_LAG_FRAMES, ROM_MAX_FRAMES);
-        improvise(input, rng, frame, input->frames, false);
+        play_improvise(input, rng, frame, input->frames, false);
         break;
     case 4:
-        improvise(input, rng, frame, frame + span / 2, rng_one_in(rng, 2));
+        play_improvise(input, rng, frame, frame + span / 2, rng_one_in(rng, 2));
         break;
     case 5:
         if (rng_one_in(rng, 2)) {
-            add_press(input, rng, frame);
+            play_one_press(input, rng, frame);
         } else {
-            buttons_t button = any_button(rng);
-            hammer(input, rng, 1 + input->frames - frame, input->frames, button);
+            buttons_t button = (buttons_t)(1 << rng_below(rng, SECOND_PAD_SHIFT));
+            play_hammer(input, rng, 1 + input->frames - frame, input->frames, button);
         }
         break;
     case 6:
@@ -271,6 +176,6 @@ void rom_mutate(const target_t *target, rng_t *rng, const void *donor, void *inp
     else if (choice < 5)
         mutate_play(game, rng, donor, input);
     else
-        branch_at_milestone(game, rng, input);
+        rom_branch_at_milestone(game, rng, input);
     rom_input_tidy(input);
 }

@@ -106,6 +106,7 @@ static stretch_t *run_stretch(const runner_t *runner, int length, picture_t *pic
     for (int i = 0; i < length; i++) {
         int last_height = canvas->frame.height;
         console_hold_buttons(console, runner->buttons[runner->played + i]);
+        stretch->buttons |= console->buttons;
         console_run_frame(console, &canvas->frame, &probe);
         stretch->frames[i] = take_record(console, canvas, last_height);
         stretch->video_uses |= stretch->frames[i].video_uses;

@@ -40,6 +40,7 @@ typedef struct {
     bool touched_r;
     uint8_t first_r, last_r;
 
+    buttons_t buttons; /* all that were held at any time */
     frame_record_t frames[STRETCH_FRAMES];
     uint16_t *edges;
     size_t edge_count;
