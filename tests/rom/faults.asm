@@ -137,7 +137,6 @@ count_frames:
         ENDIF
 
 idle:
-        call next_frame
         in a,($DC)
         jr idle
 
