@@ -13,6 +13,7 @@ typedef struct {
     verdict_t *verdict;
     bool cautious; /* examine in full after each pass */
     size_t trials;
+    uint64_t frames; /* of the inputs tried, whatever a cache spared */
     json_t *log;
 } shrinker_t;
 
@@ -29,6 +30,9 @@ static bool examination_shows(target_t *target, const void *input, verdict_t *ve
 static bool may_go_on(const shrinker_t *shrinker)
 {
     const target_t *target = shrinker->target;
+    if (shrinker->verdict->severity == SEVERITY_NOTE && target->note_shrink_frames &&
+        shrinker->frames >= target->note_shrink_frames)
+        return false;
     return !problem_is_set(&target->failure) &&
            (target->shrink_limit == 0 || shrinker->trials < target->shrink_limit);
 }
@@ -39,6 +43,7 @@ static bool take_if_better(shrinker_t *shrinker)
     if (input_order(target, shrinker->candidate, shrinker->best) >= 0)
         return false;
     shrinker->trials++;
+    shrinker->frames += target->kind->measure(target, shrinker->candidate).frames;
     if (!still_shows(target, shrinker->candidate, shrinker->verdict))
         return false;
     memcpy(shrinker->best, shrinker->candidate, target->kind->input_size);
@@ -100,7 +105,7 @@ void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
 {
     const verdict_t original_verdict = *verdict;
     void *original = input_clone(target, input);
-    shrinker_t shrinker = {target, input, input_clone(target, input), verdict, false, 0, log};
+    shrinker_t shrinker = {target, input, input_clone(target, input), verdict, .log = log};
     run_passes(&shrinker);
 
     /* The quick check tries one experiment, and can end where a full examination says something
@@ -110,7 +115,7 @@ void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
         *verdict = original_verdict;
         json_object_clear(log);
         shrinker.cautious = true;
-        shrinker.trials = 0;
+        shrinker.trials = shrinker.frames = 0;
         run_passes(&shrinker);
     }
     settle_id(target, input, verdict);

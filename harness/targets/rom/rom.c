@@ -8,6 +8,8 @@
 #include "harness/targets/rom/game.h"
 
 enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40, MOST_SHRINK_TRIALS = 1000 };
+/* A few seconds: a note at the end of a long play must not hold up the search for bugs. */
+enum { NOTE_SHRINK_FRAMES = 60000 };
 
 static const char *const bundled[] = {"alf", "testcard", NULL};
 
@@ -58,6 +60,7 @@ static bool open_game(target_t *target, fields_t *fields, problem_t *problem)
     target->with_parts = QUIRK_BIT(QUIRK_RAM);
     target->harmless = quirks_of_timing() | QUIRK_BIT(QUIRK_REFRESH_SEED);
     target->shrink_limit = MOST_SHRINK_TRIALS;
+    target->note_shrink_frames = NOTE_SHRINK_FRAMES;
     target->gate_runs = GATE_RUNS;
     return !problem_is_set(problem) && load_files(target, game, mapper, problem);
 }
