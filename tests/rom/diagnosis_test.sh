@@ -48,6 +48,9 @@ fuzz_fault ENTROPY 0 --runs 20
 expect_json ENTROPY.json '[.findings[] | [.id, .symptom]] | sort
     == [["ram:C500", "random"], ["refresh-seed", "random"]]'
 
+fuzz_fault RANDOM_SQUARE 0 --runs 12
+expect_json RANDOM_SQUARE.json 'any(.findings[]; .id == "ram:C500" and .symptom == "random")'
+
 fuzz_fault LATE_START 0 --runs 30
 expect_json LATE_START.json '[.findings[].id] == ["ram:C600"]'
 

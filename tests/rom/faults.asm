@@ -9,6 +9,7 @@ handler         equ $C400
 pool            equ $C500
 delay           equ $C600
 lives           equ $C601
+board           equ $C700
 
         org 0
 reset:
@@ -88,8 +89,8 @@ each_record:
         ENDIF
 
 ; R is stirred into a byte that nothing initialises, and the result is meant to be random.
-        IF DEFINED ENTROPY
-        ld b,100
+        IF DEFINED ENTROPY || DEFINED RANDOM_SQUARE
+        ld b,40
 stir:
         ld a,r
         ld hl,pool
@@ -99,6 +100,30 @@ stir:
         call next_frame
         djnz stir
         ld a,(pool)
+        ENDIF
+        IF DEFINED ENTROPY
+        call show_colour
+        ENDIF
+
+; That number marks one square of an empty board, which is shown only much later.
+        IF DEFINED RANDOM_SQUARE
+        ld hl,board
+        ld de,board + 1
+        ld bc,63
+        ld (hl),0
+        ldir
+        and 63
+        ld l,a
+        inc (hl)
+        ld b,70
+think:
+        call next_frame
+        djnz think
+        ld hl,board
+        ld bc,64
+        ld a,1
+        cpir
+        ld a,c
         call show_colour
         ENDIF
 

@@ -18,6 +18,8 @@ expect_bugs() {
 expect_bugs diggerchan mode5 ram:C001
 expect_bugs diggerball mode5 ram:C1D7
 expect_bugs 2048sanqui ram:C2C0-C2DF
+# These two bytes only change which tiles come.
+expect_json stdout 'all(.findings[]; .severity == "note" or (.id | test("DFF[17]") | not))'
 expect_bugs datastorm vram
 expect_bugs cix tms-modes
 expect_bugs galacticrevenge

@@ -1,15 +1,18 @@
 /* R counts instructions, so the least difference in timing changes what it reads; and a game that
    stirs R into a pool in RAM changes its numbers with any difference in the pool. One experiment
    takes away the first, by making R a fixed series. Another also takes away the second, by copying
-   the pool across shortly before the pictures part. A real fault survives both. */
+   the pool across before the pictures part. A real fault survives both. */
 #include "harness/targets/rom/chance.h"
 
 #include "harness/base/memory.h"
+#include "models/common/util.h"
 
 enum {
     FIRST_SERIES = 1,
     STACK_IN_USE = 12, /* bytes from SP that are left alone: the sides may be in different calls */
 };
+
+static const trial_t to_a_bug = {.enough = SEVERITY_BUG};
 
 void graft_random_state(const match_t *match, runner_t runners[2])
 {
@@ -38,24 +41,45 @@ void graft_random_state(const match_t *match, runner_t runners[2])
     free(from);
 }
 
+static int end_of_stretch(int frame)
+{
+    return (frame + STRETCH_FRAMES - 1) / STRETCH_FRAMES * STRETCH_FRAMES;
+}
+
+/* By the time that the pictures part, random numbers may have spread to bytes that three series
+   leave alike, such as the squares of a board. So the moments when the pool parts are tried too. */
+static bool is_cured_by_a_graft(match_t *fixed, frame_counts_t *counts)
+{
+    const judge_t *judge = &fixed->judge;
+    const int last = (judge->worst.onset - 2) / STRETCH_FRAMES * STRETCH_FRAMES;
+    const int frames[] = {last, end_of_stretch(judge->r_parted),
+                          end_of_stretch(judge->r_first_read)};
+    int tried = last + 1;
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        if (frames[i] == 0 || frames[i] >= tried)
+            continue;
+        fixed->graft_frame = tried = frames[i];
+        match_play_plainly(fixed, &to_a_bug, counts);
+        if (judge->symptom < SYMPTOM_PICTURE)
+            return true;
+    }
+    return false;
+}
+
 bool differs_only_by_chance(const match_t *match, const trial_t *trial, frame_counts_t *counts)
 {
     const judge_t *judge = &match->judge;
     if (judge->symptom != SYMPTOM_PICTURE || !judge->r_first_read ||
         judge->r_first_read > judge->worst.onset)
         return false;
-    const trial_t to_a_bug = {.enough = SEVERITY_BUG};
     match_t *fixed = match_open(match->game, match->input, trial);
     fixed->setups[0].r_series = fixed->setups[1].r_series = FIRST_SERIES;
     match_play_plainly(fixed, &to_a_bug, counts);
 
     /* If both had read the same values, the series only led the game away from the fault. */
     bool chance = judge->r_parted && judge->r_parted <= judge->worst.onset;
-    if (fixed->judge.symptom >= SYMPTOM_PICTURE) {
-        fixed->graft_frame = (fixed->judge.worst.onset - 2) / STRETCH_FRAMES * STRETCH_FRAMES;
-        match_play_plainly(fixed, &to_a_bug, counts);
-        chance = fixed->judge.symptom < SYMPTOM_PICTURE;
-    }
+    if (fixed->judge.symptom >= SYMPTOM_PICTURE)
+        chance = is_cured_by_a_graft(fixed, counts);
     match_close(fixed);
     return chance;
 }
