@@ -383,6 +383,12 @@ void scene_mutate(const target_t *target, rng_t *rng, const void *donor, void *i
         add_split,       move_op,         remove_items,    remove_items,   remove_items,
         nudge_number,    nudge_number,    nudge_number,    borrow,         add_transfer,
     };
+    /* A corpus drifts to busy scenes, which take several times as long to explain. So most runs,
+       though not most of the time, go to fresh ones. */
+    if (!rng_one_in(rng, 4)) {
+        scene_generate(target, rng, 0, input);
+        return;
+    }
     editor_t editor = {input, donor, rng, scene_target_lines(target)};
     for (int count = 1 << rng_below(rng, 3); count > 0; count--)
         PICK(rng, edits)(&editor);
