@@ -166,7 +166,7 @@ struct target {
     /* Filled in by `open`. */
     void *state;
     char title[128];     /* for people; may hold users' text */
-    char sides[2][64];   /* "Master System 2", "Genesis with Power Base Converter" */
+    char sides[2][64];   /* the machines' names, for people */
     uint64_t hash;       /* of the user's program; 0 for a bundled target */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
