@@ -90,19 +90,11 @@ static void choose_file(const char *path)
     replaced_file = path;
 }
 
-static void replace_file(const uint8_t *bytes, size_t size)
-{
-    FILE *file = fopen(replaced_file, "wb");
-    insist(file != NULL, "the folder has been prepared");
-    fwrite(bytes, 1, size, file);
-    fclose(file);
-}
-
 static void parse_known(const uint8_t *bytes, size_t size)
 {
     problem_t problem = {0};
     known_t known;
-    replace_file(bytes, size);
+    replace_file(replaced_file, bytes, size);
     if (outcome(known_open(&known, "known", &problem), &problem))
         for (size_t i = 0; i < known.count; i++)
             known_original(&known, known_find(&known, &known.items[i].verdict));
@@ -115,7 +107,7 @@ static void parse_campaign(const uint8_t *bytes, size_t size)
     problem_t problem = {0};
     triage_t triage;
     char folder[] = "campaign";
-    replace_file(bytes, size);
+    replace_file(replaced_file, bytes, size);
     if (outcome(triage_open(&triage, (char *[]){folder}, 1, NULL, &problem), &problem))
         outcome(page_save("report.html", &triage, &problem), &problem);
     triage_close(&triage);

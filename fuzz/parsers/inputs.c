@@ -1,13 +1,13 @@
-/* The parsers of cases, of settings and of each target's inputs. A case could name a plug-in or a
+/* The parsers of cases, of journals and of each target's inputs. A case could name a plug-in or a
    core to load, so it is always read for a target that is already open. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "fuzz/parsers/parsers.h"
 #include "harness/base/document.h"
+#include "harness/campaign/journal.h"
 #include "harness/core/case.h"
 #include "harness/core/input.h"
-#include "harness/targets/scroll/settings.h"
 
 enum { SEEDS = 8, SEED_BYTES = 40 };
 
@@ -24,13 +24,7 @@ static void make_inputs(void)
 
 static void open_bundled(const char *name)
 {
-    problem_t problem = {0};
-    json_t *settings = json_object();
-    json_t *spec = target_spec_from_names((char *const *)&name, 1, settings, &problem);
-    target = spec ? target_open(spec, NULL, &problem) : NULL;
-    insist(target != NULL, "a bundled target opens");
-    json_decref(spec);
-    json_decref(settings);
+    target = open_target(name);
     make_inputs();
 }
 
@@ -91,14 +85,6 @@ static void parse_encoded(const uint8_t *bytes, size_t size)
     check_round_trips(input);
 }
 
-static json_t *parse_document(const uint8_t *bytes, size_t size)
-{
-    problem_t problem = {0};
-    json_t *document = document_parse(bytes, size, "input", &problem);
-    outcome(document != NULL, &problem);
-    return document;
-}
-
 static void parse_json(const uint8_t *bytes, size_t size)
 {
     json_t *document = parse_document(bytes, size);
@@ -121,34 +107,25 @@ static void parse_case(const uint8_t *bytes, size_t size)
     json_decref(document);
 }
 
-static void parse_settings(const uint8_t *bytes, size_t size)
+/* The index and the samples have one format name, so each input is tried as both. */
+static void parse_journal(const uint8_t *bytes, size_t size)
 {
-    json_t *settings = parse_document(bytes, size);
-    if (!settings)
-        return;
-    problem_t problem = {0};
-    json_t *spec = json_pack("{s:s, s:O, s:o}", "kind", target->kind->name, "names", target->names,
-                             "settings", settings);
-    target_t *opened = target_open(spec, "input", &problem);
-    outcome(opened != NULL, &problem);
-    target_close(opened);
-    json_decref(spec);
-}
-
-static void parse_declared_rules(const uint8_t *bytes, size_t size)
-{
-    problem_t problem = {0};
-    rules_t rules = default_rules();
-    char *text = strndup((const char *)bytes, size);
-    outcome(read_declared_rules(text, "input", &rules, &problem), &problem);
-    free(text);
+    replace_file("journal/index.json", bytes, size);
+    replace_file("journal/0.json", bytes, size);
+    problem_t index_problem = {0}, sample_problem = {0};
+    journal_t journal;
+    sample_t sample;
+    outcome(journal_open(&journal, ".", &index_problem), &index_problem);
+    if (outcome(journal_read_sample(&journal, target, 0, &sample, &sample_problem),
+                &sample_problem))
+        check_round_trips(sample.example.input);
+    example_free(&sample.example);
+    journal_free(&journal);
 }
 
 const parser_t input_parsers[] = {
     {"case", parse_case, true, open_bundled, "sms"},
-    {"scene-settings", parse_settings, true, open_bundled, "sms"},
-    {"scroll-settings", parse_settings, true, open_bundled, "scroll-fixed"},
-    {.name = "engine-settings", .parse = parse_declared_rules},
+    {"journal", parse_journal, true, open_bundled, "sms"},
     {"scene-bytes", parse_encoded, false, open_bundled, "sms"},
     {"scene-json", parse_json, true, open_with_seeds, "sms"},
     {"game-bytes", parse_encoded, false, open_bundled, "alf"},

@@ -12,25 +12,10 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
 
 static const parser_t *chosen;
 
-void insist(bool holds, const char *claim)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "It is not true that %s.\n", claim);
-    abort();
-}
-
-bool outcome(bool succeeded, const problem_t *problem)
-{
-    insist(succeeded != problem_is_set(problem),
-           "a parser sets the problem if and only if it fails");
-    return succeeded;
-}
-
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
-    const parser_t *const tables[] = {file_parsers, input_parsers};
+    const parser_t *const tables[] = {file_parsers, input_parsers, setting_parsers};
     const char *name = getenv("TWINBEAM_PARSER");
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const parser_t *parser = tables[i]; parser->name; parser++) {

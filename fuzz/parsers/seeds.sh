@@ -20,6 +20,12 @@ atari_disk() {
     atari_program && zeros 462
 }
 
+# one_finding TWINBEAM CASE [OPTION...]: makes the folder campaign/.
+one_finding() {
+    "$1" fuzz sms --fuzzer random --from "$2" --runs 1 --out campaign "${@:3}" >/dev/null 2>&1 ||
+        [ $? = 1 ]
+}
+
 # make_seeds PARSER ROOT TWINBEAM: fills seeds/, and makes any folder that the parser reads.
 make_seeds() {
     local root=$2 twinbeam=$3 case=$2/corpus/sms/mask-collision.json
@@ -51,9 +57,22 @@ make_seeds() {
         cp "known/mask-collision/${1#known-}.json" seeds
         ;;
     campaign | story)
-        "$twinbeam" fuzz sms --fuzzer random --from "$case" --runs 1 --out campaign >/dev/null 2>&1 ||
-            [ $? = 1 ]
+        one_finding "$twinbeam" "$case"
         find campaign -name "$1.json" -exec cp {} seeds ';'
+        ;;
+    journal)
+        one_finding "$twinbeam" "$case" --first-run 0
+        mv campaign/journal . && cp journal/* seeds
+        ;;
+    arguments)
+        printf '%s\n' fuzz game.sms --time 1h30m --seed=0x1f --until a --until b --pal >seeds/fuzz
+        printf '%s\n' export case.json -o out.sms >seeds/export
+        ;;
+    hatari-settings)
+        atari_program >game.prg
+        echo '{"base": ["game.prg"], "machine": "stf", "memory": 2, "tick": "main+0,0x2",
+            "joystick": "@0x70000", "ticks": 20, "lasting": 3, "clean-ram": true, "guard": "8",
+            "guard-variable": "main", "sprite-size": "16x24", "by-vbl": false}' >seeds/settings
         ;;
     case) cp "$root"/corpus/sms/*.json seeds ;;
     scroll-settings)

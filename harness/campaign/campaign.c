@@ -7,7 +7,6 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/campaign/clock.h"
-#include "harness/campaign/collect.h"
 #include "harness/campaign/hosts.h"
 #include "harness/campaign/recheck.h"
 #include "harness/campaign/supervisor.h"
@@ -207,8 +206,8 @@ static void announce_start(const campaign_t *campaign)
         text_print_line(stderr, "%s has had these runs already; raise --runs or change --seed",
                         plan->folder);
     else if (campaign->before.runs > 0)
-        text_print_line(stderr, "resuming %s after %ju runs", plan->folder,
-                        (uintmax_t)campaign->before.runs);
+        text_print_line(stderr, "resuming %s after %ju run%s", plan->folder,
+                        (uintmax_t)campaign->before.runs, text_plural(campaign->before.runs));
 }
 
 bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, problem_t *problem)
@@ -217,16 +216,15 @@ bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, pr
     bool able = plan->hosts ? hosts_check(problem) : supervisor_check(plan, target, problem);
     if (!able || !open_folder(campaign, target, problem))
         return false;
-    if (plan->is_shard)
-        campaign->journal = journal_new();
+    campaign->journal = journal_new(plan->folder);
     catch_interruptions();
     announce_start(campaign);
     bool ran = plan->hosts ? hosts_run(campaign, problem) : supervise(campaign, problem);
     status_clear(&campaign->status);
     if (ran && !plan->is_gate && !plan->is_shard)
         ran = keeper_survey(&campaign->keeper, problem);
-    if (ran && campaign->journal)
-        ran = journal_save(campaign, problem);
+    if (ran && plan->is_shard)
+        ran = journal_save(&campaign->journal, problem);
     campaign->keeper.store.finished = ran;
     return save(campaign, problem) && ran;
 }
@@ -241,7 +239,7 @@ bool campaign_lost_nothing(const campaign_t *campaign, problem_t *problem)
 
 void campaign_close(campaign_t *campaign)
 {
-    json_decref(campaign->journal);
+    journal_free(&campaign->journal);
     tally_free(&campaign->before);
     keeper_close(&campaign->keeper);
 }

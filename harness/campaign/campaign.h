@@ -2,6 +2,7 @@
 #ifndef HARNESS_CAMPAIGN_CAMPAIGN_H
 #define HARNESS_CAMPAIGN_CAMPAIGN_H
 
+#include "harness/campaign/journal.h"
 #include "harness/campaign/keeper.h"
 #include "harness/campaign/status.h"
 
@@ -34,7 +35,7 @@ typedef struct {
     uint64_t started; /* by clock_milliseconds(), as are the next two */
     uint64_t saved, last_discovery;
     status_line_t status;
-    json_t *journal; /* of a shard; otherwise null */
+    journal_t journal; /* kept only by a shard */
     size_t restarts, lost_inputs;
 } campaign_t;
 

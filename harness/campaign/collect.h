@@ -5,23 +5,12 @@
 
 #include "harness/campaign/campaign.h"
 
-typedef struct {
-    const char *key; /* its sample_key() before it was shrunk */
-    uint64_t run;
-    uint64_t milliseconds; /* into this sitting */
-    example_t example;
-} sample_t;
-
 /* Drops a sample that is not the first of its window. Announces a new finding once it is safe. */
 bool collect_sample(campaign_t *campaign, const sample_t *sample, problem_t *problem);
 /* For a key that has had a sample. */
 void collect_count(campaign_t *campaign, const char *key, uint64_t count);
-
-/* A shard's record of all that it collected. */
-json_t *journal_new(void);
-bool journal_save(const campaign_t *campaign, problem_t *problem);
 /* Collects the journal in a shard's folder; the shard began at `milliseconds` into this sitting. */
-bool journal_collect(campaign_t *campaign, const char *folder, uint64_t milliseconds,
+bool collect_journal(campaign_t *campaign, const char *folder, uint64_t milliseconds,
                      problem_t *problem);
 
 #endif

@@ -127,7 +127,7 @@ static bool collect_folder(round_t *round, const char *folder, problem_t *proble
                                 "same twinbeam on each",
                                 campaign->keeper.store.title);
     collected = collected &&
-                journal_collect(campaign, folder, round->began - campaign->started, problem) &&
+                collect_journal(campaign, folder, round->began - campaign->started, problem) &&
                 corpus_absorb(campaign->keeper.corpus, folder, problem);
     for (size_t i = 0; i < shard.tally_count && collected; i++)
         tally_add_work(campaign->tally, &shard.tallies[i]);

@@ -89,7 +89,7 @@ static bool take_sample(campaign_t *campaign, board_t *board, message_t *message
                         problem_t *problem)
 {
     const target_t *target = campaign->keeper.target;
-    sample_t sample = {message->key.text,
+    sample_t sample = {message->key,
                        message->run,
                        message->milliseconds - campaign->started,
                        {.original = input_in(target, board, message, 0),

@@ -78,8 +78,9 @@ bool junit_save(const char *path, const gate_t *gate, problem_t *problem)
             (double)campaign->tally->milliseconds / 1000);
     /* So that a clean gate is a test that passed, and not an empty report. */
     open_test(xml, suite, "search");
-    fprintf(xml, "<system-out>%ju runs from seed %ju</system-out></testcase>\n",
-            (uintmax_t)campaign->tally->runs, (uintmax_t)campaign->plan.seed);
+    fprintf(xml, "<system-out>%ju run%s from seed %ju</system-out></testcase>\n",
+            (uintmax_t)campaign->tally->runs, text_plural(campaign->tally->runs),
+            (uintmax_t)campaign->plan.seed);
     for (size_t i = 0; i < gate->check_count; i++)
         put_check(xml, suite, &gate->checks[i]);
     fputs("  </testsuite>\n</testsuites>\n", xml);

@@ -3,12 +3,19 @@
 #ifndef HARNESS_CAMPAIGN_SAMPLE_H
 #define HARNESS_CAMPAIGN_SAMPLE_H
 
-#include "harness/core/verdict.h"
+#include "harness/campaign/examples.h"
 
 /* A kind of verdict: "bug/mask-collision", or "?bug/unexplained-picture". */
 typedef struct {
     char text[VERDICT_ID_SIZE + 8];
 } sample_key_t;
+
+typedef struct {
+    sample_key_t key; /* before it was shrunk */
+    uint64_t run;
+    uint64_t milliseconds; /* into this sitting */
+    example_t example;
+} sample_t;
 
 sample_key_t sample_key(const verdict_t *verdict);
 /* Whether verdicts of this kind may turn out to be different findings once they are shrunk. */

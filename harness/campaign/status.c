@@ -31,9 +31,10 @@ static void describe(char *text, size_t size, const progress_t *progress)
         text_format(text, size, "%ju%%",
                     (uintmax_t)(progress->runs * 100 / MAX(progress->runs_wanted, 1)));
     double rate = (double)progress->runs_this_sitting * 1000 / (double)progress->milliseconds;
-    text_append(text, size, ", %ju runs (%.*f/s), coverage %zu, %zu bug%s, %zu note%s",
-                (uintmax_t)progress->runs, rate < 10, rate, progress->coverage, progress->bugs,
-                text_plural(progress->bugs), progress->notes, text_plural(progress->notes));
+    text_append(text, size, ", %ju run%s (%.*f/s), coverage %zu, %zu bug%s, %zu note%s",
+                (uintmax_t)progress->runs, text_plural(progress->runs), rate < 10, rate,
+                progress->coverage, progress->bugs, text_plural(progress->bugs), progress->notes,
+                text_plural(progress->notes));
     if (progress->since_discovery >= 0)
         text_append(text, size, ", last %s ago", duration_text(progress->since_discovery).text);
 }

@@ -211,9 +211,10 @@ void summary_print(const keeper_t *keeper)
     for (size_t i = 0; i < store->finding_count; i++)
         bugs += store->findings[i].verdict.severity == SEVERITY_BUG;
     size_t notes = store->finding_count - bugs;
-    text_print_line(stdout, "%s: %zu bug%s and %zu note%s in %ju runs, %ju frame pairs and %s.",
+    text_print_line(stdout, "%s: %zu bug%s and %zu note%s in %ju run%s, %ju frame pairs and %s.",
                     store->title, bugs, text_plural(bugs), notes, text_plural(notes),
-                    (uintmax_t)total.runs, (uintmax_t)frame_counts_total(&total.frames),
+                    (uintmax_t)total.runs, text_plural(total.runs),
+                    (uintmax_t)frame_counts_total(&total.frames),
                     duration_text(total.milliseconds + 500).text);
     char *word = text_shell_word(store->folder);
     if (store->finding_count > 0)

@@ -30,9 +30,9 @@ static void print_text(const gate_t *gate)
     if (gate->failure_count > 0)
         text_format(verdict, sizeof verdict, "failed on %zu finding%s", gate->failure_count,
                     text_plural(gate->failure_count));
-    text_print_line(stdout, "The gate %s: %ju runs, %zu known finding%s in %s.", verdict,
-                    (uintmax_t)gate->campaign.tally->runs, gate->known.count,
-                    text_plural(gate->known.count), gate->known_folder);
+    text_print_line(stdout, "The gate %s: %ju run%s, %zu known finding%s in %s.", verdict,
+                    (uintmax_t)gate->campaign.tally->runs, text_plural(gate->campaign.tally->runs),
+                    gate->known.count, text_plural(gate->known.count), gate->known_folder);
 }
 
 static bool print_json(const gate_t *gate, problem_t *problem)
