@@ -24,6 +24,11 @@ typedef struct {
     uint8_t value;
 } fill_t;
 
+static inline fill_t fill_at_random(rng_t *rng)
+{
+    return (fill_t){.seed = (uint32_t)rng_next(rng) | 1};
+}
+
 typedef enum { FILL_RAM, FILL_CARTRIDGE_RAM, FILL_VRAM, FILL_CRAM, FILL_COUNT } filled_t;
 
 /* One byte of RAM or cartridge RAM, over its fill. */

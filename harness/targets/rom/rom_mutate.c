@@ -15,8 +15,7 @@ static const int usual_fills[] = {0xFF, RANDOM_FILL, 0xF0, 0x00};
 
 static fill_t make_fill(rng_t *rng, int value)
 {
-    return value == RANDOM_FILL ? (fill_t){.seed = (uint32_t)rng_next(rng) | 1}
-                                : (fill_t){.value = (uint8_t)value};
+    return value == RANDOM_FILL ? fill_at_random(rng) : (fill_t){.value = (uint8_t)value};
 }
 
 static int pick_fill(rng_t *rng)

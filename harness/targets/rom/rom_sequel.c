@@ -84,7 +84,7 @@ static void dirty_the_read(game_t *game, rng_t *rng, rom_input_t *input, uint16_
         input->frames = first + STRETCH_FRAMES + game->lasting + JUDGE_LAG_FRAMES;
     }
     for (filled_t memory = FILL_RAM; memory <= FILL_CARTRIDGE_RAM; memory++)
-        input->fills[memory] = (fill_t){.seed = (uint32_t)rng_next(rng) | 1};
+        input->fills[memory] = fill_at_random(rng);
 }
 
 static bool branch_at_news(game_t *game, rng_t *rng, rom_input_t *input, feature_list_t news,
