@@ -18,13 +18,20 @@
 	jmp	main
 
 	.text
-| The new base has just been latched, so the fine scroll that goes with it is due now.
+| A flip takes two VBLs. The base is written at the first, far from the moment at which the shifter
+| latches it: a write just after that moment would show the old screen for one more frame. At the
+| second it has been latched, so the fine scroll that goes with it is due.
 on_vbl:	tst.b	flip_pending
+	beq.s	2f
+	subq.b	#1,flip_pending
 	beq.s	1f
-	move.b	next_hscroll,0xffff8265.w
+	move.b	next_base+0,0xffff8201.w
+	move.b	next_base+1,0xffff8203.w
+	move.b	next_base+2,0xffff820d.w
+	rte
+1:	move.b	next_hscroll,0xffff8265.w
 	move.b	next_linewidth,0xffff820f.w
-	clr.b	flip_pending
-1:	rte
+2:	rte
 
 | A change of the joystick comes as $FF and then its state.
 on_keyboard:
@@ -43,11 +50,7 @@ on_keyboard:
 
 | twinbeam compares the pictures, and feeds the joystick, each time that the label is reached.
 	.globl	flip
-flip:	move.w	#0x2700,%sr
-	move.b	next_base+0,0xffff8201.w
-	move.b	next_base+1,0xffff8203.w
-	move.b	next_base+2,0xffff820d.w
-	st	flip_pending
+flip:	move.b	#2,flip_pending
 1:	stop	#0x2300
 	tst.b	flip_pending
 	bne.s	1b

@@ -170,8 +170,7 @@ struct target {
     uint64_t hash;       /* of the user's program; 0 for a bundled target */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
-    /* The most frames, summed over its trials, that the shrink of a note may take; 0 for no limit
-     */
+    /* The most frames, over all its trials, that shrinking a note may take; 0 for no limit. */
     uint64_t note_shrink_frames;
     bool slow;         /* an outside emulator sets the pace, so `random` is the default */
     bool b_is_foreign; /* side B is no set of our switches, so flipping all is no better guess */

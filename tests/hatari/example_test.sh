@@ -10,3 +10,10 @@ write_case faulty.prg '{}' random right+fire:32
 expect_findings 1 "bug:unexplained-edge"
 expect_json stdout '.findings[0].story.facts | .exact and .area.x + .area.width == 320'
 expect_findings 0 "" --target fixed.prg
+
+echo "Its flip shows the right screen, however near the VBL it is called."
+m68k-linux-gnu-as -m68000 source/examples/atari-game/start.s -o start.o
+m68k-linux-gnu-as -m68000 source/tests/hatari/late_flip.s -o late_flip.o
+link_program late.prg start.o late_flip.o
+write_case late.prg '{}' zeros none:70
+expect_findings 0 ""

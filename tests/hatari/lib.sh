@@ -6,14 +6,19 @@ command -v m68k-linux-gnu-gcc >/dev/null || skip "gcc-m68k-linux-gnu is not inst
 mkdir tmp
 export TMPDIR=$PWD/tmp
 
+# link_program OUT.prg OBJECT...
+link_program() {
+    local example=$SOURCE_DIR/examples/atari-game
+    m68k-linux-gnu-ld --emit-relocs --no-warn-rwx-segments -T "$example/prg.ld" "${@:2}" -o linked.elf
+    "$example/elf-to-prg.sh" linked.elf "$1"
+}
+
 # slider OUT.prg [SYMBOL...]: builds slider.s with these symbols defined.
 slider() {
-    local prg=$1 example=$SOURCE_DIR/examples/atari-game symbol defines=()
-    shift
-    for symbol; do defines+=(--defsym "$symbol=1"); done
+    local symbol defines=()
+    for symbol in "${@:2}"; do defines+=(--defsym "$symbol=1"); done
     m68k-linux-gnu-as -m68000 "${defines[@]}" "$SOURCE_DIR/tests/hatari/slider.s" -o slider.o
-    m68k-linux-gnu-ld --emit-relocs --no-warn-rwx-segments -T "$example/prg.ld" slider.o -o slider.elf
-    "$example/elf-to-prg.sh" slider.elf "$prg"
+    link_program "$1" slider.o
 }
 
 # write_case PROGRAM SETTINGS RAM HOLD:TICKS...: writes case.json.

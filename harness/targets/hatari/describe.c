@@ -86,7 +86,9 @@ static void tell_sight(const teller_t *teller, sight_kind_t kind)
         break;
     case SIGHT_FLICKER:
         story_say(story, STORY_ADVICE,
-                  "A bug must show %d times. To count this, give --lasting %d.",
+                  "A bug must show %d times. To count this, give --lasting %d. If a side shows a "
+                  "screen that is old or half drawn, its base may have been written just after the "
+                  "shifter latched it: write it in the VBL handler.",
                   teller->setup->lasting, teller->sight->count);
         break;
     case SIGHT_GUARD:

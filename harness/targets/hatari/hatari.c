@@ -7,6 +7,8 @@
 #include "harness/targets/hatari/findings.h"
 
 enum { GATE_RUNS = 3, LONG_PLAY_EVERY = 8, SHRINK_LIMIT = 60 };
+/* A few trials, as a note must not hold up the search for bugs. The first gains most. */
+enum { NOTE_SHRINK_TICKS = 400 };
 
 static bool claims(const char *name, const json_t *settings)
 {
@@ -42,6 +44,7 @@ static bool open_program(target_t *target, fields_t *settings, problem_t *proble
     target->hash = hash_bytes(setup->sides[0].file, setup->sides[0].file_size);
     target->gate_runs = GATE_RUNS;
     target->shrink_limit = SHRINK_LIMIT;
+    target->note_shrink_frames = NOTE_SHRINK_TICKS;
     target->slow = true;
     return true;
 }
