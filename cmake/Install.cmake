@@ -12,8 +12,10 @@ file(CREATE_LINK ../lib/twinbeam/twinbeam "${package_files}/twinbeam" SYMBOLIC)
 install(FILES "${package_files}/twinbeam" DESTINATION bin)
 
 install(DIRECTORY include/twinbeam DESTINATION include)
-install(DIRECTORY docs examples DESTINATION share/doc/twinbeam USE_SOURCE_PERMISSIONS)
-install(FILES README.md DESTINATION share/doc/twinbeam OPTIONAL)
+# The docs keep the checkout's shape, so that their links and the examples' Makefiles work.
+install(DIRECTORY docs examples include DESTINATION share/doc/twinbeam USE_SOURCE_PERMISSIONS
+        PATTERN "*.prg" EXCLUDE PATTERN .gitignore EXCLUDE)
+install(FILES README.md LICENSE DESTINATION share/doc/twinbeam)
 install(FILES LICENSE DESTINATION share/doc/twinbeam RENAME copyright)
 
 # The program writes these two from its own tables, which one built for another machine cannot.

@@ -45,3 +45,13 @@ expect_refusal() {
     [ "$(wc -l <stderr)" = 1 ] || fail "$* printed more than one line: $(cat stderr)"
     [ ! -s stdout ] || fail "$* printed a result: $(cat stdout)"
 }
+
+# expect_links_lead_somewhere FOLDER: of its README and docs.
+expect_links_lead_somewhere() {
+    local page link
+    for page in "$1"/README.md "$1"/docs/*.md; do
+        while read -r link; do
+            [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
+        done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+    done
+}

@@ -16,7 +16,7 @@ endfunction()
 
 # twinbeam_add_gate(NAME TARGET file... [KNOWN folder] [OPTIONS option...])
 #
-# Adds the test NAME, which runs `twinbeam gate`. Each file is a library of the project, a file in
+# Adds the test NAME, which runs `twinbeam gate`. Each file is a shared library defined above, a file in
 # the current source folder, or else passed as it is: a file in the current build folder, or a
 # bundled target. KNOWN starts from the source folder, and is twinbeam-known/NAME by default.
 function(twinbeam_add_gate name)
@@ -41,11 +41,14 @@ function(twinbeam_add_gate name)
       list(APPEND operands "$<TARGET_FILE:${file}>")
     elseif(EXISTS "${source}" AND NOT IS_DIRECTORY "${source}")
       list(APPEND operands "${source}")
+    elseif(type MATCHES "_LIBRARY$")
+      message(FATAL_ERROR "twinbeam_add_gate: ${file} is neither SHARED nor a MODULE. "
+                          "Make it one, or give its source files.")
     else()
       list(APPEND operands "${file}")
     endif()
   endforeach()
   add_test(NAME "${name}"
            COMMAND "$<TARGET_FILE:twinbeam::twinbeam>" gate ${operands} --known "${known}"
-                   ${gate_OPTIONS})
+                   --out "${CMAKE_CURRENT_BINARY_DIR}/twinbeam-out/${name}.gate" ${gate_OPTIONS})
 endfunction()

@@ -41,6 +41,10 @@ json_t *document_parse(const uint8_t *bytes, size_t size, const char *origin, pr
         problem_set(problem, "%s: the file is empty; copy it again", origin);
         return NULL;
     }
+    if (memchr(bytes, '\0', size)) {
+        problem_set(problem, "%s: is binary, or UTF-16; name a JSON file, saved as UTF-8", origin);
+        return NULL;
+    }
     size_t mark = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     json_error_t error;
     json_t *document =

@@ -29,7 +29,8 @@ bool examples_offer(examples_t *examples, const target_t *target, const example_
 /* Offers all that a finding's folder holds. */
 bool examples_load(examples_t *examples, target_t *target, const char *folder, problem_t *problem);
 /* Makes the folder hold these examples, and the best as its case. The files are made in `draft`,
-   on the same disk, so that the folder is whole at every moment. */
+   on the same disk and as deep in the campaign as the folder, so that the folder is whole at every
+   moment. */
 bool examples_save(examples_t *examples, target_t *target, const char *folder, const char *draft,
                    problem_t *problem);
 

@@ -70,19 +70,10 @@ static bool replay_known(const known_t *known, target_t *target, bool *shown, ch
     return !problem_is_set(problem);
 }
 
-static const finding_t *found_by_search(const store_t *store, const verdict_t *verdict)
-{
-    for (size_t i = 0; i < store->finding_count; i++)
-        if (verdict_matches(&store->findings[i].verdict, verdict) &&
-            store->findings[i].verdict.severity >= verdict->severity)
-            return &store->findings[i];
-    return NULL;
-}
-
 static check_t check_known(const gate_t *gate, const known_finding_t *item, bool shown)
 {
     check_t check = {&item->verdict, .case_path = item->case_path, .reason = item->decision.reason};
-    check.found = found_by_search(&gate->campaign.keeper.store, &item->verdict);
+    check.found = store_find_like(&gate->campaign.keeper.store, &item->verdict);
     bool present = shown || check.found;
     if (!shown && check.found)
         check.case_path = check.found->case_path;
@@ -131,6 +122,27 @@ static void judge(gate_t *gate, const bool *shown)
     }
 }
 
+/* People fix first and think of keeping the case afterwards. */
+static void offer_cured(gate_t *gate)
+{
+    const store_t *store = &gate->campaign.keeper.store;
+    json_t *paths = store_case_paths(store, STORE_PREVIOUS), *path;
+    const char *name;
+    json_object_foreach (paths, name, path) {
+        verdict_t verdict;
+        json_t *document = case_load_finding(json_string_value(path), &verdict, &(problem_t){0});
+        if (document && verdict.severity == SEVERITY_BUG && !store_find_like(store, &verdict) &&
+            !known_find(&gate->known, &verdict)) {
+            char *command =
+                known_mark_command(gate->known_folder, json_string_value(path), KNOWN_FIXED);
+            json_object_set_new(gate->cured, verdict.id, text_json(command));
+            free(command);
+        }
+        json_decref(document);
+    }
+    json_decref(paths);
+}
+
 static bool search(gate_t *gate, const plan_t *plan, target_t *target, problem_t *problem)
 {
     if (!campaign_run(&gate->campaign, plan, target, problem))
@@ -143,7 +155,7 @@ static bool search(gate_t *gate, const plan_t *plan, target_t *target, problem_t
 bool gate_run(gate_t *gate, plan_t plan, target_t *target, const char *known_folder,
               problem_t *problem)
 {
-    *gate = (gate_t){.known_folder = known_folder};
+    *gate = (gate_t){.known_folder = known_folder, .cured = json_object()};
     if (!known_open(&gate->known, known_folder, problem))
         return false;
     bool *shown = allocate(gate->known.count + 1, sizeof *shown);
@@ -155,8 +167,10 @@ bool gate_run(gate_t *gate, plan_t plan, target_t *target, const char *known_fol
     plan.runs += plan.start_count;
     bool ran = replay_known(&gate->known, target, shown, inputs, problem) &&
                search(gate, &plan, target, problem);
-    if (ran)
+    if (ran) {
         judge(gate, shown);
+        offer_cured(gate);
+    }
     free(inputs);
     free(shown);
     return ran;
@@ -167,6 +181,7 @@ void gate_close(gate_t *gate)
     for (size_t i = 0; i < gate->check_count; i++)
         free(gate->checks[i].command);
     free(gate->checks);
+    json_decref(gate->cured);
     campaign_close(&gate->campaign);
     known_close(&gate->known);
 }

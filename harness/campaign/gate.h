@@ -36,6 +36,7 @@ typedef struct {
     campaign_t campaign;
     check_t *checks; /* failures first */
     size_t check_count, failure_count;
+    json_t *cured; /* by id, the commands that keep the bugs of the run before that are gone */
 } gate_t;
 
 /* The plan gives the folder, the seed, the jobs and the runs to make. Fails only when the gate

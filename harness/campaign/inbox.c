@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
@@ -110,7 +109,7 @@ static bool take_lost(campaign_t *campaign, board_t *board, message_t *message, 
     char *path = text_new("%s/%zu.json", folder, campaign->lost_inputs++ % MAX_LOST_INPUTS);
     void *input = input_in(target, board, message, 0);
     json_t *document = case_without_result(target, input);
-    bool saved = folder_make(folder, problem) && document_save(path, document, problem);
+    bool saved = folder_make(folder, problem) && case_write(path, document, problem);
     status_clear(&campaign->status);
     if (saved)
         text_print_line(stderr, "run %ju ended its worker twice, and is left out: %s",

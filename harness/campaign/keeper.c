@@ -76,18 +76,18 @@ bool store_fits_target(const store_t *store, const target_t *target, problem_t *
                         same_file(name, json_array_get(target->names, 0));
     if (!same_program)
         return problem_set(problem,
-                           "%s: holds a campaign on another target, %s; give another --out, or "
-                           "delete the folder",
+                           "%s: holds a campaign on another target, %s; give another --out or, if "
+                           "it is the same one moved, first run twinbeam recheck with --target",
                            store->folder, json_is_string(name) ? json_string_value(name) : "?");
 
     json_t *theirs = portable_settings(target->kind, json_object_get(store->spec, "settings"));
     json_t *ours = portable_settings(target->kind, target->settings);
     if (!kind || strcmp(kind, target->kind->name) != 0 || !json_equal(theirs, ours)) {
         char *text = json_dumps(theirs, JSON_ENCODE_ANY);
-        problem_set(problem,
-                    "%s: holds a campaign with other settings, %s; use those, give another --out, "
-                    "or delete the folder",
-                    store->folder, json_object_size(theirs) && text ? text : "the defaults");
+        problem_set(
+            problem,
+            "%s: holds a campaign with other settings, %s; use those, or give another --out",
+            store->folder, json_object_size(theirs) && text ? text : "the defaults");
         free(text);
     }
     json_decref(ours);
@@ -108,8 +108,8 @@ void keeper_adopt_target(keeper_t *keeper)
             json_array_append_new(store->switches, json_string(target->switches[i].name));
 }
 
-static const char *const contents[] = {STORE_FINDINGS, "corpus",    "features", "fixed",
-                                       "lost",         STORE_SHEET, NULL};
+static const char *const contents[] = {STORE_FINDINGS, "corpus", "features",  STORE_FIXED,
+                                       STORE_PREVIOUS, "lost",   STORE_SHEET, NULL};
 
 static bool start_store(keeper_t *keeper, const char *folder, problem_t *problem)
 {
@@ -170,9 +170,16 @@ void keeper_clear(keeper_t *keeper)
     char *folder = text_new("%s", keeper->store.folder);
     for (const char *const *name = contents; *name; name++) {
         char *path = path_join(folder, *name);
-        folder_remove(path);
+        if (strcmp(*name, STORE_FINDINGS) != 0)
+            folder_remove(path);
         free(path);
     }
+    char *findings = path_join(folder, STORE_FINDINGS),
+         *previous = path_join(folder, STORE_PREVIOUS);
+    if (rename(findings, previous) != 0)
+        folder_remove(findings);
+    free(previous);
+    free(findings);
     store_close(&keeper->store);
     store_init(&keeper->store, folder);
     keeper_adopt_target(keeper);

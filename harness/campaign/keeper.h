@@ -26,7 +26,7 @@ bool store_fits_target(const store_t *store, const target_t *target, problem_t *
 bool store_has_same_build(const store_t *store, const target_t *target);
 /* Records the target as it is now. */
 void keeper_adopt_target(keeper_t *keeper);
-/* Removes all findings, inputs and figures. */
+/* Removes all inputs and figures, and sets the findings aside in STORE_PREVIOUS. */
 void keeper_clear(keeper_t *keeper);
 
 /* Keeps the example if it is among its finding's best. It is then safely on disk. */

@@ -54,6 +54,10 @@ bool known_open(known_t *known, const char *folder, problem_t *problem)
     *known = (known_t){.items = allocate(json_array_size(names) + 1, sizeof *known->items)};
     if (file_exists(folder) && !folder_exists(folder))
         problem_set(problem, "%s: is no folder; name the folder of known findings", folder);
+    char *own_mark = path_join(folder, mark_file);
+    if (file_exists(own_mark))
+        problem_set(problem, "%s: is one known finding; name the folder that holds it", folder);
+    free(own_mark);
     size_t index;
     json_array_foreach (names, index, name) {
         char *path = path_join(folder, json_string_value(name));

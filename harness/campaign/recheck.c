@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/core/case.h"
 #include "harness/core/examine.h"
 #include "harness/core/input.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const verdict_t *all; /* the findings as they were */
     size_t count;
     const verdict_t *finding;
+    bool has_returned;
     examples_t remaining;
     json_t *now; /* its keys are the ids that the finding has become */
     problem_t *problem;
@@ -74,7 +76,7 @@ static bool replay_input(rechecker_t *rechecker, const example_t *old, bool shru
 
 static bool retire(keeper_t *keeper, finding_t *finding, problem_t *problem)
 {
-    char *folder = path_join(keeper->store.folder, "fixed");
+    char *folder = path_join(keeper->store.folder, STORE_FIXED);
     char *path = path_join(folder, basename(finding->folder));
     folder_remove(path);
     bool moved = folder_make(folder, problem) &&
@@ -97,7 +99,7 @@ static json_t *outcome_of(const rechecker_t *rechecker)
     }
     return json_pack("{s:s, s:s, s:s, s:o}", "id", rechecker->finding->id, "severity",
                      severity_name(rechecker->finding->severity), "outcome",
-                     remains                ? "remains"
+                     remains                ? (rechecker->has_returned ? "returned" : "remains")
                      : json_array_size(now) ? "split"
                                             : "fixed",
                      "now", now);
@@ -142,21 +144,62 @@ static void close_the_books(keeper_t *keeper)
     corpus_forget_features(keeper->corpus);
 }
 
+/* Makes a fixed finding a finding again if its case shows it, and adds its id to `returned`. */
+static void reopen(keeper_t *keeper, const char *path, json_t *returned, problem_t *problem)
+{
+    case_t opened;
+    replay_t *replay = allocate(1, sizeof *replay);
+    if (case_open(&opened, path, keeper->target, problem) &&
+        !store_find(&keeper->store, opened.expected.id) &&
+        !store_find_like(&keeper->store, &opened.expected) &&
+        case_replay(&opened, replay, problem) && replay->shown) {
+        char *folder = path_folder(path),
+             *findings = path_join(keeper->store.folder, STORE_FINDINGS);
+        if (folder_make(findings, problem))
+            folder_publish(folder, store_note(&keeper->store, &opened.expected)->folder,
+                           FINDING_CASE, problem);
+        json_object_set_new(returned, opened.expected.id, json_true());
+        free(findings);
+        free(folder);
+    }
+    free(replay);
+    case_close(&opened);
+}
+
+/* The ids of those that have returned, as keys. */
+static json_t *reopen_fixed(keeper_t *keeper, problem_t *problem)
+{
+    json_t *returned = json_object(), *paths = store_case_paths(&keeper->store, STORE_FIXED), *path;
+    const char *name;
+    json_object_foreach (paths, name, path)
+        reopen(keeper, json_string_value(path), returned, problem);
+    json_decref(paths);
+    return returned;
+}
+
 bool recheck(keeper_t *keeper, json_t *outcomes, problem_t *problem)
 {
     store_t *store = &keeper->store;
+    json_t *returned = reopen_fixed(keeper, problem);
     const size_t count = store->finding_count;
     verdict_t *all = allocate(count + 1, sizeof *all);
     for (size_t i = 0; i < count; i++)
         all[i] = store->findings[i].verdict;
-    bool done = true;
+    bool done = !problem_is_set(problem);
     for (size_t i = 0; i < count && done; i++) {
-        rechecker_t rechecker = {keeper, all, count, &all[i], .now = json_object(), problem};
+        rechecker_t rechecker = {keeper,
+                                 all,
+                                 count,
+                                 &all[i],
+                                 json_object_get(returned, all[i].id) != NULL,
+                                 .now = json_object(),
+                                 problem};
         done = recheck_finding(&rechecker, outcomes);
         examples_free(&rechecker.remaining);
         json_decref(rechecker.now);
     }
     free(all);
+    json_decref(returned);
     if (!done)
         return false;
     if (!store_has_same_build(store, keeper->target))

@@ -8,6 +8,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
+#include "harness/core/whereabouts.h"
 #include "models/common/util.h"
 
 enum { MAX_TALLIES = 1 << 16, MAX_EARLIER = 1 << 20 };
@@ -50,6 +51,15 @@ finding_t *store_find(const store_t *store, const char *id)
     size_t place = place_of(store, id);
     bool found = place < store->finding_count && !strcmp(store->findings[place].verdict.id, id);
     return found ? &store->findings[place] : NULL;
+}
+
+const finding_t *store_find_like(const store_t *store, const verdict_t *verdict)
+{
+    for (size_t i = 0; i < store->finding_count; i++)
+        if (verdict_matches(&store->findings[i].verdict, verdict) &&
+            store->findings[i].verdict.severity >= verdict->severity)
+            return &store->findings[i];
+    return NULL;
 }
 
 static finding_t *note_in_folder(store_t *store, const verdict_t *verdict, const char *name)
@@ -111,6 +121,7 @@ static bool read_state(store_t *store, json_t *document, problem_t *problem)
     fields_t top = document_fields(document, store->path, store_format, STORE_VERSION, problem);
     field_require(&top, "target");
     store->spec = json_incref(field_object(&top, "target").object);
+    whereabouts_follow(store->spec, store->path);
     text_format(store->title, sizeof store->title, "%s", field_text(&top, "title", ""));
     json_array_extend(store->switches, field_texts(&top, "switches", MAX_SWITCHES));
     store->survey = json_incref(field_object(&top, "survey").object);
@@ -130,22 +141,34 @@ static bool read_state(store_t *store, json_t *document, problem_t *problem)
     return fields_close(&top);
 }
 
-static bool read_findings(store_t *store, problem_t *problem)
+json_t *store_case_paths(const store_t *store, const char *part)
 {
-    char *folder = path_join(store->folder, STORE_FINDINGS);
-    json_t *names = folder_list(folder), *name;
+    char *folder = path_join(store->folder, part);
+    json_t *names = folder_list(folder), *name, *paths = json_object();
     size_t index;
     json_array_foreach (names, index, name) {
         char *path = text_new("%s/%s/" FINDING_CASE, folder, json_string_value(name));
-        verdict_t verdict;
-        json_t *document = file_exists(path) ? case_load_finding(path, &verdict, problem) : NULL;
-        if (document)
-            note_in_folder(store, &verdict, json_string_value(name));
-        json_decref(document);
+        if (file_exists(path))
+            json_object_set_new_nocheck(paths, json_string_value(name), json_string_nocheck(path));
         free(path);
     }
     json_decref(names);
     free(folder);
+    return paths;
+}
+
+static bool read_findings(store_t *store, problem_t *problem)
+{
+    json_t *paths = store_case_paths(store, STORE_FINDINGS), *path;
+    const char *name;
+    json_object_foreach (paths, name, path) {
+        verdict_t verdict;
+        json_t *document = case_load_finding(json_string_value(path), &verdict, problem);
+        if (document)
+            note_in_folder(store, &verdict, name);
+        json_decref(document);
+    }
+    json_decref(paths);
     return !problem_is_set(problem);
 }
 
@@ -166,12 +189,24 @@ void store_init(store_t *store, const char *folder)
     store->path = path_join(store->folder, store_file);
 }
 
+/* People name the program, or the folder of all campaigns, in place of one campaign's. */
+static bool refuse_folder(const char *folder, problem_t *problem)
+{
+    char *usual = path_join(STORE_HOME, basename(folder));
+    if (!folder_exists(folder) && store_exists(usual))
+        problem_set(problem, "%s: is no campaign's folder; did you mean %s?", folder, usual);
+    free(usual);
+    return problem_set(problem,
+                       "%s: holds no %s; name the folder of one campaign, such as " STORE_HOME
+                       "/game.sms",
+                       folder, store_file);
+}
+
 bool store_open(store_t *store, const char *folder, problem_t *problem)
 {
     store_init(store, folder);
     if (!store_exists(folder))
-        return problem_set(problem, "%s: holds no %s; name the --out folder of twinbeam fuzz",
-                           folder, store_file);
+        return refuse_folder(folder, problem);
     json_t *document = document_load(store->path, problem);
     bool read = document && read_state(store, document, problem) && read_findings(store, problem);
     json_decref(document);
@@ -203,9 +238,11 @@ bool store_save(const store_t *store, problem_t *problem)
             json_array_append_new(earlier, json_string(store->findings[i].verdict.id));
     for (size_t i = 0; i < store->tally_count; i++)
         json_array_append_new(searches, tally_to_json(&store->tallies[i]));
-    json_t *document = document_new(store_format, STORE_VERSION);
+    json_t *document = document_new(store_format, STORE_VERSION),
+           *spec = json_deep_copy(store->spec);
+    whereabouts_record(spec, store->path);
     json_object_update_new(document,
-                           json_pack("{s:O, s:o, s:O, s:O*, s:b, s:o, s:o}", "target", store->spec,
+                           json_pack("{s:o, s:o, s:O, s:O*, s:b, s:o, s:o}", "target", spec,
                                      "title", text_json(store->title), "switches", store->switches,
                                      "survey", store->survey, "finished", store->finished,
                                      "earlier", earlier, "searches", searches));

@@ -6,8 +6,11 @@
 
 enum { STORE_VERSION = 1 };
 
+#define STORE_HOME "twinbeam-out" /* where campaigns go unless told */
 #define STORE_FINDINGS "findings"
-#define STORE_SHEET "survey.png" /* the picture of the target's survey, if it drew one */
+#define STORE_FIXED "fixed"
+#define STORE_PREVIOUS "previous-findings" /* of a gate's run before */
+#define STORE_SHEET "survey.png"           /* the picture of the target's survey, if it drew one */
 #define FINDING_CASE "case.json"
 
 typedef struct {
@@ -41,7 +44,11 @@ bool store_exists(const char *folder);
 /* Writes campaign.json. The caller holds the folder's lock. */
 bool store_save(const store_t *store, problem_t *problem);
 
+/* The cases in a part such as STORE_FIXED: their paths, by the names of their folders. */
+json_t *store_case_paths(const store_t *store, const char *part);
 finding_t *store_find(const store_t *store, const char *id);
+/* One that matches the verdict and is as severe; or null. */
+const finding_t *store_find_like(const store_t *store, const verdict_t *verdict);
 /* Lists a finding whose files are in place, or updates its verdict. */
 finding_t *store_note(store_t *store, const verdict_t *verdict);
 void store_forget(store_t *store, finding_t *finding);

@@ -123,9 +123,10 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
 
 static void print_line(const finding_t *finding, const tally_t *total)
 {
-    text_print_line(stdout, "  %-4s %-28s %8ju  %s", severity_name(finding->verdict.severity),
-                    finding->verdict.id, (uintmax_t)finding_count(finding, total),
-                    finding->case_path);
+    uint64_t count = finding_count(finding, total);
+    text_print_line(stdout, "  %-4s %-28s %8ju run%-1s  %s",
+                    severity_name(finding->verdict.severity), finding->verdict.id, (uintmax_t)count,
+                    text_plural(count), finding->case_path);
 }
 
 json_t *finding_story_lines(const finding_t *finding)

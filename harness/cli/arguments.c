@@ -34,6 +34,20 @@ option_list_t options_of(const command_t *command)
     return list;
 }
 
+int option_letter(const option_t *option)
+{
+    if (strcmp(option->name, "output") == 0 || strcmp(option->name, "out") == 0)
+        return 'o';
+    return strcmp(option->name, "jobs") == 0 ? 'j' : 0;
+}
+
+char *option_usage(const option_t *option)
+{
+    const char letter[] = {'-', (char)option_letter(option), ',', ' ', '\0'};
+    return text_new("%s--%s%s%s", letter[1] ? letter : "", option->name,
+                    option->placeholder ? " " : "", option->placeholder ? option->placeholder : "");
+}
+
 static bool is_list(const option_t *option)
 {
     return option->type == OPTION_TEXTS || option->type == OPTION_FILES;
@@ -84,8 +98,8 @@ static void refuse_option(const command_t *command, int code, char **argv, probl
                         : optopt >= FIRST_OPTION ? "takes no value"
                                                  : "unknown option";
     problem_set(problem, "%s: %s; see twinbeam %s --help",
-                optopt > 0 && optopt < FIRST_OPTION ? letter : argv[optind - 1], cause,
-                command->name);
+                code != ':' && optopt > 0 && optopt < FIRST_OPTION ? letter : argv[optind - 1],
+                cause, command->name);
 }
 
 arguments_result_t read_arguments(const command_t *command, int argc, char **argv,
@@ -99,14 +113,20 @@ arguments_result_t read_arguments(const command_t *command, int argc, char **arg
     for (size_t i = 0; i < list.count; i++)
         table[i + 1] = (struct option){list.items[i]->name, list.items[i]->type != OPTION_FLAG,
                                        NULL, FIRST_OPTION + (int)i};
-    const size_t output = find_option(&list, "output");
+    char letters[3 + 2 * MAX_OPTIONS] = ":h";
+    for (size_t i = 0; i < list.count; i++)
+        if (option_letter(list.items[i])) {
+            table[i + 1].val = option_letter(list.items[i]);
+            text_append(letters, sizeof letters, "%c:", table[i + 1].val);
+        }
 
     optind = 0;
-    const char *letters = output < list.count ? ":ho:" : ":h";
     for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
         if (code == 'h')
             return ARGUMENTS_HELP;
-        size_t index = code == 'o' ? output : (size_t)(code - FIRST_OPTION);
+        size_t index = 0;
+        while (index < list.count && table[index + 1].val != code)
+            index++;
         if (index >= list.count) {
             refuse_option(command, code, argv, problem);
             return ARGUMENTS_WRONG;

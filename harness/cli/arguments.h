@@ -13,6 +13,10 @@ typedef struct {
 } option_list_t;
 
 option_list_t options_of(const command_t *command);
+/* Its short form, or 0. */
+int option_letter(const option_t *option);
+/* "-o, --output FILE". The caller frees it. */
+char *option_usage(const option_t *option);
 
 typedef enum { ARGUMENTS_READ, ARGUMENTS_HELP, ARGUMENTS_WRONG } arguments_result_t;
 

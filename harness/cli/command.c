@@ -1,8 +1,11 @@
 #include "harness/cli/command.h"
 
+#include <string.h>
+
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/store.h"
 
 target_t *invocation_target(invocation_t *invocation)
 {
@@ -33,16 +36,30 @@ void invocation_retarget(invocation_t *invocation, json_t *spec)
     json_object_set_new(spec, "names", names);
 }
 
+char *case_path_from_word(const char *word)
+{
+    char *inside = path_join(word, FINDING_CASE), *shipped = path_join("share/twinbeam", word);
+    char *bundled = path_beside_program(shipped);
+    bool is_bundled =
+        !file_exists(word) && strncmp(word, "corpus/", 7) == 0 && file_exists(bundled);
+    char *path = text_new("%s", file_exists(inside) ? inside : is_bundled ? bundled : word);
+    free(bundled);
+    free(shipped);
+    free(inside);
+    return path;
+}
+
 bool invocation_case(invocation_t *invocation, case_t *opened)
 {
     *opened = (case_t){0};
-    const char *path = invocation->operands[0];
-    json_t *document = document_load(path, invocation->problem);
+    char *path = case_path_from_word(invocation->operands[0]);
+    json_t *document = case_load(path, invocation->problem);
     invocation_retarget(invocation, json_object_get(document, "target"));
     bool read = document && case_from_json(opened, document, path, NULL, invocation->problem);
     json_decref(document);
+    free(path);
     if (read && opened->target_changed)
-        text_print_line(stderr, "twinbeam: %s is not the build that this case was made with",
+        text_print_line(stderr, "note: %s is not the build that this case was made with",
                         target_name(opened->target, 0));
     return read;
 }

@@ -26,9 +26,9 @@ typedef struct {
     const char *name;
     const char *operands; /* "CASE", "DIR..." */
     size_t min_operands, max_operands;
-    const char *summary;     /* one line; null hides a command that only twinbeam itself runs */
-    const char *example;     /* a whole command line */
-    const option_t *options; /* one named "output" is also -o */
+    const char *summary; /* one line; null hides a command that only twinbeam itself runs */
+    const char *example; /* a whole command line */
+    const option_t *options;
     bool takes_settings;
     /* With STATUS_TROUBLE it has set the problem, which the caller prints. */
     status_t (*run)(invocation_t *invocation);
@@ -46,6 +46,9 @@ target_t *invocation_target(invocation_t *invocation);
     }
 /* Makes a spec name the files that --target gives, if it gives any. */
 void invocation_retarget(invocation_t *invocation, json_t *spec);
+/* A finding's folder stands for its case, and corpus/... that is not here for the bundled case.
+   The caller frees the path. */
+char *case_path_from_word(const char *word);
 /* Opens that case, honouring --target. Call case_close() whatever this gives. */
 bool invocation_case(invocation_t *invocation, case_t *opened);
 /* The object that --json prints, holding only its format and version. */

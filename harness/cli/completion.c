@@ -25,8 +25,11 @@ static void print_option_names(const char *variable, const option_list_t *option
     printf("        %s='", variable);
     for (size_t i = 0; i < options->count; i++) {
         const option_t *option = options->items[i];
-        if ((option->type == OPTION_FLAG) == flags)
-            printf(" %s--%s", strcmp(option->name, "output") == 0 ? "-o " : "", option->name);
+        if ((option->type == OPTION_FLAG) != flags)
+            continue;
+        if (option_letter(option))
+            printf(" -%c", option_letter(option));
+        printf(" --%s", option->name);
     }
     puts("'");
 }

@@ -6,16 +6,26 @@
 
 typedef status_t action_t(invocation_t *invocation, const case_t *opened, const verdict_t *verdict);
 
-/* Hands the action the case's own verdict, or failing that any other that its input shows. */
+/* The case's own verdict. Failing that, any other that its input shows; but none once a new build
+   has fixed the finding, so that the whole input is there to try the fix with. */
+static const verdict_t *choose_verdict(const case_t *opened, const replay_t *replay)
+{
+    if (replay->shown)
+        return replay->shown;
+    if (opened->expects_verdict && opened->target_changed) {
+        text_print_line(stderr, "note: %s no longer shows on this build", opened->expected.id);
+        return NULL;
+    }
+    return replay->verdicts.count ? &replay->verdicts.items[0] : NULL;
+}
+
 static status_t with_case(invocation_t *invocation, action_t *action)
 {
     case_t opened = {0};
     replay_t *replay = allocate(1, sizeof *replay);
     status_t status = STATUS_TROUBLE;
-    if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem)) {
-        const verdict_t *first = replay->verdicts.count ? &replay->verdicts.items[0] : NULL;
-        status = action(invocation, &opened, replay->shown ? replay->shown : first);
-    }
+    if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem))
+        status = action(invocation, &opened, choose_verdict(&opened, replay));
     case_close(&opened);
     free(replay);
     return status;

@@ -56,13 +56,15 @@ static void read_start(target_t *target, const char *path, void *input, problem_
 /* The caller frees them. */
 static void *read_starts(invocation_t *invocation, target_t *target, size_t *count)
 {
-    json_t *paths = field_texts(&invocation->options, "from", MAX_STARTS), *path;
+    json_t *paths = field_texts(&invocation->options, "from", MAX_STARTS), *word;
     *count = json_array_size(paths);
     char *starts = allocate(*count + 1, target->kind->input_size);
     size_t index;
-    json_array_foreach (paths, index, path)
-        read_start(target, json_string_value(path), starts + index * target->kind->input_size,
-                   invocation->problem);
+    json_array_foreach (paths, index, word) {
+        char *path = case_path_from_word(json_string_value(word));
+        read_start(target, path, starts + index * target->kind->input_size, invocation->problem);
+        free(path);
+    }
     return starts;
 }
 
@@ -101,7 +103,7 @@ static status_t run_fuzz(invocation_t *invocation)
         return STATUS_TROUBLE;
     if (target->slow && !field_value(&invocation->options, "fuzzer"))
         plan.fuzzer = FUZZER_RANDOM;
-    char *default_folder = text_new("twinbeam-out/%s", basename(target_name(target, 0)));
+    char *default_folder = text_new(STORE_HOME "/%s", basename(target_name(target, 0)));
     if (!plan.folder)
         plan.folder = default_folder;
     void *starts = read_starts(invocation, target, &plan.start_count);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/base/document.h"
+#include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
 #include "harness/campaign/board.h"
@@ -15,24 +16,40 @@
 
 enum { MOST_DEFAULT_JOBS = 4, GIT_SECONDS = 20 };
 
+/* An accepted id covers every fault with that cause, so a count that jumps is worth seeing. */
+static void print_check(const gate_t *gate, const check_t *check)
+{
+    char seen[64] = "";
+    if (check->outcome == CHECK_ACCEPTED && check->found)
+        text_format(seen, sizeof seen, ", in %ju of the runs",
+                    (uintmax_t)finding_count(check->found, gate->campaign.tally));
+    text_print_line(stdout, "%s %s %s%s.", check->command ? "FAIL" : "ok  ", check->verdict->id,
+                    check_sentence(check), seen);
+    json_t *lines = check->command ? check_lines(check) : NULL, *line;
+    size_t index;
+    json_array_foreach (lines, index, line)
+        printf("   %s\n", json_string_value(line));
+    json_decref(lines);
+}
+
 static void print_text(const gate_t *gate)
 {
-    for (const check_t *check = gate->checks; check < gate->checks + gate->check_count; check++) {
-        text_print_line(stdout, "%s %s %s.", check->command ? "FAIL" : "ok  ", check->verdict->id,
-                        check_sentence(check));
-        json_t *lines = check->command ? check_lines(check) : NULL, *line;
-        size_t index;
-        json_array_foreach (lines, index, line)
-            printf("   %s\n", json_string_value(line));
-        json_decref(lines);
+    for (size_t i = 0; i < gate->check_count; i++)
+        print_check(gate, &gate->checks[i]);
+    const char *id;
+    json_t *command;
+    json_object_foreach (gate->cured, id, command) {
+        text_print_line(stdout, "ok   %s failed the run before, and was not found now.", id);
+        printf("     To guard the fix, before the next run: %s\n", json_string_value(command));
     }
     char verdict[64] = "passed";
     if (gate->failure_count > 0)
         text_format(verdict, sizeof verdict, "failed on %zu finding%s", gate->failure_count,
                     text_plural(gate->failure_count));
-    text_print_line(stdout, "The gate %s: %ju run%s, %zu known finding%s in %s.", verdict,
+    text_print_line(stdout, "The gate %s: %ju run%s, %zu known finding%s in %s%s.", verdict,
                     (uintmax_t)gate->campaign.tally->runs, text_plural(gate->campaign.tally->runs),
-                    gate->known.count, text_plural(gate->known.count), gate->known_folder);
+                    gate->known.count, text_plural(gate->known.count), gate->known_folder,
+                    folder_exists(gate->known_folder) ? "" : ", which does not exist");
 }
 
 static bool print_json(const gate_t *gate, problem_t *problem)
@@ -98,7 +115,7 @@ static status_t run_gate(invocation_t *invocation)
 
     json_t *spec = target_spec(target);
     char *default_known = known_default_folder(spec);
-    char *default_out = text_new("twinbeam-out/%s.gate", target_spec_short_name(spec));
+    char *default_out = text_new(STORE_HOME "/%s.gate", target_spec_short_name(spec));
     plan.folder = field_text(options, "out", default_out);
     plan.runs = plan.runs ? plan.runs : target->gate_runs;
     gate_t gate;
@@ -156,9 +173,8 @@ static bool read_decision(invocation_t *invocation, decision_t *decision)
            problem_set(invocation->problem, "mark needs --reason TEXT, for whoever reviews it");
 }
 
-static status_t run_mark(invocation_t *invocation)
+static status_t mark(invocation_t *invocation, const char *path)
 {
-    const char *path = invocation->operands[0];
     decision_t decision;
     verdict_t verdict;
     json_t *document = read_decision(invocation, &decision)
@@ -172,9 +188,20 @@ static status_t run_mark(invocation_t *invocation)
     if (marked)
         text_print_line(stdout, "Marked %s as %s. Commit %s with your code.", verdict.id,
                         known_state_names[decision.state], folder);
+    if (marked && decision.state == KNOWN_ACCEPTED)
+        text_print_line(stdout, "The gate will pass every fault that gets the id %s, new ones too.",
+                        verdict.id);
     free(default_folder);
     json_decref(document);
     return marked ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+static status_t run_mark(invocation_t *invocation)
+{
+    char *path = case_path_from_word(invocation->operands[0]);
+    status_t status = mark(invocation, path);
+    free(path);
+    return status;
 }
 
 const command_t mark_command = {

@@ -1,6 +1,8 @@
 #include "harness/cli/help.h"
 
-#include <string.h>
+#include <stdlib.h>
+
+#include "harness/cli/arguments.h"
 
 void print_overview(void)
 {
@@ -14,18 +16,18 @@ void print_overview(void)
     puts("\nExit status: 0 no bug, 1 a bug found or reproduced, 2 bad usage, bad input or a "
          "failure.\n"
          "twinbeam COMMAND --help lists a command's options; twinbeam --version gives the "
-         "version.\n\n"
+         "version.\n"
+         "The manual and the examples are in the checkout, or in share/doc/twinbeam once "
+         "installed.\n\n"
          "Example:\n  twinbeam fuzz game.sms");
 }
 
 static void print_options(const option_t *options)
 {
     for (; options->name; options++) {
-        char usage[64];
-        text_format(usage, sizeof usage, "%s--%s %s",
-                    strcmp(options->name, "output") == 0 ? "-o, " : "", options->name,
-                    options->placeholder ? options->placeholder : "");
+        char *usage = option_usage(options);
         printf("  %-24s %s\n", usage, options->help);
+        free(usage);
     }
 }
 

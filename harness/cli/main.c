@@ -20,13 +20,30 @@ static status_t run_command(const command_t *command, int argc, char **argv, pro
     return status;
 }
 
+static const command_t *find_command(const char *name)
+{
+    const command_t *const *command = commands;
+    while (*command && strcmp(name, (*command)->name) != 0)
+        command++;
+    return *command;
+}
+
 static status_t dispatch(int argc, char **argv, problem_t *problem)
 {
     if (argc < 2) {
         problem_set(problem, "no command; try twinbeam fuzz sms, or twinbeam --help");
         return STATUS_TROUBLE;
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+    bool wants_help =
+        !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    const command_t *command = find_command(argv[wants_help && argc > 2 ? 2 : 1]);
+    if (command && wants_help) {
+        print_command_help(command);
+        return STATUS_CLEAN;
+    }
+    if (command)
+        return run_command(command, argc - 1, argv + 1, problem);
+    if (wants_help) {
         print_overview();
         return STATUS_CLEAN;
     }
@@ -34,10 +51,8 @@ static status_t dispatch(int argc, char **argv, problem_t *problem)
         puts("twinbeam " TWINBEAM_VERSION);
         return STATUS_CLEAN;
     }
-    for (const command_t *const *command = commands; *command; command++)
-        if (strcmp(argv[1], (*command)->name) == 0)
-            return run_command(*command, argc - 1, argv + 1, problem);
-    problem_set(problem, "%s: unknown command; see twinbeam --help", argv[1]);
+    problem_set(problem, "%s: %s; see twinbeam --help", argv[1],
+                argv[1][0] == '-' ? "options go after the command" : "unknown command");
     return STATUS_TROUBLE;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/cli/arguments.h"
 #include "harness/cli/completion.h"
 
 /* How one format sets each part of the manual. */
@@ -84,9 +85,7 @@ static void put_options(const format_t *format, const option_t *options)
     if (options && options->name)
         fputs(format->table_head, stdout);
     for (; options && options->name; options++) {
-        char *usage = text_new("%s--%s%s%s", strcmp(options->name, "output") == 0 ? "-o, " : "",
-                               options->name, options->placeholder ? " " : "",
-                               options->placeholder ? options->placeholder : "");
+        char *usage = option_usage(options);
         /* A bar would end the cell of a Markdown table, even in code. */
         for (char *bar; (bar = strchr(usage, '|'));)
             *bar = '/';
@@ -134,6 +133,9 @@ static void put_manual(const format_t *format)
               "smallest case that shows it, with its cause named. TARGET is a bundled target, or "
               "your own ROM, scroller or Atari program. Progress goes to stderr and results to "
               "stdout. Every command takes --help.");
+    put_block(format, format->paragraph,
+              "CASE is a case file or a finding's folder. A path that starts with corpus/ and is "
+              "not in the current folder names a bundled case.");
     put_section(format, "Commands");
     for (const command_t *const *command = commands; *command; command++)
         if ((*command)->summary)
@@ -148,6 +150,10 @@ static void put_manual(const format_t *format)
     put_block(format, format->paragraph,
               "0 for no bug, 1 for a bug found or reproduced, and 2 for bad usage, bad input or a "
               "failure of twinbeam.");
+    put_section(format, "See also");
+    put_block(format, format->paragraph,
+              "README.md leads to a page for each job. Once installed, it and the examples are in "
+              "share/doc/twinbeam, under /usr for the Debian package.");
 }
 
 static status_t run(invocation_t *invocation)

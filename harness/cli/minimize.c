@@ -99,7 +99,11 @@ static status_t run(invocation_t *invocation)
     status_t status = STATUS_TROUBLE;
     if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem)) {
         const verdict_t *verdict = choose_verdict(replay, id);
-        if (verdict)
+        if (verdict && !id && opened.expects_verdict && !replay->shown && opened.target_changed)
+            problem_set(invocation->problem,
+                        "%s: no longer shows %s; give --target the build that did, or --finding %s",
+                        invocation->operands[0], opened.expected.id, verdict->id);
+        else if (verdict)
             status = minimize(invocation, &opened, *verdict);
         else if (id)
             problem_set(invocation->problem, "%s: does not show %s; replay lists what it shows",

@@ -20,8 +20,9 @@ static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invoc
 {
     if (!field_flag(&invocation->options, "json", false)) {
         recheck_print(stdout, outcomes);
-        printf("%zu fixed, %zu remaining, %zu split.\n", count_of(outcomes, "fixed"),
-               count_of(outcomes, "remains"), count_of(outcomes, "split"));
+        printf("%zu fixed, %zu remaining, %zu split, %zu returned.\n", count_of(outcomes, "fixed"),
+               count_of(outcomes, "remains"), count_of(outcomes, "split"),
+               count_of(outcomes, "returned"));
         return true;
     }
     json_t *result = result_new();
@@ -65,7 +66,8 @@ const command_t recheck_command = {
     .operands = "DIR",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Replay a campaign's findings after a change: what is fixed, remains or has split",
+    .summary =
+        "Replay a campaign's findings after a change: what is fixed, remains, split or returned",
     .example = "twinbeam recheck twinbeam-out/game.sms",
     .options =
         (const option_t[]){

@@ -48,12 +48,19 @@ static void add_path(card_t *card, const char *path, const char *shown_as, int d
     json_decref(names);
 }
 
+static void add_bundled(card_t *card, const char *name)
+{
+    char *corpus = path_beside_program("share/twinbeam/corpus"), *folder = path_join(corpus, name);
+    add_path(card, folder, name, 0);
+    free(folder);
+    free(corpus);
+}
+
 static void add_operands(card_t *card, const invocation_t *invocation)
 {
     if (invocation->operand_count == 0) {
-        char *corpus = path_beside_program("share/twinbeam/corpus");
-        add_path(card, corpus, "", 0);
-        free(corpus);
+        add_bundled(card, "alf");
+        add_bundled(card, "sms");
     }
     for (size_t i = 0; i < invocation->operand_count; i++) {
         const char *path = invocation->operands[i];

@@ -1,7 +1,7 @@
 /* twinbeam triage */
 #include "harness/report/triage.h"
 
-#include <strings.h>
+#include <string.h>
 
 #include "harness/base/document.h"
 #include "harness/base/files.h"
@@ -21,7 +21,8 @@ static const entry_t *find_entry(const triage_t *triage, const char *id, problem
     const entry_t *found = NULL;
     for (size_t i = 0; i < triage->entry_count; i++) {
         const entry_t *entry = &triage->entries[i];
-        if (strcasecmp(entry->finding->verdict.id, id) != 0)
+        if (strcasecmp(entry->finding->verdict.id, id) != 0 &&
+            strcasecmp(basename(entry->finding->folder), id) != 0)
             continue;
         if (found) {
             problem_set(problem, "%s: is a finding of both %s and %s; name one folder", id,
@@ -102,6 +103,11 @@ static status_t report(const triage_t *triage, invocation_t *invocation)
 
 static status_t run(invocation_t *invocation)
 {
+    static char home[] = STORE_HOME, *const only_home[] = {home};
+    if (invocation->operand_count == 0) {
+        invocation->operands = only_home;
+        invocation->operand_count = 1;
+    }
     triage_t triage = {0};
     bool ready = set_mark(invocation) && open_folders(&triage, invocation);
     status_t status = ready ? report(&triage, invocation) : STATUS_TROUBLE;
@@ -111,10 +117,10 @@ static status_t run(invocation_t *invocation)
 
 const command_t triage_command = {
     .name = "triage",
-    .operands = "DIR...",
-    .min_operands = 1,
+    .operands = "[DIR...]",
     .max_operands = ANY_NUMBER,
-    .summary = "List the findings of campaigns, and write them up as one HTML file",
+    .summary =
+        "List the findings of campaigns (all in twinbeam-out), and write them up as one HTML file",
     .example = "twinbeam triage twinbeam-out/sms",
     .options =
         (const option_t[]){

@@ -7,6 +7,7 @@
 #include "harness/core/examine.h"
 #include "harness/core/frame_hashes.h"
 #include "harness/core/input.h"
+#include "harness/core/whereabouts.h"
 
 static const char case_format[] = "twinbeam-case";
 
@@ -55,10 +56,23 @@ bool case_from_json(case_t *opened, json_t *document, const char *origin, target
     return fields_close(&input);
 }
 
+json_t *case_load(const char *path, problem_t *problem)
+{
+    json_t *document = document_load(path, problem);
+    whereabouts_follow(json_object_get(document, "target"), path);
+    return document;
+}
+
+bool case_write(const char *path, json_t *document, problem_t *problem)
+{
+    whereabouts_record(json_object_get(document, "target"), path);
+    return document_save(path, document, problem);
+}
+
 bool case_open(case_t *opened, const char *path, target_t *target, problem_t *problem)
 {
     *opened = (case_t){0};
-    json_t *document = document_load(path, problem);
+    json_t *document = case_load(path, problem);
     bool read = document && case_from_json(opened, document, path, target, problem);
     json_decref(document);
     return read;
@@ -66,7 +80,7 @@ bool case_open(case_t *opened, const char *path, target_t *target, problem_t *pr
 
 json_t *case_load_finding(const char *path, verdict_t *finding, problem_t *problem)
 {
-    json_t *document = document_load(path, problem);
+    json_t *document = case_load(path, problem);
     if (!document)
         return NULL;
     case_t opened = {0};
@@ -143,7 +157,7 @@ bool case_save(const char *path, target_t *target, const void *input, const verd
                problem_t *problem)
 {
     json_t *document = case_to_json(target, input, verdict);
-    bool saved = target_is_sound(target, problem) && document_save(path, document, problem);
+    bool saved = target_is_sound(target, problem) && case_write(path, document, problem);
     json_decref(document);
     return saved;
 }

@@ -22,6 +22,10 @@ typedef struct {
     bool hashes_match;      /* true also when the case stores none */
 } replay_t;
 
+/* A case's document, with the files of its target where they are now; or null. */
+json_t *case_load(const char *path, problem_t *problem);
+bool case_write(const char *path, json_t *document, problem_t *problem);
+
 /* Reads the input for `target` if one is given, which must be of the case's kind; otherwise opens
    the case's own. Call case_close() whatever this gives. */
 bool case_open(case_t *opened, const char *path, target_t *target, problem_t *problem);

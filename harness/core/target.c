@@ -87,6 +87,18 @@ static void anchor_files(target_t *target, const char *origin)
     free(folder);
 }
 
+/* The user did not type these paths, so say who wants them. */
+static bool check_stored_names(const target_t *target, const char *origin, problem_t *problem)
+{
+    for (size_t i = 0; origin && i < json_array_size(target->names); i++)
+        if (target_name(target, i)[0] == '/' && !file_exists(target_name(target, i)))
+            return problem_set(problem,
+                               "%s: No such file, and %s needs it; if it has moved, give its path "
+                               "with --target (for a campaign, to twinbeam recheck)",
+                               target_name(target, i), origin);
+    return true;
+}
+
 target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
 {
     fields_t fields = {.object = spec, .origin = origin, .path = "target.", .problem = problem};
@@ -109,7 +121,8 @@ target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
     settings.object = target->settings;
     if (!origin)
         settings = fields_of_options(target->settings, problem);
-    if (kind->open(target, &settings, problem) && fields_close(&settings))
+    if (check_stored_names(target, origin, problem) && kind->open(target, &settings, problem) &&
+        fields_close(&settings))
         return target;
     target_close(target);
     return NULL;
@@ -119,7 +132,7 @@ void target_close(target_t *target)
 {
     if (!target)
         return;
-    if (target->kind->close)
+    if (target->kind->close && target->state)
         target->kind->close(target);
     json_decref(target->names);
     json_decref(target->settings);

@@ -148,6 +148,7 @@ typedef struct {
     /* Optional. The verdict is null for an input that shows nothing. */
     bool (*export_case)(target_t *target, const void *input, const verdict_t *verdict,
                         const char *path, problem_t *problem);
+    const char *export_endings[2]; /* of the files that it can write */
     /* Optional: appends one {emulator, machine, agrees_with, detail} of strings per outside run. */
     bool (*confirm)(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                     problem_t *problem);

@@ -142,10 +142,9 @@ bool finding_save_files(const char *folder, target_t *target, const void *input,
     film_t film;
     if (film_shoot(&film, FILM_STUDY, target, input, verdict, &story, problem)) {
         poster_t poster = {target, verdict, &story, &film, true};
-        size_t shot = film.key;
-        while (shot + 1 < film.count && film.shots[shot + 1].frame <= story.telling_frame)
-            shot++;
-        picture_t picture = poster_draw(&poster, &film.shots[shot]);
+        while (film.key + 1 < film.count && film.shots[film.key + 1].frame <= story.telling_frame)
+            film.key++;
+        picture_t picture = poster_draw(&poster, &film.shots[film.key]);
         add_picture(folder, FINDING_PICTURE, &picture, problem);
         picture_free(&picture);
         add_text(folder, &poster, problem);

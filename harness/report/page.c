@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/core/case.h"
 #include "harness/report/blocks.h"
 
 /* Once the page is this long, the findings that follow keep one frame and their story. */
@@ -33,7 +33,7 @@ static json_t *embed(blocks_t *blocks, const char *folder, json_t *reference)
 /* As compact text, which the page offers as a file. */
 static json_t *case_text(const char *path)
 {
-    json_t *document = document_load(path, &(problem_t){0});
+    json_t *document = case_load(path, &(problem_t){0});
     char *text = json_dumps(document, JSON_COMPACT);
     json_t *string = json_string(text);
     free(text);
@@ -130,7 +130,8 @@ static void note_abilities(json_t *campaign, const json_t *spec)
     for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
         if (strcmp((*kind)->name, name) == 0)
             json_object_update_new(campaign,
-                                   json_pack("{s:b, s:b}", "can_export", !!(*kind)->export_case,
+                                   json_pack("{s:[s*, s*], s:b}", "export_endings",
+                                             (*kind)->export_endings[0], (*kind)->export_endings[1],
                                              "can_confirm", !!(*kind)->confirm));
 }
 

@@ -21,26 +21,35 @@ static bool add_source(triage_t *triage, const char *folder, const char *known_f
     return known_open(&source->known, source->known_folder, problem);
 }
 
-/* Names, in `campaigns`, the folder itself or else the campaigns just inside it. A campaign that is
-   named twice counts once. */
-static void find_campaigns(json_t *campaigns, const char *folder, bool look_inside)
+/* A campaign that is named twice counts once. */
+static void name_campaign(json_t *campaigns, const char *folder)
 {
-    json_t *inside = json_object();
-    json_t *names = look_inside && !store_exists(folder) ? folder_list(folder) : NULL;
+    char *real = realpath(folder, NULL);
+    if (!json_object_get(campaigns, real ? real : folder))
+        json_object_set_new_nocheck(campaigns, real ? real : folder, json_string_nocheck(folder));
+    free(real);
+}
+
+/* Names the folder, the campaigns just inside it and those in its STORE_HOME. Counts them. */
+static size_t find_campaigns(json_t *campaigns, const char *folder)
+{
+    size_t count = store_exists(folder);
+    if (count)
+        name_campaign(campaigns, folder);
+    json_t *names = folder_list(folder);
     for (size_t i = 0; i < json_array_size(names); i++) {
-        char *path = path_join(folder, json_string_value(json_array_get(names, i)));
-        if (store_exists(path))
-            find_campaigns(inside, path, false);
+        const char *name = json_string_value(json_array_get(names, i));
+        char *path = path_join(folder, name);
+        if (strcmp(name, STORE_HOME) == 0) {
+            count += find_campaigns(campaigns, path);
+        } else if (store_exists(path)) {
+            name_campaign(campaigns, path);
+            count++;
+        }
         free(path);
     }
-    if (json_object_size(inside) == 0) {
-        char *real = realpath(folder, NULL);
-        json_object_set_new_nocheck(inside, real ? real : folder, json_string_nocheck(folder));
-        free(real);
-    }
-    json_object_update_missing(campaigns, inside);
     json_decref(names);
-    json_decref(inside);
+    return count;
 }
 
 static json_t *load_story(const finding_t *finding, problem_t *problem)
@@ -107,7 +116,8 @@ bool triage_open(triage_t *triage, char *const *folders, size_t count, const cha
     *triage = (triage_t){0};
     json_t *campaigns = json_object(), *folder;
     for (size_t i = 0; i < count; i++)
-        find_campaigns(campaigns, folders[i], true);
+        if (find_campaigns(campaigns, folders[i]) == 0)
+            name_campaign(campaigns, folders[i]); /* opening it says what is wrong */
     const char *real_path;
     json_object_foreach (campaigns, real_path, folder)
         if (!add_source(triage, json_string_value(folder), known_folder, problem))

@@ -41,6 +41,19 @@ expect_text reports/gate.xml '&#60;/x&#62;'
 ! grep -rqF "$scratch" known || fail "the known findings hold this machine's paths"
 expect_exit 1 twinbeam replay known/seven/case.json
 
+expect_exit 0 twinbeam gate "$toy" --known known --out out
+grep -Eq 'seven still shows, as accepted, in [1-9][0-9]* of the runs' stdout || fail "$(cat stdout)"
+expect_refusal 'is one known finding' twinbeam gate "$toy" --known known/seven
+
+# A bug that was fixed before it was marked can still be kept.
+rm -r known
+gate seven 1 'seven:new'
+echo sound >"$toy"
+expect_exit 0 twinbeam gate "$toy" --known known --out out
+expect_text stdout 'known, which does not exist'
+eval "$(sed -n 's/.*before the next run: //p' stdout)" >/dev/null
+gate seven 1 'seven:returned'
+
 # An accepted note does not excuse a bug of the same cause.
 rm -r known
 gate faint 0 'blink:note'

@@ -54,4 +54,9 @@ expect_json stdout '.rechecked[1].now | sort == ["lucky", "seven"]'
 expect_whole forward/findings/*/case.json
 echo sound >mixed.toy
 expect_exit 0 twinbeam recheck forward
-expect_text stdout '3 fixed, 0 remaining, 0 split.'
+expect_text stdout '3 fixed, 0 remaining, 0 split, 0 returned.'
+echo lucky >mixed.toy
+expect_exit 1 twinbeam recheck forward --json
+expect_json stdout '[.rechecked[] | [.id, .outcome]] == [["lucky", "returned"]]'
+expect_whole forward/findings/lucky/case.json
+[ ! -e forward/fixed/lucky ] || fail "a finding is both fixed and not"

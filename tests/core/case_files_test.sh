@@ -46,6 +46,7 @@ expect_refusal 'empty.json: the file is empty' twinbeam replay empty.json
 expect_refusal 'truncated' twinbeam replay cut.json
 expect_refusal 'huge.json: too large' twinbeam replay huge.json
 expect_refusal 'missing.json: No such file' twinbeam replay missing.json
+expect_refusal 'is binary' twinbeam replay "$BUILD_DIR/share/twinbeam/alf.sms"
 expect_refusal 'is a folder' twinbeam replay .
 
 # A relative path in a case starts from the case's folder, and --target overrides it.

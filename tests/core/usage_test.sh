@@ -16,6 +16,13 @@ for command in "${commands[@]}"; do
     expect_refusal '--bogus: unknown option' twinbeam "$command" --bogus
 done
 
+twinbeam help fuzz | cmp - <(twinbeam fuzz --help)
+expect_exit 0 twinbeam fuzz self-check -j2 --runs 2 -o short
+expect_text stderr '2 jobs'
+[ -s short/campaign.json ] || fail "-o named no folder"
+
+expect_refusal '-j: needs a value' twinbeam fuzz sms -j
+expect_refusal '--time: options go after the command' twinbeam --time 5s fuzz sms
 expect_refusal 'no command' twinbeam
 expect_refusal 'fuzzz: unknown command' twinbeam fuzzz
 expect_refusal 'fuzz needs TARGET' twinbeam fuzz

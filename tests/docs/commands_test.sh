@@ -3,7 +3,6 @@
 # checks that every link between the pages leads somewhere.
 # shellcheck source=tests/lib.sh
 source "$SOURCE_DIR/tests/lib.sh"
-ln -s "$SOURCE_DIR/corpus" corpus
 
 mapfile -t commands < <(sed -n 's/^    \(\$ \)\?twinbeam //p' "$SOURCE_DIR"/docs/*.md |
     grep -E '^(quirks|[a-z]+ corpus/|fuzz [a-z-]+ --until )' | grep -v '^confirm\|\[' | sed 's/ *#.*//' | sort -u)
@@ -15,8 +14,4 @@ for command in "${commands[@]}"; do
     if [ "$status" -gt 1 ] || [ ! -s stdout ]; then fail "twinbeam $command: $(cat stderr)"; fi
 done
 
-for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
-    while read -r link; do
-        [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
-    done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
-done
+expect_links_lead_somewhere "$SOURCE_DIR"

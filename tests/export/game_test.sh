@@ -45,6 +45,15 @@ for fill in 0xFF:32768 random:5:65536; do
     [ "$((red > 100))/$grass" = 1/8 ] || fail "$fill: the game should run under a dirty sky"
 done
 
+# Once a finding is fixed, its case still makes a patch to try the fix with, and shrinks to no other.
+jq '.target.hash = "1" | .expected.finding = {id: "mode5", severity: "bug", causes: ["mode5"],
+    symptom: "video-mode", frame: 1}' vram.json >fixed.json
+expect_exit 0 twinbeam export fixed.json -o fixed.ips
+expect_text stderr 'mode5 no longer shows'
+[ -s fixed.ips ] || fail "no patch for a fixed finding"
+expect_exit 2 twinbeam minimize fixed.json
+expect_text stderr 'no longer shows mode5'
+
 # The movie, as a campaign's only input, shows the death again.
 expect_exit 0 twinbeam export "$cases/bat-death.json" -o bat.bk2
 expect_exit 1 twinbeam fuzz alf --from bat.bk2 --fuzzer random --runs 1 --out out --json

@@ -21,7 +21,8 @@ for fuzzer in libfuzzer afl; do
     expect_json stdout '.findings | length > 0'
 done
 expect_exit 1 twinbeam triage libfuzzer
-expect_exit 1 twinbeam replay "$prefix/lib/twinbeam/share/twinbeam/corpus/alf/bat-death.json"
+expect_exit 1 twinbeam replay corpus/alf/bat-death.json
+expect_links_lead_somewhere "$prefix/share/doc/twinbeam"
 
 # The man page and the completion know the commands and their options.
 zcat "$prefix/share/man/man1/twinbeam.1.gz" >twinbeam.1
@@ -50,8 +51,13 @@ cp -r "$SOURCE_DIR/tests/install/project" "$SOURCE_DIR/examples/scroller/engine.
 mv engine.c project
 cmake -S project -B built -DCMAKE_PREFIX_PATH="$prefix" >configure.log
 cmake --build built >build.log
-expect_exit 0 ctest --test-dir built --output-on-failure
-expect_text stdout "0 tests failed out of 1"
+expect_exit 0 ctest --test-dir built --parallel 2 --output-on-failure
+expect_text stdout "0 tests failed out of 2"
 sed -i '/THE CLIP/d' project/engine.c
 expect_exit 8 ctest --test-dir built --output-on-failure
 expect_text stdout buffer-fold
+expect_text stdout "twinbeam replay '$PWD/built/twinbeam-out/scroller.gate/"
+
+echo 'twinbeam_add_gate(unloadable TARGET engine)' >>project/CMakeLists.txt
+expect_exit 1 cmake built
+expect_text stderr 'engine is neither SHARED nor a MODULE'

@@ -3,6 +3,8 @@
 /* exported findingView */
 
 const MARKS = {accepted: "Accepted", fixed: "Fixed", duplicate: "Duplicate"};
+const EXPORTS = {".sms": "a cartridge", ".ips": "a patch that plants its power-on bytes",
+                 ".bk2": "a movie of its presses", ".prg": "a program for an STe"};
 
 function paragraphs(sentences) {
   return sentences.map(sentence => h("p", {}, sentence));
@@ -36,7 +38,8 @@ function commandsCard(finding, campaign) {
     command("Replay it", "replay"),
     command("Make an animation", "replay", " --animation finding.gif"),
     campaign.can_confirm && command("Ask other emulators", "confirm"),
-    campaign.can_export && command("Export it for a real machine", "export", " -o FILE"));
+    (campaign.export_endings || []).map(ending =>
+      command(`Export it as ${EXPORTS[ending]}`, "export", ` -o finding${ending}`)));
 }
 
 /* A file cannot change the known folder, so the form writes the command that does. */

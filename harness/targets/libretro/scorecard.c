@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "harness/base/document.h"
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
 
@@ -93,7 +92,7 @@ static void score_opened(const case_t *opened, const char *kind, json_t *setting
 
 bool score_case(const char *path, json_t *settings, score_t *score, problem_t *problem)
 {
-    json_t *document = document_load(path, problem);
+    json_t *document = case_load(path, problem);
     const char *kind = core_kind_for(json_object_get(document, "target"));
     score->applies = kind && json_object_get(document, "input");
     case_t opened = {0};

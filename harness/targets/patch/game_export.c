@@ -22,7 +22,7 @@ static bool save_patch(const match_t *match, const char *path, problem_t *proble
     planted_t planted = {0};
     bool saved = plant_contents(match, &planted, problem);
     if (saved && !planted.plants)
-        saved = problem_set(problem, "it owes nothing to power-on contents, so the ROM shows it "
+        saved = problem_set(problem, "it owes nothing to power-on contents, so the ROM runs it "
                                      "unpatched; export any presses as .bk2");
     saved =
         saved && ips_save(path, (ips_image_t){file->image, file->size},

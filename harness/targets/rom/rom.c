@@ -117,5 +117,6 @@ const target_kind_t rom_kind = {
     .describe = rom_describe,
     .survey = rom_survey,
     .export_case = game_export,
+    .export_endings = {".ips", ".bk2"},
     .confirm = game_confirm,
 };

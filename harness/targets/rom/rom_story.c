@@ -70,9 +70,9 @@ static void tell_symptom(const teller_t *teller)
         [SYMPTOM_RANDOM] = {"The two games go different ways from",
                             ", only because their random numbers come from register R"},
         [SYMPTOM_PICTURE] = {"The player sees a different picture from",
-                             ", and it stays different"},
+                             ", and the difference lasts"},
         [SYMPTOM_VIDEO_MODE] = {"The game enters a video mode that the machines do not share on",
-                                ""},
+                                ". Such a mode is not drawn, so the pictures here do not show it"},
         [SYMPTOM_HANG] = {"The game hangs on one machine; the player sees it from", ""},
     };
     const judge_t *judge = &teller->match->judge;

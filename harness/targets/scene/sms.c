@@ -39,5 +39,6 @@ const target_kind_t sms_kind = {
     .compare = stage_compare,
     .describe = stage_describe,
     .export_case = scene_pair_export,
+    .export_endings = {".sms"},
     .confirm = scene_pair_confirm,
 };

@@ -9,7 +9,7 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
                      "Keep every write inside the window as it is now: clip the erasing of "
                      "sprites and the redrawing of tiles to it, and clip sprites too or hide those "
                      "that overhang by more than a margin holds. `twinbeam margins` finds what a "
-                     "geometry allows."},
+                     "geometry allows, on a bundled design."},
     [SCROLL_MISSED_EDIT] = {"missed-tile-edit",
                             "A tile that was edited still shows its old picture.",
                             "Redraw an edited tile in every buffer, and after erasing sprites: a "
@@ -32,9 +32,10 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
                               "redraw from the level."},
     [SCROLL_SPRITE_ORDER] = {"sprite-order", "A sprite shows in front of one that should cover it.",
                              "Draw sprites in the order given, back to front."},
-    [SCROLL_MISSING_SPRITE] = {"missing-sprite", "All or part of a sprite is missing.",
-                               "Draw every sprite that the declared guard allows, and only after "
-                               "the scenery and all erasing."},
+    [SCROLL_MISSING_SPRITE] =
+        {"missing-sprite", "All or part of a sprite is missing.",
+         "Draw every sprite that the declared guard allows, and only after "
+         "the scenery and all erasing. A shifted sprite covers one more group."},
     [SCROLL_STALE_SCENERY] = {"stale-scenery",
                               "Even with no sprites, a cell shows scenery from another place that "
                               "shares its address.",
@@ -52,10 +53,12 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
     [SCROLL_WRONG_PALETTE] = {"wrong-palette", "Pixels have the right index and the wrong colour.",
                               "Leave the level's palette in place, or put it back before line 0."},
     [SCROLL_CHANGED] = {"changed-picture", "The picture is not what the base version shows.",
-                        "If the change is meant, make this version the base."},
-    [SCROLL_CRASH] = {"crash", "The engine crashes.",
-                      "Replay the case under a debugger that follows forks, or build the engine "
-                      "with checks of your own."},
+                        "Undo the change or, if the new picture is the one that you mean, make "
+                        "this version the base."},
+    [SCROLL_CRASH] =
+        {"crash", "The engine crashes.",
+         "The place named is where it stopped. Look also for an array that overflowed before that, "
+         "such as one with less room than TWINBEAM_MAX_SPRITES or TWINBEAM_MAX_EDITS asks."},
     [SCROLL_HANG] = {"hang", "The engine does not finish a frame.",
                      "Look for a loop whose end this frame steps over. Do not wait for the beam: "
                      "it moves only after the frame function returns."},

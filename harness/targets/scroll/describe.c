@@ -76,11 +76,14 @@ static void tell_who_is_wrong(rig_t *rig, int side, story_t *story)
                   "Against a picture drawn straight from the level, the new version is %s there "
                   "and the base is %s.",
                   is_right ? "right" : "wrong", other_is_right ? "right" : "wrong");
+    else if (other_is_right)
+        story_say(story, STORY_WHAT,
+                  "The %s is wrong: a picture drawn straight from the level agrees with the %s's.",
+                  side_machine_name(side), side_machine_name(other));
     else
         story_say(story, STORY_WHAT,
-                  "The %s is wrong: a picture drawn straight from the level %s the %s's.",
-                  side_machine_name(side), other_is_right ? "agrees with" : "also differs from",
-                  side_machine_name(other));
+                  "Both machines are wrong: a picture drawn straight from the level differs from "
+                  "each.");
 }
 
 static void tell_picture(rig_t *rig, const play_t *play, const sign_t *sign, story_t *story)
@@ -126,6 +129,21 @@ static void mark_sprites(rig_t *rig, const play_t *play, int last_frame, story_t
         }
 }
 
+/* The rig is at the witness's frame. */
+static void tell_sprites_at(const rig_t *rig, const witness_t *witness, story_t *story)
+{
+    const twinbeam_frame_t *frame = &rig->world->frame;
+    for (const twinbeam_sprite_t *sprite = frame->sprites;
+         sprite < frame->sprites + frame->sprite_count; sprite++) {
+        point_t size = {sprite->image->width, sprite->image->height};
+        if (witness_is_reached(witness, (point_t){sprite->x, sprite->y}, size, &(point_t){0}))
+            story_say(story, STORY_WHAT,
+                      "Sprite %d is there: %dx%d, at %d, %d on the screen and %d, %d in the world.",
+                      sprite->id, size.x, size.y, sprite->x - frame->camera_x,
+                      sprite->y - frame->camera_y, sprite->x, sprite->y);
+    }
+}
+
 static void tell_details(rig_t *rig, const play_t *play, int cause, const sign_t *sign,
                          story_t *story)
 {
@@ -141,6 +159,9 @@ static void tell_details(rig_t *rig, const play_t *play, int cause, const sign_t
         story_say(story, STORY_WHAT,
                   "One wrong cell is at address $%06X, for world position %d, %d.",
                   witness->address, witness->at.x, witness->at.y);
+    if (cause == SCROLL_MISSING_SPRITE || cause == SCROLL_GUARD_IGNORED ||
+        cause == SCROLL_SPRITE_ORDER)
+        tell_sprites_at(rig, witness, story);
 }
 
 void scroll_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)

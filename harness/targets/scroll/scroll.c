@@ -162,5 +162,6 @@ const target_kind_t scroll_kind = {
     .signature = play_signature,
     .describe = scroll_describe,
     .export_case = scroll_export,
+    .export_endings = {".prg"},
     .confirm = scroll_confirm,
 };

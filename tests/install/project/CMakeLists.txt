@@ -15,3 +15,4 @@ target_link_libraries(engine PRIVATE twinbeam::scroller)
 
 enable_testing()
 twinbeam_add_gate(scroller TARGET engine.c OPTIONS --runs 100)
+twinbeam_add_gate(other-seed TARGET engine.c OPTIONS --runs 10 --seed 2)

@@ -1,0 +1,70 @@
+#include "harness/core/whereabouts.h"
+
+#include <stdlib.h>
+
+#include "harness/base/files.h"
+
+static const char ways_key[] = "relative";
+
+typedef void visit_t(json_t *text, json_t *ways, const char *folder);
+
+static void visit_texts(json_t *value, visit_t *visit, json_t *ways, const char *folder)
+{
+    size_t index;
+    const char *key;
+    json_t *inner;
+    json_array_foreach (value, index, inner)
+        visit_texts(inner, visit, ways, folder);
+    json_object_foreach (value, key, inner)
+        visit_texts(inner, visit, ways, folder);
+    if (json_is_string(value))
+        visit(value, ways, folder);
+}
+
+static void record_way(json_t *text, json_t *ways, const char *folder)
+{
+    const char *file = json_string_value(text);
+    if (file[0] != '/' || !file_exists(file))
+        return;
+    char *way = path_relative(folder, file);
+    json_object_set_new(ways, file, json_string(way));
+    free(way);
+}
+
+static void follow_way(json_t *text, json_t *ways, const char *folder)
+{
+    const char *way = json_string_value(json_object_get(ways, json_string_value(text)));
+    if (!way)
+        return;
+    char *joined = path_join(folder, way), *from_root = path_relative("/", joined);
+    char *file = path_join("/", from_root);
+    if (file_exists(file))
+        json_string_set(text, file);
+    free(file);
+    free(from_root);
+    free(joined);
+}
+
+void whereabouts_record(json_t *spec, const char *path)
+{
+    char *folder = path_folder(path);
+    json_t *ways = json_object();
+    visit_texts(spec, record_way, ways, folder);
+    if (json_object_size(ways) > 0)
+        json_object_set(spec, ways_key, ways);
+    json_decref(ways);
+    free(folder);
+}
+
+void whereabouts_follow(json_t *spec, const char *path)
+{
+    json_t *ways = json_object_get(spec, ways_key);
+    if (!json_is_object(ways))
+        return;
+    char *folder = path_folder(path);
+    json_incref(ways);
+    json_object_del(spec, ways_key);
+    visit_texts(spec, follow_way, ways, folder);
+    json_decref(ways);
+    free(folder);
+}
