@@ -101,7 +101,7 @@ typedef struct {
     /* Whether TARGET is of this kind. Kinds are asked in the registry's order. */
     bool (*claims)(const char *name, const json_t *settings);
     /* Reads target->names and the settings, which the caller closes, and fills in the rest of
-       `target`. `close` is called even when this fails. */
+       `target`. Once it has set the state, `close` is called, even if it fails. */
     bool (*open)(target_t *target, fields_t *settings, problem_t *problem);
     void (*close)(target_t *target);
 

@@ -3,7 +3,7 @@
 /* exported findingView */
 
 const MARKS = {accepted: "Accepted", fixed: "Fixed", duplicate: "Duplicate"};
-const EXPORTS = {".sms": "a cartridge", ".ips": "a patch that plants its power-on bytes",
+const EXPORTS = {".sms": "a cartridge", ".ips": "a patch, if it needs power-on bytes",
                  ".bk2": "a movie of its presses", ".prg": "a program for an STe"};
 
 function paragraphs(sentences) {
