@@ -4,12 +4,12 @@
 #include "fuzz/parsers/parsers.h"
 #include "harness/base/hash.h"
 #include "harness/campaign/known.h"
-#include "harness/report/page.h"
 #include "harness/targets/hatari/disk.h"
 #include "harness/targets/hatari/prg.h"
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/rom_file.h"
 #include "harness/targets/rom/symbols.h"
+#include "harness/triage/page.h"
 
 /* Identifying a ROM runs it for seconds, so only some inputs get that. */
 static void parse_rom(const uint8_t *bytes, size_t size)

@@ -61,6 +61,11 @@ static inline uint64_t json_count_at(const json_t *object, const char *key)
     return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
+static inline int json_int_at(const json_t *object, const char *key)
+{
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
 /* Values as field_number(), field_bytes() and field_hash() read them. */
 json_t *json_of_hex(unsigned value, int digits);
 json_t *json_of_bytes(const uint8_t *bytes, size_t size);

@@ -8,8 +8,6 @@
 #include "harness/base/palette.h"
 #include "models/common/util.h"
 
-enum { MAX_LOADED_SIDE = 8192 };
-
 static size_t pixel_count(const picture_t *picture)
 {
     return (size_t)picture->width * (size_t)picture->height;
@@ -99,26 +97,4 @@ bool picture_save(const char *path, const picture_t *picture, problem_t *problem
     bool saved = file_write(path, png, size, problem);
     free(png);
     return saved;
-}
-
-bool picture_load(const char *path, picture_t *picture, problem_t *problem)
-{
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_file(&image, path))
-        return problem_set(problem, "%s: cannot be read as a PNG: %s", path, image.message);
-    if (MAX(image.width, image.height) > MAX_LOADED_SIDE) {
-        png_image_free(&image);
-        return problem_set(problem, "%s: over %d pixels a side", path, MAX_LOADED_SIDE);
-    }
-    image.format = PNG_FORMAT_RGB;
-    uint8_t *rgb = allocate(PNG_IMAGE_SIZE(image), 1);
-    bool loaded = png_image_finish_read(&image, NULL, rgb, 0, NULL);
-    if (loaded) {
-        *picture = picture_new((int)image.width, (int)image.height);
-        for (size_t i = 0; i < pixel_count(picture); i++)
-            picture->pixels[i] =
-                (uint32_t)(rgb[3 * i] << 16 | rgb[3 * i + 1] << 8 | rgb[3 * i + 2]);
-    }
-    free(rgb);
-    return loaded || problem_set(problem, "%s: cannot be read as a PNG: %s", path, image.message);
 }

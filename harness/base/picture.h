@@ -29,6 +29,5 @@ void picture_paste(picture_t *picture, int x, int y, const picture_t *source);
 /* The caller frees the bytes. */
 uint8_t *picture_to_png(const picture_t *picture, size_t *size);
 bool picture_save(const char *path, const picture_t *picture, problem_t *problem);
-bool picture_load(const char *path, picture_t *picture, problem_t *problem);
 
 #endif

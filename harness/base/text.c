@@ -38,6 +38,11 @@ char *text_new(const char *format, ...)
     return allocated(length < 0 ? NULL : text);
 }
 
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 bool text_ends_with(const char *text, const char *ending)
 {
     size_t length = strlen(text), ending_length = strlen(ending);

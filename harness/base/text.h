@@ -16,6 +16,7 @@ void text_append(char *buffer, size_t size, const char *format, ...) PRINTF_LIKE
 /* The caller frees the result. */
 char *text_new(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 
+bool text_starts_with(const char *text, const char *start);
 /* Ignores letter case. */
 bool text_ends_with(const char *text, const char *ending);
 /* Decimal, or hexadecimal after $ or 0x. */

@@ -84,12 +84,19 @@ static bool is_smaller(const corpus_entry_t *a, const corpus_entry_t *b)
     return a->size != b->size ? a->size < b->size : a->hash < b->hash;
 }
 
-/* Lists an entry, or measures a listed one anew, and hands it the features that it wins. */
-static corpus_entry_t *enter(corpus_t *corpus, uint64_t hash, size_t size, feature_list_t features)
+/* The count of entries, if it is not listed. */
+static size_t index_of(const corpus_t *corpus, uint64_t hash)
 {
     size_t index = 0;
     while (index < corpus->count && corpus->entries[index].hash != hash)
         index++;
+    return index;
+}
+
+/* Lists an entry, or measures a listed one anew, and hands it the features that it wins. */
+static corpus_entry_t *enter(corpus_t *corpus, uint64_t hash, size_t size, feature_list_t features)
+{
+    size_t index = index_of(corpus, hash);
     if (index == corpus->count) {
         corpus->entries = reallocate(corpus->entries, ++corpus->count, sizeof *corpus->entries);
         corpus->entries[index] = (corpus_entry_t){.hash = hash, .size = size};
@@ -170,7 +177,7 @@ bool corpus_add(corpus_t *corpus, const uint8_t *bytes, size_t size, feature_lis
                 problem_t *problem)
 {
     uint64_t hash = hash_bytes(bytes, size);
-    if (enter(corpus, hash, size, features)->owned == 0)
+    if (enter(corpus, hash, size, features)->owned == 0 && features.count > 0)
         return true;
     writer_t writer = {.bytes = allocate(features.count + 1, 2), .capacity = features.count * 2};
     for (size_t i = 0; i < features.count; i++)
@@ -192,7 +199,8 @@ bool corpus_absorb(corpus_t *corpus, const char *folder, problem_t *problem)
     for (size_t i = 0; i < count && added; i++) {
         uint8_t *bytes = corpus_read(folder, hashes[i], &size);
         feature_list_t features = read_features(folder, hashes[i]);
-        added = !bytes || !features.count || corpus_add(corpus, bytes, size, features, problem);
+        bool adds_nothing = !features.count && index_of(corpus, hashes[i]) < corpus->count;
+        added = !bytes || adds_nothing || corpus_add(corpus, bytes, size, features, problem);
         free((void *)features.items);
         free(bytes);
     }

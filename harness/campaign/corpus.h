@@ -31,7 +31,7 @@ uint8_t *corpus_read(const char *folder, uint64_t hash, size_t *size);
 
 bool corpus_add(corpus_t *corpus, const uint8_t *bytes, size_t size, feature_list_t features,
                 problem_t *problem);
-/* Adds the entries of another campaign's folder. */
+/* Adds the entries of another campaign's folder, with those that wait to be measured. */
 bool corpus_absorb(corpus_t *corpus, const char *folder, problem_t *problem);
 /* For a new build of the target: the inputs stay, to be measured again. */
 void corpus_forget_features(corpus_t *corpus);

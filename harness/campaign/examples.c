@@ -87,7 +87,7 @@ static void load_example(examples_t *examples, target_t *target, const char *pat
 
 static const char *after_prefix(const char *name, const char *prefix)
 {
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    return text_starts_with(name, prefix) ? name + strlen(prefix) : NULL;
 }
 
 bool examples_load(examples_t *examples, target_t *target, const char *folder, problem_t *problem)

@@ -123,23 +123,30 @@ static void judge(gate_t *gate, const bool *shown)
 }
 
 /* People fix first and think of keeping the case afterwards. */
+static void offer_if_cured(gate_t *gate, const char *path, replay_t *replay)
+{
+    const keeper_t *keeper = &gate->campaign.keeper;
+    problem_t ignored = {0};
+    case_t opened;
+    const verdict_t *bug = &opened.expected;
+    if (case_open(&opened, path, keeper->target, &ignored) && bug->severity == SEVERITY_BUG &&
+        !store_find_like(&keeper->store, bug) && !known_find(&gate->known, bug) &&
+        case_replay(&opened, replay, &ignored) && !replay->shown) {
+        char *command = known_mark_command(gate->known_folder, path, KNOWN_FIXED);
+        json_object_set_new(gate->cured, bug->id, text_json(command));
+        free(command);
+    }
+    case_close(&opened);
+}
+
 static void offer_cured(gate_t *gate)
 {
-    const store_t *store = &gate->campaign.keeper.store;
-    json_t *paths = store_case_paths(store, STORE_PREVIOUS), *path;
+    json_t *paths = store_case_paths(&gate->campaign.keeper.store, STORE_PREVIOUS), *path;
+    replay_t *replay = allocate(1, sizeof *replay);
     const char *name;
-    json_object_foreach (paths, name, path) {
-        verdict_t verdict;
-        json_t *document = case_load_finding(json_string_value(path), &verdict, &(problem_t){0});
-        if (document && verdict.severity == SEVERITY_BUG && !store_find_like(store, &verdict) &&
-            !known_find(&gate->known, &verdict)) {
-            char *command =
-                known_mark_command(gate->known_folder, json_string_value(path), KNOWN_FIXED);
-            json_object_set_new(gate->cured, verdict.id, text_json(command));
-            free(command);
-        }
-        json_decref(document);
-    }
+    json_object_foreach (paths, name, path)
+        offer_if_cured(gate, json_string_value(path), replay);
+    free(replay);
     json_decref(paths);
 }
 

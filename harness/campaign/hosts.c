@@ -276,7 +276,7 @@ static bool run_round(round_t *round, problem_t *problem)
     close(round->descriptor);
     folder_remove(round->folder);
     free(round->folder);
-    corpus_prune(round->campaign->keeper.corpus, false);
+    corpus_prune(round->campaign->keeper.corpus, true);
     return ran;
 }
 

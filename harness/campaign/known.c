@@ -129,7 +129,7 @@ static void make_relative(json_t *value, const char *case_folder, const char *it
     json_object_foreach (value, key, inner)
         make_relative(inner, case_folder, item_folder);
     const char *path = json_string_value(value);
-    if (path && (path[0] == '/' || strncmp(path, "../", 3) == 0)) {
+    if (path && (path[0] == '/' || text_starts_with(path, "../"))) {
         char *file = path_join(case_folder, path), *relative = path_relative(item_folder, file);
         json_string_set(value, relative);
         free(relative);

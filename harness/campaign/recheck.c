@@ -116,9 +116,7 @@ static bool recheck_finding(rechecker_t *rechecker, json_t *outcomes)
         if (!replay_input(rechecker, &old.items[i], true))
             replay_input(rechecker, &old.items[i], false);
     examples_free(&old);
-    if (problem_is_set(&keeper->target->failure))
-        problem_set(problem, "%s", keeper->target->failure.message);
-    if (problem_is_set(problem))
+    if (!target_is_sound(keeper->target, problem) || problem_is_set(problem))
         return false;
     json_array_append_new(outcomes, outcome_of(rechecker));
     return rechecker->remaining.count > 0 ? keeper_replace(keeper, &rechecker->remaining, problem)
@@ -144,15 +142,17 @@ static void close_the_books(keeper_t *keeper)
     corpus_forget_features(keeper->corpus);
 }
 
-/* Makes a fixed finding a finding again if its case shows it, and adds its id to `returned`. */
+/* Makes a fixed finding a finding again if its case shows it, and adds its id to `returned`. A
+   case that this build cannot take stays where it is. */
 static void reopen(keeper_t *keeper, const char *path, json_t *returned, problem_t *problem)
 {
     case_t opened;
     replay_t *replay = allocate(1, sizeof *replay);
-    if (case_open(&opened, path, keeper->target, problem) &&
+    if (case_open(&opened, path, keeper->target, &(problem_t){0}) &&
         !store_find(&keeper->store, opened.expected.id) &&
         !store_find_like(&keeper->store, &opened.expected) &&
-        case_replay(&opened, replay, problem) && replay->shown) {
+        case_replay(&opened, replay, problem) && replay->shown &&
+        !store_find(&keeper->store, replay->shown->id)) {
         char *folder = path_folder(path),
              *findings = path_join(keeper->store.folder, STORE_FINDINGS);
         if (folder_make(findings, problem))

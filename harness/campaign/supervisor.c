@@ -194,8 +194,7 @@ bool supervise(campaign_t *campaign, problem_t *problem)
     }
     ran = ran && inbox_collect(campaign, board, true, problem);
     if (ran)
-        corpus_prune(campaign->keeper.corpus,
-                     campaign->plan.fuzzer != FUZZER_RANDOM && !board->corpus_measured);
+        corpus_prune(campaign->keeper.corpus, !board->corpus_measured);
     free(watches);
     board_detach(board);
     close(descriptor);

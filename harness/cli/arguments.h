@@ -20,7 +20,8 @@ char *option_usage(const option_t *option);
 
 typedef enum { ARGUMENTS_READ, ARGUMENTS_HELP, ARGUMENTS_WRONG } arguments_result_t;
 
-/* argv[0] is the command's name. The caller frees the invocation's two JSON objects. */
+/* argv[0] is the command's name. The caller frees the invocation's two JSON objects and its
+ * case_path. */
 arguments_result_t read_arguments(const command_t *command, int argc, char **argv,
                                   invocation_t *invocation, problem_t *problem);
 

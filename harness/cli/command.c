@@ -1,7 +1,5 @@
 #include "harness/cli/command.h"
 
-#include <string.h>
-
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
@@ -30,6 +28,9 @@ void invocation_retarget(invocation_t *invocation, json_t *spec)
     size_t index;
     json_array_foreach (paths, index, path) {
         char *absolute = path_absolute(json_string_value(path));
+        if (!file_exists(absolute))
+            field_refuse(&invocation->options, "target", "%s: no such file; check the path",
+                         json_string_value(path));
         json_array_append_new(names, json_string_nocheck(absolute));
         free(absolute);
     }
@@ -41,7 +42,7 @@ char *case_path_from_word(const char *word)
     char *inside = path_join(word, FINDING_CASE), *shipped = path_join("share/twinbeam", word);
     char *bundled = path_beside_program(shipped);
     bool is_bundled =
-        !file_exists(word) && strncmp(word, "corpus/", 7) == 0 && file_exists(bundled);
+        !file_exists(word) && text_starts_with(word, "corpus/") && file_exists(bundled);
     char *path = text_new("%s", file_exists(inside) ? inside : is_bundled ? bundled : word);
     free(bundled);
     free(shipped);
@@ -52,12 +53,11 @@ char *case_path_from_word(const char *word)
 bool invocation_case(invocation_t *invocation, case_t *opened)
 {
     *opened = (case_t){0};
-    char *path = case_path_from_word(invocation->operands[0]);
+    const char *path = invocation->case_path = case_path_from_word(invocation->operands[0]);
     json_t *document = case_load(path, invocation->problem);
     invocation_retarget(invocation, json_object_get(document, "target"));
     bool read = document && case_from_json(opened, document, path, NULL, invocation->problem);
     json_decref(document);
-    free(path);
     if (read && opened->target_changed)
         text_print_line(stderr, "note: %s is not the build that this case was made with",
                         target_name(opened->target, 0));

@@ -20,6 +20,7 @@ typedef struct {
     fields_t options; /* the command's own; see whether problem is set after reading them */
     json_t *settings; /* the options that belong to a kind of target */
     problem_t *problem;
+    char *case_path; /* of the file that the first operand names, once it is opened */
 } invocation_t;
 
 typedef struct {

@@ -19,13 +19,15 @@ static const verdict_t *choose_verdict(const case_t *opened, const replay_t *rep
     return replay->verdicts.count ? &replay->verdicts.items[0] : NULL;
 }
 
-static status_t with_case(invocation_t *invocation, action_t *action)
+static status_t with_case(invocation_t *invocation, action_t *action, bool tells_of_bugs)
 {
     case_t opened = {0};
     replay_t *replay = allocate(1, sizeof *replay);
     status_t status = STATUS_TROUBLE;
     if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem))
         status = action(invocation, &opened, choose_verdict(&opened, replay));
+    if (status == STATUS_CLEAN && tells_of_bugs && verdicts_have_bug(&replay->verdicts))
+        status = STATUS_BUG;
     case_close(&opened);
     free(replay);
     return status;
@@ -59,7 +61,7 @@ static status_t export_case(invocation_t *invocation, const case_t *opened,
 static status_t run_export(invocation_t *invocation)
 {
     if (field_text(&invocation->options, "output", NULL))
-        return with_case(invocation, export_case);
+        return with_case(invocation, export_case, false);
     problem_set(invocation->problem,
                 "%s: export needs -o FILE: .sms for a scene, .ips or .bk2 for a game, .prg for a "
                 "scroller",
@@ -93,7 +95,7 @@ static status_t confirm_case(invocation_t *invocation, const case_t *opened,
     problem_t problem = {0};
     if (target->kind->confirm(target, opened->input, verdict, rows, &problem)) {
         print_rows(invocation, target, rows);
-        status = verdict && verdict->severity == SEVERITY_BUG ? STATUS_BUG : STATUS_CLEAN;
+        status = STATUS_CLEAN;
     } else {
         problem_set(invocation->problem, "%s: cannot confirm: %s", invocation->operands[0],
                     problem.message);
@@ -104,7 +106,7 @@ static status_t confirm_case(invocation_t *invocation, const case_t *opened,
 
 static status_t run_confirm(invocation_t *invocation)
 {
-    return with_case(invocation, confirm_case);
+    return with_case(invocation, confirm_case, true);
 }
 
 const command_t export_command = {

@@ -21,7 +21,8 @@ static void print_check(const gate_t *gate, const check_t *check)
 {
     char seen[64] = "";
     if (check->outcome == CHECK_ACCEPTED && check->found)
-        text_format(seen, sizeof seen, ", in %ju of the runs",
+        text_format(seen, sizeof seen, ", in %s%ju of the runs",
+                    verdict_is_unexplained(check->verdict) ? "at least " : "",
                     (uintmax_t)finding_count(check->found, gate->campaign.tally));
     text_print_line(stdout, "%s %s %s%s.", check->command ? "FAIL" : "ok  ", check->verdict->id,
                     check_sentence(check), seen);
@@ -39,7 +40,8 @@ static void print_text(const gate_t *gate)
     const char *id;
     json_t *command;
     json_object_foreach (gate->cured, id, command) {
-        text_print_line(stdout, "ok   %s failed the run before, and was not found now.", id);
+        text_print_line(stdout, "ok   %s failed the run before, and its case no longer shows it.",
+                        id);
         printf("     To guard the fix, before the next run: %s\n", json_string_value(command));
     }
     char verdict[64] = "passed";
@@ -61,8 +63,8 @@ static bool print_json(const gate_t *gate, problem_t *problem)
                               check_outcome_names[check->outcome], "passed", !check->command,
                               "case", text_json(check->case_path), "command",
                               check->command ? text_json(check->command) : NULL));
-    json_object_update_new(
-        result, json_pack("{s:b, s:o}", "passed", gate->failure_count == 0, "checks", checks));
+    json_object_update_new(result, json_pack("{s:b, s:o, s:O}", "passed", gate->failure_count == 0,
+                                             "checks", checks, "cured", gate->cured));
     bool made = summary_to_json(&gate->campaign.keeper, result, problem);
     if (made)
         document_print(result);
@@ -173,8 +175,9 @@ static bool read_decision(invocation_t *invocation, decision_t *decision)
            problem_set(invocation->problem, "mark needs --reason TEXT, for whoever reviews it");
 }
 
-static status_t mark(invocation_t *invocation, const char *path)
+static status_t run_mark(invocation_t *invocation)
 {
+    const char *path = invocation->case_path = case_path_from_word(invocation->operands[0]);
     decision_t decision;
     verdict_t verdict;
     json_t *document = read_decision(invocation, &decision)
@@ -194,14 +197,6 @@ static status_t mark(invocation_t *invocation, const char *path)
     free(default_folder);
     json_decref(document);
     return marked ? STATUS_CLEAN : STATUS_TROUBLE;
-}
-
-static status_t run_mark(invocation_t *invocation)
-{
-    char *path = case_path_from_word(invocation->operands[0]);
-    status_t status = mark(invocation, path);
-    free(path);
-    return status;
 }
 
 const command_t mark_command = {

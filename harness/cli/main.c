@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/cli/arguments.h"
@@ -17,6 +18,7 @@ static status_t run_command(const command_t *command, int argc, char **argv, pro
     }
     json_decref(invocation.options.object);
     json_decref(invocation.settings);
+    free(invocation.case_path);
     return status;
 }
 
@@ -36,14 +38,15 @@ static status_t dispatch(int argc, char **argv, problem_t *problem)
     }
     bool wants_help =
         !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
-    const command_t *command = find_command(argv[wants_help && argc > 2 ? 2 : 1]);
+    const char *name = argv[wants_help && argc > 2 && argv[2][0] != '-' ? 2 : 1];
+    const command_t *command = find_command(name);
     if (command && wants_help) {
         print_command_help(command);
         return STATUS_CLEAN;
     }
     if (command)
         return run_command(command, argc - 1, argv + 1, problem);
-    if (wants_help) {
+    if (wants_help && name == argv[1]) {
         print_overview();
         return STATUS_CLEAN;
     }
@@ -51,8 +54,8 @@ static status_t dispatch(int argc, char **argv, problem_t *problem)
         puts("twinbeam " TWINBEAM_VERSION);
         return STATUS_CLEAN;
     }
-    problem_set(problem, "%s: %s; see twinbeam --help", argv[1],
-                argv[1][0] == '-' ? "options go after the command" : "unknown command");
+    problem_set(problem, "%s: %s; see twinbeam --help", name,
+                name[0] == '-' ? "options go after the command" : "unknown command");
     return STATUS_TROUBLE;
 }
 

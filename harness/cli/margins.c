@@ -33,14 +33,9 @@ static json_t *margins_table(const margin_search_t *search)
     return rows;
 }
 
-static int number_at(const json_t *object, const char *key)
-{
-    return (int)json_integer_value(json_object_get(object, key));
-}
-
 static void print_result(const json_t *result, const design_t *design)
 {
-    printf("The smallest margins with no divergence in %d plays:\n\n", number_at(result, "runs"));
+    printf("The smallest margins with no divergence in %d plays:\n\n", json_int_at(result, "runs"));
     puts("  guard  left  right  stride    bytes");
     const json_t *rows = json_object_get(result, "margins");
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -48,17 +43,18 @@ static void print_result(const json_t *result, const design_t *design)
         if (json_is_string(json_object_get(row, "guard")))
             printf("   none");
         else
-            printf("%7d", number_at(row, "guard"));
+            printf("%7d", json_int_at(row, "guard"));
         if (json_object_get(row, "stride"))
-            printf("%6d%7d%8d%9d\n", number_at(row, "left_margin"), number_at(row, "right_margin"),
-                   number_at(row, "stride"), number_at(row, "bytes"));
+            printf("%6d%7d%8d%9d\n", json_int_at(row, "left_margin"),
+                   json_int_at(row, "right_margin"), json_int_at(row, "stride"),
+                   json_int_at(row, "bytes"));
         else
             puts("  no margins are enough");
     }
     const json_t *guard = json_object_get(result, "guard");
     printf("\nWith margins of %d and %d, ", design->left_margin, design->right_margin);
     if (json_is_integer(guard))
-        printf("the guard that hides least is --guard %d.\n", number_at(result, "guard"));
+        printf("the guard that hides least is --guard %d.\n", json_int_at(result, "guard"));
     else
         puts(json_is_null(guard) ? "no guard is enough." : "no guard is needed.");
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "harness/base/document.h"
+#include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/cli/command.h"
 #include "harness/core/input.h"
@@ -57,7 +58,8 @@ static void report(invocation_t *invocation, const case_t *opened, const verdict
 static char *output_path(invocation_t *invocation)
 {
     const char *given = field_text(&invocation->options, "output", NULL);
-    const char *path = invocation->operands[0];
+    bool is_bundled = !file_exists(invocation->operands[0]);
+    const char *path = is_bundled ? basename(invocation->case_path) : invocation->case_path;
     size_t stem = strlen(path) - (text_ends_with(path, ".json") ? strlen(".json") : 0);
     return given ? text_new("%s", given) : text_new("%.*s.min.json", (int)stem, path);
 }

@@ -93,13 +93,13 @@ static void print_text(const request_t *request)
 static status_t run(invocation_t *invocation)
 {
     request_t *request = allocate(1, sizeof *request);
-    request->path = invocation->operands[0];
     request->picture = field_text(&invocation->options, "picture", NULL);
     request->animation = field_text(&invocation->options, "animation", NULL);
 
     status_t status = STATUS_TROUBLE;
     if (invocation_case(invocation, &request->opened) &&
         case_replay(&request->opened, &request->replay, invocation->problem)) {
+        request->path = invocation->case_path;
         uint64_t frame_pairs = target_frame_pairs(request->opened.target);
         if (save_pictures(request, invocation->problem)) {
             if (field_flag(&invocation->options, "json", false))

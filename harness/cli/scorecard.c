@@ -63,12 +63,13 @@ static void add_operands(card_t *card, const invocation_t *invocation)
         add_bundled(card, "sms");
     }
     for (size_t i = 0; i < invocation->operand_count; i++) {
-        const char *path = invocation->operands[i];
+        char *path = case_path_from_word(invocation->operands[i]);
         size_t before = json_array_size(card->rows);
-        add_path(card, path, path, 0);
+        add_path(card, path, invocation->operands[i], 0);
         if (json_array_size(card->rows) == before)
             problem_set(card->problem, "%s: %s; give Sega case files, or folders of them", path,
                         file_exists(path) ? "holds no case that a core can play" : "no such file");
+        free(path);
     }
 }
 

@@ -1,5 +1,5 @@
 /* twinbeam triage */
-#include "harness/report/triage.h"
+#include "harness/triage/triage.h"
 
 #include <string.h>
 
@@ -7,8 +7,8 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/cli/command.h"
-#include "harness/report/listing.h"
-#include "harness/report/page.h"
+#include "harness/triage/listing.h"
+#include "harness/triage/page.h"
 
 static bool open_folders(triage_t *triage, invocation_t *invocation)
 {

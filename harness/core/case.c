@@ -105,11 +105,6 @@ void case_close(case_t *opened)
     *opened = (case_t){0};
 }
 
-static bool target_is_sound(const target_t *target, problem_t *problem)
-{
-    return !problem_is_set(&target->failure) || problem_set(problem, "%s", target->failure.message);
-}
-
 bool case_replay(const case_t *opened, replay_t *replay, problem_t *problem)
 {
     target_t *target = opened->target;

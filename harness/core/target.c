@@ -49,16 +49,22 @@ json_t *target_spec_from_names(char *const *names, size_t count, json_t *setting
                      settings);
 }
 
+const target_kind_t *target_kind_named(const char *name)
+{
+    for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
+        if (strcmp(name, (*kind)->name) == 0)
+            return *kind;
+    return NULL;
+}
+
 static const target_kind_t *read_kind(fields_t *fields)
 {
     field_require(fields, "kind");
     const char *name = field_text(fields, "kind", NULL);
-    for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
-        if (strcmp(name, (*kind)->name) == 0)
-            return *kind;
-    if (name)
+    const target_kind_t *kind = target_kind_named(name);
+    if (name && !kind)
         field_refuse(fields, "kind", "\"%.60s\" is unknown; correct it, or upgrade twinbeam", name);
-    return NULL;
+    return kind;
 }
 
 /* Rewrites a string, or each string of an array, as an absolute path. */
@@ -137,6 +143,11 @@ void target_close(target_t *target)
     json_decref(target->names);
     json_decref(target->settings);
     free(target);
+}
+
+bool target_is_sound(const target_t *target, problem_t *problem)
+{
+    return !problem_is_set(&target->failure) || problem_set(problem, "%s", target->failure.message);
 }
 
 json_t *target_spec(const target_t *target)

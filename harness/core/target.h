@@ -90,6 +90,11 @@ typedef struct {
     picture_t sheet; /* may stay empty */
 } survey_t;
 
+typedef struct {
+    const char *ending;      /* ".sms" */
+    const char *description; /* "a cartridge" */
+} export_form_t;
+
 /* An input is a plain struct of `input_size` bytes, copied with memcpy. Every function is
    deterministic: caches and snapshots may change how long it takes, never what it gives.
    Those marked optional may be null. */
@@ -145,10 +150,10 @@ typedef struct {
     /* Optional: `inputs` holds `count` inputs, end to end. */
     void (*survey)(target_t *target, const void *inputs, size_t count, survey_t *survey);
 
-    /* Optional. The verdict is null for an input that shows nothing. */
+    /* Optional. The verdict is null if the input shows nothing, or no longer its own finding. */
     bool (*export_case)(target_t *target, const void *input, const verdict_t *verdict,
                         const char *path, problem_t *problem);
-    const char *export_endings[2]; /* of the files that it can write */
+    const export_form_t *export_forms; /* what that can write; ends with a null ending */
     /* Optional: appends one {emulator, machine, agrees_with, detail} of strings per outside run. */
     bool (*confirm)(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                     problem_t *problem);
@@ -199,6 +204,10 @@ json_t *target_spec_from_names(char *const *names, size_t count, json_t *setting
    from its folder. The spec's hash is not checked against the files. */
 target_t *target_open(json_t *spec, const char *origin, problem_t *problem);
 void target_close(target_t *target);
+/* Passes on its failure, if it has one. */
+bool target_is_sound(const target_t *target, problem_t *problem);
+/* Null if there is none of that name, or no name. */
+const target_kind_t *target_kind_named(const char *name);
 json_t *target_spec(const target_t *target);
 /* The first name, without its folder. */
 const char *target_spec_short_name(const json_t *spec);

@@ -51,7 +51,7 @@ static void want_marked_frames(camera_t *camera, const story_t *story)
     size_t index;
     json_t *mark;
     json_array_foreach (story->marks, index, mark) {
-        int frame = (int)json_integer_value(json_object_get(mark, "frame"));
+        int frame = json_int_at(mark, "frame");
         if (frame > 0 && camera->marked_count < MAX_MARKED_FRAMES && !is_wanted(camera, frame)) {
             camera->marked[camera->marked_count++] = frame;
             camera->viewer.first_picture = MIN(camera->viewer.first_picture, frame);
@@ -110,7 +110,7 @@ bool film_shoot(film_t *film, film_style_t style, target_t *target, const void *
         film->shots[film->count++] = (shot_t){
             camera.key_frame,
             {picture_new(BLANK_WIDTH, BLANK_HEIGHT), picture_new(BLANK_WIDTH, BLANK_HEIGHT)}};
-    return !problem_is_set(&target->failure) || problem_set(problem, "%s", target->failure.message);
+    return target_is_sound(target, problem);
 }
 
 void film_free(film_t *film)

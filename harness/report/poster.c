@@ -30,11 +30,6 @@ typedef struct {
     int panel_width, panel_height;
 } sheet_t;
 
-static int mark_number(const json_t *mark, const char *key)
-{
-    return (int)json_integer_value(json_object_get(mark, key));
-}
-
 static const char *mark_text(const json_t *mark, const char *key)
 {
     const char *text = json_string_value(json_object_get(mark, key));
@@ -54,7 +49,7 @@ static json_t *marks_of_frame(const story_t *story, int frame)
     json_t *marks = json_array();
     for (size_t i = 0; story && i < json_array_size(story->marks); i++) {
         json_t *mark = json_array_get(story->marks, i);
-        if (mark_number(mark, "frame") == 0 || mark_number(mark, "frame") == frame)
+        if (json_int_at(mark, "frame") == 0 || json_int_at(mark, "frame") == frame)
             json_array_append(marks, mark);
     }
     return marks;
@@ -69,8 +64,8 @@ static rect_t around(rect_t area, int margin)
 
 static void draw_mark(picture_t *panel, const json_t *mark)
 {
-    rect_t area = {mark_number(mark, "x"), mark_number(mark, "y"), mark_number(mark, "width"),
-                   mark_number(mark, "height")};
+    rect_t area = {json_int_at(mark, "x"), json_int_at(mark, "y"), json_int_at(mark, "width"),
+                   json_int_at(mark, "height")};
     rect_t box = around(area, 1);
     if (strcmp(mark_text(mark, "style"), "line") != 0) {
         picture_outline(panel, box, mark_colour(mark));

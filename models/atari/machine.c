@@ -60,7 +60,6 @@ void st_machine_start(st_machine_t *machine, int type, uint8_t *ram, const twinb
 static void display(st_machine_t *machine)
 {
     const st_write_t *write = machine->writes, *end = write + machine->write_count;
-    machine->before_vbl = machine->shifter;
     shifter_begin_frame(&machine->shifter);
     for (int line = 0; line < TWINBEAM_HEIGHT; line++) {
         for (; write < end && write->when <= line; write++)

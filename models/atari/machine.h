@@ -20,7 +20,6 @@ typedef struct {
     bool refused;
     st_write_t refused_write;
 
-    shifter_t before_vbl; /* the registers as the last picture began */
     shifter_line_t lines[TWINBEAM_HEIGHT];
     int write_count;
     st_write_t writes[ST_MAX_WRITES]; /* of this frame, in the order in which they land */

@@ -84,7 +84,6 @@ typedef struct {
     uint8_t flags_read; /* the collision and overflow flags that status reads have given */
     bool pads_read;
     unsigned signs;                          /* 1 << sign_t */
-    bool read_unwritten;                     /* a cell that was never written has been read */
     console_place_t sign_places[SIGN_COUNT]; /* the instruction that raised each sign */
 
     /* Records that help to tell what a ROM file is. */

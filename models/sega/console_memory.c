@@ -142,10 +142,8 @@ static void note_unwritten_read(console_bus_t *bus, uint32_t cell)
 
 static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
 {
-    if (console_is_unwritten(bus->console, place)) {
-        bus->console->read_unwritten = true;
+    if (console_is_unwritten(bus->console, place))
         note_unwritten_read(bus, cell_of(place));
-    }
     return value_at(bus->console, place);
 }
 

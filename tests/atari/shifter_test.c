@@ -3,7 +3,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/targets/scroll/pictures.h"
-#include "tests/unit.h"
+#include "tests/png_file.h"
 
 static json_t *scene;
 
@@ -56,8 +56,8 @@ static void check_picture(const char *name, const char *ending, int type, uint8_
     st_machine_run_frame(&machine, &(twinbeam_scroller_t){.frame = set_up_scene},
                          &(twinbeam_frame_t){.number = 1});
     screen_capture(&screen, machine.lines, ram);
-    picture_t drawn = picture_of_screen(&screen), expected;
-    assert_true(picture_load(vector_path(name, ending), &expected, &(problem_t){0}));
+    picture_t drawn = picture_of_screen(&screen);
+    picture_t expected = load_png(vector_path(name, ending));
     assert_int_equal(expected.width * expected.height, drawn.width * drawn.height);
     for (int i = 0; i < drawn.width * drawn.height; i++)
         if (drawn.pixels[i] != expected.pixels[i])

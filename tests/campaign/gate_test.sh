@@ -67,6 +67,9 @@ jq '.input.numbers = "38 40 48 50"' out/findings/blink/case.json >start.json
 expect_exit 1 twinbeam fuzz deep.toy --from start.json --runs 1 --out deep
 expect_exit 0 twinbeam mark deep/findings/deep/case.json fixed --reason mended --known known
 gate deep 1 'deep:returned'
+expect_exit 0 twinbeam gate "$toy" --known none --out out --json
+[ -s out/previous-findings/deep/case.json ] || fail "the run before left no case"
+expect_json stdout '.cured == {}'
 
 # Marks as editors save them, and with mistakes.
 cp known/deep/mark.json clean.json

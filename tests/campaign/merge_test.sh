@@ -60,3 +60,21 @@ expect_exit 1 twinbeam recheck forward --json
 expect_json stdout '[.rechecked[] | [.id, .outcome]] == [["lucky", "returned"]]'
 expect_whole forward/findings/lucky/case.json
 [ ! -e forward/fixed/lucky ] || fail "a finding is both fixed and not"
+
+# Neither a fixed case that no longer opens, nor an old name for a finding, has returned.
+jq '.input.unheard_of = 1' forward/fixed/teens/case.json >case.json
+mv case.json forward/fixed/teens/case.json
+echo lucky common >mixed.toy
+expect_exit 1 twinbeam recheck forward
+cp -r forward/findings/unexplained* forward/fixed/renamed
+jq '.expected.finding.id = "unexplained-old"' forward/fixed/renamed/case.json >case.json
+mv case.json forward/fixed/renamed/case.json
+expect_exit 1 twinbeam recheck forward
+expect_text stdout '0 fixed, 2 remaining, 0 split, 0 returned.'
+
+# The corpus of an earlier build is kept until a guided search has measured it again.
+ls forward/corpus >kept
+[ -s kept ] || fail "a recheck emptied the corpus"
+expect_exit 1 twinbeam merge forward --out taken
+expect_exit 1 twinbeam fuzz mixed.toy --fuzzer random --runs 100 --out taken
+[ -z "$(comm -23 kept <(ls taken/corpus))" ] || fail "inputs of the earlier build were dropped"

@@ -57,3 +57,13 @@ expect_exit 1 twinbeam replay moved/case.json
 mv moved/card.sms "other card.sms"
 expect_refusal 'card.sms: No such file' twinbeam replay moved/case.json
 expect_exit 1 twinbeam replay moved/case.json --target "other card.sms"
+expect_refusal '--target: typo.sms: no such file' twinbeam replay moved/case.json --target typo.sms
+
+# A folder stands for its case, and corpus/ for the bundled cases.
+mkdir finding
+cp "$clean" finding/case.json
+expect_exit 1 twinbeam replay finding/ --json
+expect_json stdout '.findings[0].case == "finding/case.json"'
+expect_exit 1 twinbeam minimize finding/
+expect_exit 1 twinbeam minimize corpus/sms/mask-collision.json
+ls finding/case.min.json mask-collision.min.json

@@ -25,6 +25,7 @@ expect_refusal '-j: needs a value' twinbeam fuzz sms -j
 expect_refusal '--time: options go after the command' twinbeam --time 5s fuzz sms
 expect_refusal 'no command' twinbeam
 expect_refusal 'fuzzz: unknown command' twinbeam fuzzz
+expect_refusal 'fuzzz: unknown command' twinbeam help fuzzz
 expect_refusal 'fuzz needs TARGET' twinbeam fuzz
 expect_refusal 'b.json: one argument too many' twinbeam replay a.json b.json
 expect_refusal '--seed: needs a value' twinbeam fuzz sms --seed

@@ -3,11 +3,11 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/report/blocks.h"
 #include "harness/report/finding_files.h"
 #include "harness/report/poster.h"
 #include "harness/report/reel.h"
-#include "tests/unit.h"
+#include "harness/triage/blocks.h"
+#include "tests/png_file.h"
 
 enum { WIDTH = 40, HEIGHT = 30, SKY = 0x2040A0, SPOT = 0xF0E010, MARKED_FRAME = 7 };
 
@@ -144,7 +144,7 @@ static void a_png_keeps_its_colours_with_and_without_a_palette(void **state)
         for (int i = 0; i < colours; i++)
             saved.pixels[i] = (uint32_t)i * 4093;
         assert_true(picture_save(path, &saved, &(problem_t){0}));
-        assert_true(picture_load(path, &loaded, &(problem_t){0}));
+        loaded = load_png(path);
         assert_memory_equal(saved.pixels, loaded.pixels, colours * sizeof *saved.pixels);
         picture_free(&saved);
         picture_free(&loaded);

@@ -60,3 +60,16 @@ echo text >text.so
 expect_refusal 'text.so: is no shared library' try text.so
 expect_refusal '--stride: does not apply here' try ghost.so --stride 23
 [ ! -e refused ] || fail "a refused engine left a campaign folder"
+
+# A change to a header makes a new build, wherever the engine lies; so a campaign sees the fix.
+mkdir 'a "quoted" földer'
+cd 'a "quoted" földer'
+{ echo '#include "choice.h"' && sed '/THE CLIP/s/^/if (CLIP)/' "$example"; } >engine.c
+echo '#define CLIP 0' >choice.h
+expect_causes buffer-fold 24 engine.c --play-frames 16
+cp -r . ../elsewhere
+expect_exit 1 twinbeam replay ../elsewhere/out/findings/buffer-fold
+[ ! -s stderr ] || fail "a copy is another build: $(cat stderr)"
+echo '#define CLIP 1' >choice.h
+expect_exit 0 twinbeam fuzz engine.c --play-frames 16 --fuzzer random --runs 1 --out out
+expect_text stderr 'fixed    buffer-fold'

@@ -37,7 +37,7 @@ enum {
     LINE_INTERRUPT_BIT = 0x01, /* in a line's byte, unless that keeps the low status bits */
 };
 
-typedef enum { LIKE_NEITHER, LIKE_A, LIKE_B, LIKE_BOTH, WRONG_STANDARD, LIKENESSES } likeness_t;
+typedef enum { LIKE_NEITHER, LIKE_A, LIKE_B, LIKE_BOTH, WRONG_STANDARD } likeness_t;
 
 /* Times are those at which an IN or OUT that began then would reach the port. */
 enum {

@@ -7,6 +7,8 @@
 #include "harness/targets/outside/blastem.h"
 #include "harness/targets/outside/emulator.h"
 
+const export_form_t scene_export_forms[] = {{".sms", "a cartridge"}, {0}};
+
 /* Loading, or drawing the panel, takes less than this on any console. */
 enum { SPARE_FRAMES = 30, DETAIL_SIZE = 256, MOST_ROWS_QUOTED = 3 };
 

@@ -34,4 +34,6 @@ bool scene_pair_export(target_t *target, const void *input, const verdict_t *ver
 bool scene_pair_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                         problem_t *problem);
 
+extern const export_form_t scene_export_forms[];
+
 #endif

@@ -200,11 +200,6 @@ static bool read_line(debugger_t *debugger, char line[LINE_SIZE])
     return true;
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static long number_after(const char *line, const char *label, int base)
 {
     const char *found = strstr(line, label);
@@ -213,18 +208,19 @@ static long number_after(const char *line, const char *label, int base)
 
 static void note_line(debugger_t *debugger, const char *line)
 {
-    if ((starts_with(line, "ERROR") || starts_with(line, "Error") || starts_with(line, "FATAL")) &&
+    if ((text_starts_with(line, "ERROR") || text_starts_with(line, "Error") ||
+         text_starts_with(line, "FATAL")) &&
         !strstr(line, "symbol"))
         text_format(debugger->complaint, sizeof debugger->complaint, "%s", line);
-    debugger->out_of_vbls |= starts_with(line, "INFO : SPEED");
-    if (starts_with(line, "Uninitialized exception handler"))
+    debugger->out_of_vbls |= text_starts_with(line, "INFO : SPEED");
+    if (text_starts_with(line, "Uninitialized exception handler"))
         debugger->exception = (int)number_after(line, "#", 10);
 }
 
 static bool await_line(debugger_t *debugger, const char *start, char line[LINE_SIZE])
 {
     while (debugger->state == DEBUGGER_STOPPED && read_line(debugger, line)) {
-        if (starts_with(line, start))
+        if (text_starts_with(line, start))
             return true;
         note_line(debugger, line);
     }

@@ -162,7 +162,7 @@ void findings_describe(target_t *target, const void *input, const verdict_t *ver
     for (sight_kind_t kind = 0; kind < SIGHT_KINDS; kind++) {
         const char *name = sight_name(kind);
         teller.sight = &judgement.sights[kind];
-        if (teller.sight->tick && strncmp(verdict->symptom, name, strlen(name)) == 0)
+        if (teller.sight->tick && text_starts_with(verdict->symptom, name))
             tell_sight(&teller, kind);
     }
     if (strcmp(verdict->causes[0], CAUSE_RAM) == 0)

@@ -250,5 +250,5 @@ const target_kind_t rom_core_kind = {
     .describe = describe,
     .survey = rom_survey,
     .export_case = game_export,
-    .export_endings = {".ips", ".bk2"},
+    .export_forms = game_export_forms,
 };

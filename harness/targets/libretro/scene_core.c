@@ -283,6 +283,6 @@ const target_kind_t scene_core_kind = {
     .compare = compare,
     .describe = describe,
     .export_case = export_case,
-    .export_endings = {".sms"},
+    .export_forms = scene_export_forms,
     .confirm = confirm,
 };

@@ -6,6 +6,12 @@
 #include "harness/targets/patch/planter.h"
 #include "harness/targets/rom/bk2.h"
 
+const export_form_t game_export_forms[] = {
+    {".ips", "a patch, if it needs power-on bytes"},
+    {".bk2", "a movie of its presses"},
+    {0},
+};
+
 match_t *game_match_for(target_t *target, const void *input, const verdict_t *verdict)
 {
     parts_t parts;

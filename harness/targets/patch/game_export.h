@@ -13,4 +13,6 @@ bool game_confirm(target_t *target, const void *input, const verdict_t *verdict,
 /* The two machines that show the verdict by itself; or the two sides, if that is null. */
 match_t *game_match_for(target_t *target, const void *input, const verdict_t *verdict);
 
+extern const export_form_t game_export_forms[];
+
 #endif

@@ -5,7 +5,7 @@
 #include "harness/base/memory.h"
 
 enum { PORT_DATA = 0xBE, PORT_CONTROL = 0xBF, CARTRIDGE_RAM_ON = 0x08, CARTRIDGE_RAM_BANK = 0x04 };
-enum { CARTRIDGE_RAM_ADDRESS = 0x8000, SHORTEST_LOOP = 3, LONGEST_VRAM_CODE = 128 };
+enum { SHORTEST_LOOP = 3, LONGEST_VRAM_CODE = 128 };
 
 #define EMIT(code, ...)                                                                            \
     write_bytes(code, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))

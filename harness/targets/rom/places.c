@@ -2,8 +2,6 @@
 
 #include "harness/base/fields.h"
 
-enum { CARTRIDGE_RAM_ADDRESS = 0x8000 };
-
 uint32_t cell_of_place(console_place_t place)
 {
     return place.offset + (place.region == REGION_RAM ? 0 : CONSOLE_CARTRIDGE_CELLS);

@@ -117,6 +117,6 @@ const target_kind_t rom_kind = {
     .describe = rom_describe,
     .survey = rom_survey,
     .export_case = game_export,
-    .export_endings = {".ips", ".bk2"},
+    .export_forms = game_export_forms,
     .confirm = game_confirm,
 };

@@ -60,7 +60,7 @@ static frame_record_t take_record(console_t *console, canvas_t *canvas, int last
     console->video_digest = console->sound_digest = vdp->events = 0;
     console->signs = 0;
     console->flags_read = vdp->unwritten.used = cpu->boot_used = 0;
-    console->pads_read = console->read_unwritten = cpu->r_touched = false;
+    console->pads_read = cpu->r_touched = false;
     return record;
 }
 

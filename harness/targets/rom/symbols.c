@@ -8,7 +8,7 @@
 #include "models/common/util.h"
 
 /* Files leave out static names and the stack, so the nearest symbol can be too far to be meant. */
-enum { FURTHEST_IN_RAM = 0x800, FURTHEST_IN_ROM = 0x2000, CARTRIDGE_RAM_ADDRESS = 0x8000 };
+enum { FURTHEST_IN_RAM = 0x800, FURTHEST_IN_ROM = 0x2000 };
 
 static bool load_if_present(const char *path, symbols_t *symbols, problem_t *problem)
 {

@@ -61,26 +61,21 @@ static bool read_marked_hex(const char *text, uint32_t *value)
                                            : read_hex(text, "h", value);
 }
 
-static bool has_prefix(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* SDCC's linker also lists the lengths of areas, bank numbers, ports and line numbers. */
 static void add_from_sdcc(parser_t *parser, char *name, uint32_t value)
 {
     char *dollar = strchr(name, '$');
-    if (has_prefix(name, "s__")) {
+    if (text_starts_with(name, "s__")) {
         if (value >= CONSOLE_RAM_ADDRESS)
             add(parser, NULL, value, false);
     } else if (dollar) {
         /* With --debug, Ffile$name$... is a static function or variable. */
-        if (name[0] == 'F' && !has_prefix(dollar, "$__")) {
+        if (name[0] == 'F' && !text_starts_with(dollar, "$__")) {
             dollar[0] = '_';
             dollar[strcspn(dollar, "$")] = '\0';
             add(parser, dollar, value, true);
         }
-    } else if (!has_prefix(name, "l__") && !has_prefix(name, "b_") && name[0] != '.' &&
+    } else if (!text_starts_with(name, "l__") && !text_starts_with(name, "b_") && name[0] != '.' &&
                !(value <= 0xFF && strcasestr(name, "port"))) {
         add(parser, name, value, false);
     }
@@ -90,7 +85,8 @@ static void add_from_sdcc(parser_t *parser, char *name, uint32_t value)
 static bool is_compiler_label(const char *name)
 {
     const char *last = strrchr(name, '_');
-    return (has_prefix(name, "i_") || has_prefix(name, "l_")) && isdigit((unsigned char)last[1]);
+    return (text_starts_with(name, "i_") || text_starts_with(name, "l_")) &&
+           isdigit((unsigned char)last[1]);
 }
 
 static bool read_label(parser_t *parser, char *const *words)
@@ -113,7 +109,7 @@ static void read_definition(parser_t *parser, char *const *words)
 {
     uint32_t value;
     if (read_hex(words[0], "", &value) && value >= CONSOLE_RAM_ADDRESS && value <= 0xFFFF &&
-        !has_prefix(words[1], "_sizeof_"))
+        !text_starts_with(words[1], "_sizeof_"))
         add(parser, words[1], value, true);
 }
 
@@ -126,7 +122,7 @@ static void read_other_formats(parser_t *parser, char *const *words)
     } else if (strcmp(words[1], "=") == 0 && words[2][0] == '$' &&
                read_marked_hex(words[2], &value)) {
         /* Not 0x: that is an SDCC map saying where an area was put. */
-        if (!has_prefix(words[3], "const") && !is_compiler_label(words[0]))
+        if (!text_starts_with(words[3], "const") && !is_compiler_label(words[0]))
             add(parser, words[0], value, false);
     } else if (strcasecmp(words[1], "EQU") == 0 && read_marked_hex(words[2], &value)) {
         words[0][strcspn(words[0], ":")] = '\0';

@@ -39,6 +39,6 @@ const target_kind_t sms_kind = {
     .compare = stage_compare,
     .describe = stage_describe,
     .export_case = scene_pair_export,
-    .export_endings = {".sms"},
+    .export_forms = scene_export_forms,
     .confirm = scene_pair_confirm,
 };

@@ -10,6 +10,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
+#include "harness/targets/scroll/headers.h"
 
 enum { MAX_FILE_SIZE = 64 << 20, TOOL_SECONDS = 300, SHOWN_LINES = 200 };
 
@@ -138,13 +139,15 @@ static bool compile(const plugin_t *plugin, const sources_t *sources, problem_t 
                                 plugin->name, compiler());
 }
 
-/* The preprocessor's output covers every header, named or not. */
-static uint64_t hash_build(const sources_t *sources, problem_t *problem)
+/* The preprocessor's output covers every header, named or not. Gives the library's key in the
+ * cache. */
+static uint64_t hash_build(plugin_t *plugin, const sources_t *sources, problem_t *problem)
 {
     bool succeeded;
     char *text = run_tool(compiler_words(sources, "-E"), "", &succeeded, problem);
     char *all = text_new("%s %s %s %s", compiler(), build_flags, probe_source, text ? text : "");
     uint64_t hash = hash_bytes(all, strlen(all));
+    plugin->hash = hash_own_headers(plugin->hash, text);
     free(all);
     free(text);
     return hash;
@@ -197,7 +200,7 @@ bool plugin_open(plugin_t *plugin, const sources_t *sources, problem_t *problem)
             return false;
     if (plugin->library)
         return true;
-    uint64_t key = hash_build(sources, problem);
+    uint64_t key = hash_build(plugin, sources, problem);
     return !problem_is_set(problem) && name_library(plugin, key, problem) &&
            (file_exists(plugin->library) || compile(plugin, sources, problem));
 }

@@ -162,6 +162,6 @@ const target_kind_t scroll_kind = {
     .signature = play_signature,
     .describe = scroll_describe,
     .export_case = scroll_export,
-    .export_endings = {".prg"},
+    .export_forms = (const export_form_t[]){{".prg", "a program for an STe"}, {0}},
     .confirm = scroll_confirm,
 };

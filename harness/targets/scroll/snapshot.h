@@ -4,8 +4,7 @@
 
 #include "harness/targets/scroll/scroll.h"
 
-/* To show it: set the registers to machine.before_vbl, let the base be copied to the counter, and
-   make machine.writes. machine.lines is what then happens on each line. */
+/* machine.lines says what the shifter fetches on each line. */
 typedef struct {
     uint8_t ram[ST_RAM_SIZE];
     st_machine_t machine;

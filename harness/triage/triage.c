@@ -1,4 +1,4 @@
-#include "harness/report/triage.h"
+#include "harness/triage/triage.h"
 
 #include <string.h>
 

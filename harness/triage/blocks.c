@@ -1,4 +1,4 @@
-#include "harness/report/blocks.h"
+#include "harness/triage/blocks.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "harness/report/listing.h"
+#include "harness/triage/listing.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "harness/report/page.h"
+#include "harness/triage/page.h"
 
 #include <string.h>
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
-#include "harness/report/blocks.h"
+#include "harness/triage/blocks.h"
 
 /* Once the page is this long, the findings that follow keep one frame and their story. */
 enum { FULL_DETAIL_LIMIT = 12 << 20 };
@@ -126,13 +126,12 @@ static json_t *survey_json(blocks_t *blocks, const store_t *store)
 
 static void note_abilities(json_t *campaign, const json_t *spec)
 {
-    const char *name = json_string_value(json_object_get(spec, "kind"));
-    for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
-        if (strcmp((*kind)->name, name) == 0)
-            json_object_update_new(campaign,
-                                   json_pack("{s:[s*, s*], s:b}", "export_endings",
-                                             (*kind)->export_endings[0], (*kind)->export_endings[1],
-                                             "can_confirm", !!(*kind)->confirm));
+    const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    json_t *exports = json_object();
+    for (const export_form_t *form = kind ? kind->export_forms : NULL; form && form->ending; form++)
+        json_object_set_new(exports, form->ending, json_string(form->description));
+    json_object_update_new(campaign, json_pack("{s:o, s:b}", "exports", exports, "can_confirm",
+                                               kind && kind->confirm));
 }
 
 static json_t *add_campaign(blocks_t *blocks, const source_t *source)

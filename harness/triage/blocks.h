@@ -1,6 +1,6 @@
 /* Data inside an HTML page: inert script elements, which its script finds by id. */
-#ifndef HARNESS_REPORT_BLOCKS_H
-#define HARNESS_REPORT_BLOCKS_H
+#ifndef HARNESS_TRIAGE_BLOCKS_H
+#define HARNESS_TRIAGE_BLOCKS_H
 
 #include "harness/base/text.h"
 

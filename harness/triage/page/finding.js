@@ -3,8 +3,6 @@
 /* exported findingView */
 
 const MARKS = {accepted: "Accepted", fixed: "Fixed", duplicate: "Duplicate"};
-const EXPORTS = {".sms": "a cartridge", ".ips": "a patch, if it needs power-on bytes",
-                 ".bk2": "a movie of its presses", ".prg": "a program for an STe"};
 
 function paragraphs(sentences) {
   return sentences.map(sentence => h("p", {}, sentence));
@@ -38,8 +36,8 @@ function commandsCard(finding, campaign) {
     command("Replay it", "replay"),
     command("Make an animation", "replay", " --animation finding.gif"),
     campaign.can_confirm && command("Ask other emulators", "confirm"),
-    (campaign.export_endings || []).map(ending =>
-      command(`Export it as ${EXPORTS[ending]}`, "export", ` -o finding${ending}`)));
+    Object.entries(campaign.exports).map(([ending, description]) =>
+      command(`Export it as ${description}`, "export", ` -o finding${ending}`)));
 }
 
 /* A file cannot change the known folder, so the form writes the command that does. */

@@ -1,7 +1,7 @@
 /* The findings of several campaigns, with their marks, in the order in which to look at them.
    Reading them runs nothing, so it works after a target's files have gone. */
-#ifndef HARNESS_REPORT_TRIAGE_H
-#define HARNESS_REPORT_TRIAGE_H
+#ifndef HARNESS_TRIAGE_TRIAGE_H
+#define HARNESS_TRIAGE_TRIAGE_H
 
 #include "harness/campaign/known.h"
 #include "harness/campaign/store.h"

@@ -1,8 +1,8 @@
 /* Triage in the terminal: a line a finding, by group, and what they add up to. */
-#ifndef HARNESS_REPORT_LISTING_H
-#define HARNESS_REPORT_LISTING_H
+#ifndef HARNESS_TRIAGE_LISTING_H
+#define HARNESS_TRIAGE_LISTING_H
 
-#include "harness/report/triage.h"
+#include "harness/triage/triage.h"
 
 void listing_print(FILE *stream, const triage_t *triage);
 
