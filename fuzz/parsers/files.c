@@ -1,5 +1,6 @@
 /* The parsers of users' programs, and of the files that campaigns keep. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "fuzz/parsers/parsers.h"
 #include "harness/base/hash.h"
@@ -9,6 +10,7 @@
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/rom_file.h"
 #include "harness/targets/rom/symbols.h"
+#include "harness/targets/scroll/headers.h"
 #include "harness/triage/page.h"
 
 /* Identifying a ROM runs it for seconds, so only some inputs get that. */
@@ -82,6 +84,13 @@ static void parse_disk(const uint8_t *bytes, size_t size)
     free(disk.program);
 }
 
+static void parse_preprocessed(const uint8_t *bytes, size_t size)
+{
+    char *text = strndup((const char *)bytes, size);
+    hash_own_headers(0, text);
+    free(text);
+}
+
 /* These parsers read folders, in which one file is replaced by each input. */
 static const char *replaced_file;
 
@@ -120,6 +129,7 @@ const parser_t file_parsers[] = {
     {.name = "movie-log", .parse = parse_movie_log},
     {.name = "program", .parse = parse_program},
     {.name = "disk", .parse = parse_disk},
+    {.name = "preprocessed", .parse = parse_preprocessed},
     {"known-mark", parse_known, true, choose_file, "known/mask-collision/mark.json"},
     {"known-case", parse_known, true, choose_file, "known/mask-collision/case.json"},
     {"campaign", parse_campaign, true, choose_file, "campaign/campaign.json"},

@@ -55,6 +55,10 @@ make_seeds() {
     known-*)
         "$twinbeam" mark "$case" accepted --reason seed --known known >/dev/null
         cp "known/mask-collision/${1#known-}.json" seeds
+        jq '.target += {names: ["/a/b"], relative: {"/a/b": "../../known"}}' "$case" >seeds/moved
+        ;;
+    preprocessed)
+        printf '%s\n' '# 1 "seeds/text" 1' '# 1 "a\"b\303\266" 1' '# 1 "stdio.h" 1 3 4' >seeds/text
         ;;
     campaign | story)
         one_finding "$twinbeam" "$case"

@@ -48,6 +48,7 @@ typedef struct {
     _Atomic uint64_t drawn_twice, drawn_once, reused, consulted;
     atomic_bool started;  /* its process has found the board */
     atomic_bool advanced; /* its process has finished a run */
+    atomic_bool shrinking;
     atomic_bool retiring; /* it is to end after this run, for a fresh one to take over */
     atomic_bool ended;    /* it has ended in good order */
     atomic_bool failed;   /* the target broke, as `failure` says */

@@ -122,6 +122,7 @@ static progress_t progress_of(const campaign_t *campaign, uint64_t now)
         .runs_wanted = campaign->plan.runs,
         .runs_this_sitting = campaign->tally->runs - campaign->before.runs,
         .coverage = campaign->keeper.corpus->coverage,
+        .shrinking = campaign->shrinking,
     };
     for (size_t i = 0; i < store->finding_count; i++)
         progress.bugs += store->findings[i].verdict.severity == SEVERITY_BUG;

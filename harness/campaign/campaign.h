@@ -36,6 +36,7 @@ typedef struct {
     uint64_t saved, last_discovery;
     status_line_t status;
     journal_t journal; /* kept only by a shard */
+    size_t shrinking;  /* the jobs that are at it now */
     size_t restarts, lost_inputs;
 } campaign_t;
 

@@ -14,7 +14,7 @@ const char *check_sentence(const check_t *check)
 {
     static const char *const sentences[] = {
         [CHECK_NEW] = "is a bug that is not among the known findings",
-        [CHECK_RETURNED] = "was marked as fixed, and has returned",
+        [CHECK_RETURNED] = "was marked as fixed, or as a duplicate of what was, and has returned",
         [CHECK_VANISHED] = "was accepted, but its case no longer shows it",
         [CHECK_ACCEPTED] = "still shows, as accepted",
         [CHECK_FIXED] = "stays fixed: its case replays without it",
@@ -178,6 +178,9 @@ bool gate_run(gate_t *gate, plan_t plan, target_t *target, const char *known_fol
         judge(gate, shown);
         offer_cured(gate);
     }
+    if (ran && gate->failure_count == 0 && target->caution)
+        ran = problem_set(problem, "%s: the gate proves nothing, as %s", target->title,
+                          target->caution);
     free(inputs);
     free(shown);
     return ran;

@@ -86,7 +86,7 @@ bool store_fits_target(const store_t *store, const target_t *target, problem_t *
         char *text = json_dumps(theirs, JSON_ENCODE_ANY);
         problem_set(
             problem,
-            "%s: holds a campaign with other settings, %s; use those, or give another --out",
+            "%s: holds a campaign with other settings (%s); give the same, or another --out",
             store->folder, json_object_size(theirs) && text ? text : "the defaults");
         free(text);
     }

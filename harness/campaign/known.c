@@ -9,12 +9,23 @@
 #include "harness/core/case.h"
 
 static const char mark_format[] = "twinbeam-mark", mark_file[] = "mark.json";
+static const char known_home[] = "twinbeam-known";
 
 const char *const known_state_names[] = {"accepted", "fixed", "duplicate", NULL};
 
+/* The order in which several sources are named must not lose their marks. */
 char *known_default_folder(const json_t *spec)
 {
-    return path_join("twinbeam-known", target_spec_short_name(spec));
+    size_t index;
+    json_t *name;
+    json_array_foreach (json_object_get(spec, "names"), index, name) {
+        char *folder =
+            path_join(known_home, json_is_string(name) ? basename(json_string_value(name)) : "?");
+        if (folder_exists(folder))
+            return folder;
+        free(folder);
+    }
+    return path_join(known_home, target_spec_short_name(spec));
 }
 
 static bool read_decision(known_finding_t *item, const char *path, problem_t *problem)
@@ -48,22 +59,45 @@ static void read_item(known_t *known, const char *folder, problem_t *problem)
     free(mark_path);
 }
 
+static bool has_mark(const char *folder, const char *name)
+{
+    char *path = text_new("%s/%s/%s", folder, name, mark_file);
+    bool has = file_exists(path);
+    free(path);
+    return has;
+}
+
+/* A folder one level too high would pass for an empty one. */
+static void refuse_if_too_high(const char *folder, const json_t *names, problem_t *problem)
+{
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        char *inner = path_join(folder, json_string_value(json_array_get(names, i)));
+        json_t *items = folder_list(inner);
+        for (size_t j = 0; j < json_array_size(items); j++)
+            if (has_mark(inner, json_string_value(json_array_get(items, j))))
+                problem_set(problem, "%s: holds folders of known findings; name one, such as %s",
+                            folder, inner);
+        json_decref(items);
+        free(inner);
+    }
+}
+
 bool known_open(known_t *known, const char *folder, problem_t *problem)
 {
     json_t *names = folder_list(folder), *name;
     *known = (known_t){.items = allocate(json_array_size(names) + 1, sizeof *known->items)};
     if (file_exists(folder) && !folder_exists(folder))
         problem_set(problem, "%s: is no folder; name the folder of known findings", folder);
-    char *own_mark = path_join(folder, mark_file);
-    if (file_exists(own_mark))
+    if (has_mark(folder, "."))
         problem_set(problem, "%s: is one known finding; name the folder that holds it", folder);
-    free(own_mark);
     size_t index;
     json_array_foreach (names, index, name) {
         char *path = path_join(folder, json_string_value(name));
         read_item(known, path, problem);
         free(path);
     }
+    if (known->count == 0)
+        refuse_if_too_high(folder, names, problem);
     json_decref(names);
     return !problem_is_set(problem);
 }

@@ -52,7 +52,8 @@ target_t *merge_open_target(const store_t *stores, size_t count, problem_t *prob
         else
             problem_set(problem,
                         "%s: holds another target or other settings than the rest; merge only "
-                        "campaigns on one, and give triage the others",
+                        "campaigns on one, and give triage the others. For another build of it, "
+                        "first run twinbeam recheck with --target",
                         stores[i].folder);
         target_close(target);
         return NULL;

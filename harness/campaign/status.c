@@ -35,6 +35,8 @@ static void describe(char *text, size_t size, const progress_t *progress)
                 (uintmax_t)progress->runs, text_plural(progress->runs), rate < 10, rate,
                 progress->coverage, progress->bugs, text_plural(progress->bugs), progress->notes,
                 text_plural(progress->notes));
+    if (progress->shrinking > 0)
+        text_append(text, size, ", shrinking %zu", progress->shrinking);
     if (progress->since_discovery >= 0)
         text_append(text, size, ", last %s ago", duration_text(progress->since_discovery).text);
 }

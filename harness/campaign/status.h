@@ -14,7 +14,7 @@ typedef struct {
     uint64_t milliseconds;
     int64_t milliseconds_left, since_discovery; /* -1 where there is none */
     uint64_t runs, runs_wanted, runs_this_sitting;
-    size_t coverage, bugs, notes;
+    size_t coverage, bugs, notes, shrinking;
 } progress_t;
 
 typedef struct {

@@ -116,6 +116,8 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
                   switches_json(store, &total), "survey", store->survey ? survey_json(store) : NULL,
                   "findings", findings, "timing", "seconds", (double)total.milliseconds / 1000,
                   "first_seen", first_seen));
+    if (keeper->target->caution)
+        json_object_set_new(result, "caution", json_string(keeper->target->caution));
     free(order);
     tally_free(&total);
     return !problem_is_set(problem);
@@ -208,6 +210,8 @@ void summary_print(const keeper_t *keeper)
     print_findings(store, &total, true);
     print_findings(store, &total, false);
     print_reach(store, &total);
+    if (keeper->target->caution)
+        text_print_line(stdout, "This says little, as %s", keeper->target->caution);
     size_t bugs = 0;
     for (size_t i = 0; i < store->finding_count; i++)
         bugs += store->findings[i].verdict.severity == SEVERITY_BUG;

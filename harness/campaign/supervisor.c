@@ -74,7 +74,7 @@ static bool start_job(supervisor_t *supervisor, watch_t *watch, job_t *job, prob
     watch->finished = !has_work(supervisor->board, job);
     if (watch->finished || must_wait_its_turn(supervisor, watch))
         return true;
-    job->started = job->retiring = job->ended = job->advanced = false;
+    job->started = job->shrinking = job->retiring = job->ended = job->advanced = false;
     watch->run_since = watch->weighed = clock_milliseconds();
     watch->first_memory = 0;
     return launch_start(&watch->launch, supervisor->campaign->keeper.target, problem);
@@ -162,12 +162,13 @@ static bool watch_over(supervisor_t *supervisor, problem_t *problem)
     bool told = false;
     for (size_t working = 1; working > 0 && campaign_interruptions() < 2;) {
         heed_the_user(supervisor, &told);
-        working = 0;
+        working = campaign->shrinking = 0;
         for (size_t i = 0; i < board->job_count; i++) {
             watch_t *watch = &supervisor->watches[i];
             if (!watch->finished && !tend(supervisor, watch, &board->jobs[i], problem))
                 return false;
             working += !watch->finished;
+            campaign->shrinking += board->jobs[i].shrinking;
         }
         if (!inbox_collect(campaign, board, false, problem) || !campaign_tick(campaign, problem))
             return false;

@@ -36,8 +36,9 @@ static bool take_run(worker_t *worker)
     do
         job->run = run < board->end_run ? run : NO_RUN;
     while (run < board->end_run && !atomic_compare_exchange_weak(&board->next_run, &run, run + 1));
-    job->attempts = 1;
-    return run < board->end_run;
+    /* Another job may have taken the last run meanwhile, and then there is nothing to retry. */
+    job->attempts = run < board->end_run;
+    return job->attempts > 0;
 }
 
 void worker_plain_input(const worker_t *worker, uint64_t position, void *input)
@@ -150,7 +151,9 @@ static bool take_as_sample(claim_t *claim, const char *key, uint64_t run)
 
 static void post_sample(worker_t *worker, const verdict_t *verdict, const sample_key_t *key)
 {
+    worker->job->shrinking = true;
     example_t example = example_by_shrinking(worker->target, worker->input, verdict);
+    worker->job->shrinking = false;
     message_t *message = begin_message(worker, MESSAGE_SAMPLE);
     message->key = *key;
     message->verdicts[0] = example.original_verdict;

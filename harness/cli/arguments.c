@@ -4,6 +4,8 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "models/common/util.h"
+
 /* getopt_long gives this plus an option's index. */
 enum { FIRST_OPTION = 256 };
 
@@ -36,9 +38,14 @@ option_list_t options_of(const command_t *command)
 
 int option_letter(const option_t *option)
 {
-    if (strcmp(option->name, "output") == 0 || strcmp(option->name, "out") == 0)
-        return 'o';
-    return strcmp(option->name, "jobs") == 0 ? 'j' : 0;
+    static const struct {
+        const char *name;
+        int letter;
+    } letters[] = {{"output", 'o'}, {"out", 'o'}, {"jobs", 'j'}, {"define", 'D'}, {"include", 'I'}};
+    for (size_t i = 0; i < COUNT_OF(letters); i++)
+        if (strcmp(option->name, letters[i].name) == 0)
+            return letters[i].letter;
+    return 0;
 }
 
 char *option_usage(const option_t *option)

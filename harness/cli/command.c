@@ -27,6 +27,10 @@ void invocation_retarget(invocation_t *invocation, json_t *spec)
     json_t *names = json_array(), *path;
     size_t index;
     json_array_foreach (paths, index, path) {
+        if (target_is_bundled(json_string_value(path))) {
+            json_array_append(names, path);
+            continue;
+        }
         char *absolute = path_absolute(json_string_value(path));
         if (!file_exists(absolute))
             field_refuse(&invocation->options, "target", "%s: no such file; check the path",

@@ -23,6 +23,8 @@ static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invoc
         printf("%zu fixed, %zu remaining, %zu split, %zu returned.\n", count_of(outcomes, "fixed"),
                count_of(outcomes, "remains"), count_of(outcomes, "split"),
                count_of(outcomes, "returned"));
+        if (keeper->target->caution)
+            text_print_line(stdout, "This says little, as %s", keeper->target->caution);
         return true;
     }
     json_t *result = result_new();
@@ -42,6 +44,9 @@ static target_t *open_target_of(invocation_t *invocation)
         invocation_retarget(invocation, store.spec);
         target = target_open(store.spec, store.path, invocation->problem);
     }
+    if (target && strcmp(target->title, store.title) != 0)
+        text_print_line(stderr, "note: this campaign was on %s, and now follows %s", store.title,
+                        target->title);
     store_close(&store);
     return target;
 }

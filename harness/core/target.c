@@ -7,7 +7,7 @@
 
 enum { MAX_NAMES = 256 };
 
-static bool is_bundled(const char *name)
+bool target_is_bundled(const char *name)
 {
     for (const target_kind_t *const *kind = target_kinds; *kind; kind++)
         for (const char *const *bundled = (*kind)->bundled; bundled && *bundled; bundled++)
@@ -36,7 +36,7 @@ json_t *target_spec_from_names(char *const *names, size_t count, json_t *setting
         kind++;
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        if (!*kind || (!is_bundled(names[i]) && !file_exists(names[i])))
+        if (!*kind || (!target_is_bundled(names[i]) && !file_exists(names[i])))
             refuse_name(names[i], problem);
         if (json_array_append_new(list, json_string(names[i])) != 0)
             problem_set(problem, "%s: this name is not UTF-8; rename the file", names[i]);
@@ -75,7 +75,7 @@ static void anchor_paths(json_t *value, const char *folder, bool may_be_bundled)
     json_array_foreach (value, index, item)
         anchor_paths(item, folder, may_be_bundled);
     const char *path = json_string_value(value);
-    if (!path || (may_be_bundled && is_bundled(path)))
+    if (!path || (may_be_bundled && target_is_bundled(path)))
         return;
     char *joined = path_join(folder, path), *absolute = path_absolute(joined);
     json_string_set_nocheck(value, absolute);

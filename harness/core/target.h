@@ -174,6 +174,7 @@ struct target {
     char title[128];     /* for people; may hold users' text */
     char sides[2][64];   /* the machines' names, for people */
     uint64_t hash;       /* of the user's program; 0 for a bundled target */
+    const char *caution; /* why a clean result would mean nothing; or null */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
     /* The most frames, over all its trials, that shrinking a note may take; 0 for no limit. */
@@ -204,6 +205,7 @@ json_t *target_spec_from_names(char *const *names, size_t count, json_t *setting
    from its folder. The spec's hash is not checked against the files. */
 target_t *target_open(json_t *spec, const char *origin, problem_t *problem);
 void target_close(target_t *target);
+bool target_is_bundled(const char *name);
 /* Passes on its failure, if it has one. */
 bool target_is_sound(const target_t *target, problem_t *problem);
 /* Null if there is none of that name, or no name. */

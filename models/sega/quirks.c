@@ -287,8 +287,9 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
     [QUIRK_VRAM] = {
         .name = "vram",
         .machines = MASTER_SYSTEMS,
-        .summary = "VRAM and CRAM start as zeros. A real BIOS leaves its logo there, so a game "
-                   "that needs this is at risk on Master Systems too.",
+        .summary = "VRAM and CRAM start as zeros on our Master Systems, and may hold anything on "
+                   "the converter. A real BIOS leaves its logo there, so a game that needs zeros "
+                   "is at risk on Master Systems too.",
         .evidence = EVIDENCE_DOCUMENTS,
         .source = BIOS_SOURCES,
         .advice = "Clear VRAM and load the whole palette before turning the display on.",

@@ -67,3 +67,4 @@ expect_json stdout '.findings[0].case == "finding/case.json"'
 expect_exit 1 twinbeam minimize finding/
 expect_exit 1 twinbeam minimize corpus/sms/mask-collision.json
 ls finding/case.min.json mask-collision.min.json
+expect_exit 0 twinbeam replay corpus/scroll/doubling-back.json --target scroll-fixed

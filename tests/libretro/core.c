@@ -33,6 +33,7 @@ void retro_set_environment(retro_environment_t callback)
         {"machine", "Machine; sms2|sms2+mask-overlap|pbc+no-mask-collision+mask-overlap"},
         {"video", "Video; xrgb8888|rgb565-bordered|0rgb1555-cropped"},
         {"region", "Region; ntsc|pal"},
+        {"presses", "When the pad changes; at-line-0|at-blanking"},
         {"fault", "Planted fault; none|scroll|crash|hang"},
         {NULL, NULL},
     };
@@ -122,6 +123,11 @@ static void plant_fault(void)
 void retro_run(void)
 {
     plant_fault();
+    console_trace_t trace;
+    if (option_is("presses", "at-blanking"))
+        do
+            console_step(&console, &frame, NULL, &trace);
+        while (console.vdp.line != VDP_HEIGHT);
     console_hold_buttons(&console, read_pad());
     console_run_frame(&console, &frame, NULL);
     if (option_is("video", "xrgb8888"))

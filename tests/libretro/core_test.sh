@@ -53,6 +53,9 @@ expect_exit 1 twinbeam scorecard "$SOURCE_DIR/corpus/alf/bat-death.json" "${core
 expect_text stdout "lacks mask-collision"
 campaign 1 alf 1 --frames 300 --core-option fault=crash
 expect_json stdout '[.findings[].id] == ["core-crash"]'
+"$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/libretro/beam_stamp.asm" stamp.sms
+campaign 0 stamp.sms 3 --frames 400 --core-option presses=at-blanking
+expect_json stdout '[.findings[].id] == ["game-timing"]'
 
 refused() { expect_refusal "$1" twinbeam fuzz sms --runs 1 --out refused "${@:2}"; }
 refused "no file" --core absent.so

@@ -62,3 +62,10 @@ echo "A code of eight presses is followed a press at a time."
 "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/bench/faults/game.asm" code.sms --equ DIRTY_SOUND_TEST
 expect_exit 1 twinbeam fuzz code.sms --seed 1 --runs 1500 --until ram:C130 --out code --json
 expect_json stdout 'any(.findings[]; .id == "ram:C130" and .size.presses <= 8)'
+
+echo "A build that dies at once is not called clean."
+{ printf '\xF3\x76' && head -c 32766 /dev/zero; } >dead.sms
+expect_exit 2 twinbeam gate dead.sms --runs 1 --frames 60
+expect_text stderr 'never turns the display on'
+expect_exit 0 twinbeam fuzz dead.sms --runs 1 --frames 60 --json
+expect_json stdout '.caution | test("display")'

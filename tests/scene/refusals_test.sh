@@ -33,6 +33,7 @@ refused '.target.settings.pair = "sms2"' 'pair: must be two machines'
 refused '.target.settings.pair = "sms2,gg"' '"gg" is no machine'
 refused '.target.settings.pair = "sms2+zoom,pbc"' '"zoom" is no switch'
 refused '.target.settings["opt-in"] = ["mode5"]' '"mode5" is no opt-in switch'
+touch game.sms
 refused '.target.names += ["game.sms"]' 'takes no file'
 edit .
 TWINBEAM_RENDERER=sse9 expect_refusal 'TWINBEAM_RENDERER: "sse9" is unknown' twinbeam replay case.json

@@ -27,6 +27,9 @@ export TWINBEAM_CC=$PWD/counting-cc
 expect_causes '' 4 'main part.c' offset.c --jobs 2
 expect_causes '' 4 'main part.c' offset.c
 [ "$(grep -c -- -shared calls)" = 1 ] || fail "it was built more than once: $(cat calls)"
+mkdir -p twinbeam-known/offset.c
+expect_exit 0 twinbeam gate 'main part.c' offset.c --runs 1
+expect_text stdout 'in twinbeam-known/offset.c.'
 echo '#define OFFSET 640' >offset.h
 rm -rf out
 expect_exit 1 twinbeam fuzz 'main part.c' offset.c --fuzzer random --runs 1 --out out --play-frames 2

@@ -12,6 +12,10 @@ grep -v '^#' "$SOURCE_DIR/tests/scroll/engines/slips.txt" | while read -r cause 
     expect_causes "$cause" "$runs" slip.c --play-frames 16
 done
 
+echo "A fault that an STf copies from the STe's strip is one finding."
+sed '/THE CLIP/d' "$example" >slip.c
+expect_causes buffer-fold 24 "$SOURCE_DIR/tests/scroll/engines/copier.c" -I. --play-frames 16
+
 echo "An edit that a streamed map forgets is told from one that a buffer misses."
 jq -n --arg engine "$SOURCE_DIR/bench/faults/engine.c" '{format: "twinbeam-case", version: 1,
     target: {kind: "scroll", names: [$engine], settings: {define: ["PAGE_FORGETS_EDITS"]}},

@@ -53,6 +53,14 @@ static void play_frame(bench_t *bench, int index, const console_probe_t *probe)
     core_picture_from_vdp(&bench->core.process.geometry, &bench->canvas, &bench->picture);
 }
 
+static void play_to_blanking(bench_t *bench)
+{
+    console_trace_t trace;
+    do
+        console_step(&bench->console, &bench->canvas, NULL, &trace);
+    while (bench->console.vdp.line != VDP_HEIGHT);
+}
+
 footage_t bench_film_ours(bench_t *bench, switches_t flipped, jolt_t jolt, uint8_t *features)
 {
     console_t *console = &bench->console;
@@ -63,6 +71,8 @@ footage_t bench_film_ours(bench_t *bench, switches_t flipped, jolt_t jolt, uint8
         z80_set_r(&console->cpu, OTHER_R);
     for (int i = 0; i < bench->input.frames; i++) {
         console->cpu.cycle += jolt.cycles_and_r ? STOLEN_CYCLES : 0;
+        if (jolt.presses_at_blanking)
+            play_to_blanking(bench);
         play_frame(bench, i - jolt.press_delay, &probe);
         footage.frames[i].picture = core_picture_hash(&bench->picture);
         footage.count += !console->vdp.events;

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     bool cycles_and_r; /* a few cycles go missing in each frame, and R starts elsewhere */
     int press_delay;
+    bool presses_at_blanking; /* and not at line 0, which a game that polls the pad can tell */
 } jolt_t;
 
 void bench_load(bench_t *bench, const rom_input_t *input);

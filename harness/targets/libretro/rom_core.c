@@ -14,8 +14,6 @@ enum { GATE_RUNS = 10, SHRINK_LIMIT = 40, PROBE_INPUTS = 64 };
 
 /* Our model shows a write from the next line, so the seam of a raster effect is not exact. */
 enum { RASTER_SEAM_LINES = 2 };
-/* In frames. A game may read the pad on only every other one. */
-enum { WIDEST_SHIFT = 2 };
 
 extern const target_kind_t rom_kind;
 
@@ -152,8 +150,17 @@ static bool is_down_to_timing(target_t *target, const footage_t *ours, size_t de
     int own = parts_from_itself(bench, ours, (jolt_t){.cycles_and_r = true});
     if (own && own <= frame + JUDGE_LAG_FRAMES)
         return true;
-    for (int shift = -WIDEST_SHIFT; bench->input.press_count && shift <= WIDEST_SHIFT; shift++) {
-        own = shift ? parts_from_itself(bench, ours, (jolt_t){.press_delay = shift}) : 0;
+    /* A game may read the pad on only every other frame, or all the time. */
+    static const jolt_t shifts[] = {
+        {.press_delay = -2},
+        {.press_delay = -1},
+        {.press_delay = 1},
+        {.press_delay = 2},
+        {.press_delay = -1, .presses_at_blanking = true},
+        {.presses_at_blanking = true},
+    };
+    for (size_t i = 0; bench->input.press_count && i < COUNT_OF(shifts); i++) {
+        own = parts_from_itself(bench, ours, shifts[i]);
         if (own && abs(own - frame) <= JUDGE_LAG_FRAMES)
             return true;
     }
@@ -216,6 +223,7 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
     core_side_tell(&bench->core, target, verdict, story);
     if (bench->failed)
         return;
+    story->telling_frame = verdict->frame + bench->game.lasting - 1; /* the first is often a cut */
     story_say(story, STORY_WHAT,
               "From frame %d the picture on the %s stays different from that on our %s.",
               verdict->frame, target->sides[1], target->sides[0]);

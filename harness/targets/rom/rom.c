@@ -6,6 +6,7 @@
 #include "harness/targets/patch/game_export.h"
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/game.h"
+#include "harness/targets/rom/rom_identify.h"
 
 enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40, MOST_SHRINK_TRIALS = 1000 };
 /* A few seconds: a note at the end of a long play must not hold up the search for bugs. */
@@ -41,6 +42,8 @@ static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_
     text_format(target->title, sizeof target->title, "%s",
                 game->file.title[0] ? game->file.title : strrchr(path, '/') + 1);
     target->hash = name[0] == '/' ? game->file.hash : 0;
+    if (loaded && !rom_shows_anything(&game->file, game->pair.pal))
+        target->caution = "it never turns the display on; does this build start?";
     free(path);
     return loaded;
 }

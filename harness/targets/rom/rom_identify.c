@@ -13,6 +13,7 @@
 
 enum {
     TRIAL_FRAMES = 240,
+    MOST_BLANK_FRAMES = 1200,
     OPCODE_STORE_A = 0x32,
     /* A sound program may read a little beyond its last table. */
     MOST_STRAY_READS = 1024,
@@ -176,4 +177,23 @@ bool rom_identify(const char *origin, const char *name, rom_file_t *rom, problem
                            "%s: needs %s, and twinbeam has only Sega's and Codemasters'" OVERRULE,
                            origin, foreign_mapper_name(foreign));
     return check_whole(origin, rom, &header, &behaviour, problem);
+}
+
+bool rom_shows_anything(const rom_file_t *rom, bool pal)
+{
+    console_t *console = allocate(1, sizeof *console);
+    vdp_frame_t *frame = allocate(1, sizeof *frame);
+    console_power_on(console, rom->cartridge, machine_quirks((machine_t){.model = MACHINE_SMS2}),
+                     pal, NULL);
+    bool shows = false;
+    while (!shows && console->frame < MOST_BLANK_FRAMES) {
+        console_run_frame(console, frame, NULL);
+        /* A letterboxed game has the display off between frames. */
+        const uint8_t *pixels = (const uint8_t *)frame->pixels;
+        shows = console->vdp.regs[REG_MODE1] & MODE1_DISPLAY ||
+                memcmp(pixels, pixels + 1, VDP_HEIGHT * VDP_WIDTH - 1) != 0;
+    }
+    free(frame);
+    free(console);
+    return shows;
 }

@@ -287,7 +287,7 @@ void rom_describe(target_t *target, const void *input, const verdict_t *verdict,
         mark_collision(&teller, collision, consoles);
     tell_trail(&teller, &trail);
     story_say(story, STORY_EVIDENCE,
-              "Shown by experiment: the second picture is the %s, given only this of the %s.",
+              "Shown by experiment: the second side is the %s, given only this of the %s.",
               target->sides[0], target->sides[1]);
 
     free(consoles);

@@ -22,6 +22,7 @@ struct clinic {
     rig_t *rig;
     int ring;
     evidence_t evidence[MACHINE_COUNT];
+    bool are_wrong_alike; /* the machines are wrong in the same places on every frame */
     play_t altered;
 
     /* The machine under study. */
@@ -378,20 +379,24 @@ static void observe(clinic_t *clinic, uint8_t *features, diagnosis_t *diagnosis)
     rig_t *rig = clinic->rig;
     *diagnosis = (diagnosis_t){0};
     clinic->evidence[SIDE_STE].count = clinic->evidence[SIDE_STF].count = 0;
+    clinic->are_wrong_alike = true;
     rig_start(rig, clinic->play, EVERY_ACTOR, EVERY_SIDE);
     while (rig_step(rig) && (rig->sides[SIDE_STE].is_running || rig->sides[SIDE_STF].is_running)) {
         diagnosis->frames_compared++;
         if (features)
             add_frame_features(features, rig);
+        errors_t errors[MACHINE_COUNT];
+        bool is_wrong[MACHINE_COUNT];
         for (int side = 0; side < MACHINE_COUNT; side++) {
-            errors_t errors;
-            if (!rig_find_errors(rig, side, &errors))
-                continue;
-            if (rig->bench->base.name)
-                note_change(diagnosis, rig, side, &errors);
-            else
-                evidence_gather(&clinic->evidence[side], rig, side, &errors, clinic->ring);
+            is_wrong[side] = rig_find_errors(rig, side, &errors[side]);
+            if (is_wrong[side] && rig->bench->base.name)
+                note_change(diagnosis, rig, side, &errors[side]);
+            else if (is_wrong[side])
+                evidence_gather(&clinic->evidence[side], rig, side, &errors[side], clinic->ring);
         }
+        clinic->are_wrong_alike &=
+            is_wrong[0] == is_wrong[1] &&
+            (!is_wrong[0] || memcmp(errors[0].lines, errors[1].lines, sizeof errors->lines) == 0);
     }
     for (int side = 0; side < MACHINE_COUNT; side++)
         note_fault(diagnosis, rig, side);
@@ -410,4 +415,9 @@ void diagnose(clinic_t *clinic, const play_t *play, uint8_t *features, diagnosis
     for (int side = 0; side < MACHINE_COUNT; side++)
         if (clinic->evidence[side].count > 0)
             study(clinic, &clinic->evidence[side], diagnosis);
+    /* An STf that copies its screen from the STe's buffer has the same fault, with no trace of
+       where it came from. */
+    sign_t *unexplained = &diagnosis->signs[SCROLL_UNEXPLAINED];
+    if (clinic->are_wrong_alike && unexplained->sides != BOTH_MACHINES)
+        unexplained->sides = 0;
 }

@@ -135,8 +135,11 @@ static bool compile(const plugin_t *plugin, const sources_t *sources, problem_t 
     free(bytes);
     free(printed);
     free(draft);
-    return built || problem_set(problem, "%s: does not compile; mend what %s reports above",
-                                plugin->name, compiler());
+    return built ||
+           problem_set(
+               problem,
+               "%s: does not compile; mend what %s reports above, and name every source file",
+               plugin->name, compiler());
 }
 
 /* The preprocessor's output covers every header, named or not. Gives the library's key in the

@@ -179,7 +179,9 @@ static bool read_declaration(const twinbeam_scroller_t *engine, declaration_t *d
     char *error = declared->error;
     const size_t size = sizeof declared->error;
     if (!engine)
-        text_format(error, size, "defines no twinbeam_scroller; see twinbeam/scroller.h");
+        text_format(error, size,
+                    "defines no twinbeam_scroller; see twinbeam/scroller.h, or give a libretro "
+                    "core with --core");
     else if (engine->version > TWINBEAM_SCROLLER_VERSION)
         text_format(error, size,
                     "is for version %d of twinbeam/scroller.h, and this twinbeam knows version %d; "

@@ -1,0 +1,26 @@
+; Waits for a press without waiting for the VBL, and shows the line that it came on as a colour.
+        org 0
+        di
+        ld sp, $DFF0
+        ld hl, $8006            ; Mode 4
+        call command
+wait:   in a, ($DC)
+        inc a
+        jr z, wait
+        in a, ($7E)
+        rrca
+        rrca
+        ld b, a
+        ld hl, $C010            ; the backdrop's colour
+        call command
+        ld a, b
+        out ($BE), a
+stay:   jr stay
+
+command:
+        ld c, $BF
+        out (c), l
+        out (c), h
+        ret
+
+        ds $8000 - $
