@@ -68,3 +68,8 @@ expect_exit 1 twinbeam minimize finding/
 expect_exit 1 twinbeam minimize corpus/sms/mask-collision.json
 ls finding/case.min.json mask-collision.min.json
 expect_exit 0 twinbeam replay corpus/scroll/doubling-back.json --target scroll-fixed
+
+# Version 1 may record the way to a file whose absolute path is another machine's.
+jq '.target += {names: ["/gone/card.sms"], relative: {"/gone/card.sms": "../other card.sms"}}' \
+    "$clean" >moved/case.json
+expect_exit 1 twinbeam replay moved/case.json
