@@ -20,7 +20,7 @@ class Browser {
       "--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe",
       "--host-resolver-rules=MAP * ~NOTFOUND", `--user-data-dir=${fs.mkdtempSync("profile-")}`,
       ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
-    ], {stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"]});
+    ], {stdio: ["ignore", "ignore", "inherit", "pipe", "pipe"]});
     this.child.on("exit", status => {
       for (const {reject} of this.waiting.values()) reject(new Error(`Chromium ended: ${status}`));
     });
