@@ -82,6 +82,7 @@ if unshare -rm mount -t tmpfs twinbeam disk 2>/dev/null; then
 fi
 # And a limit on file sizes, which anybody can set. The log is a pipe, which it does not touch.
 mkfifo pipe
+: >log # now, or the wait below may see the lines of the last campaign
 cat pipe >log &
 reader=$!
 "$TWINBEAM" fuzz many.toy --out full --jobs 2 --time 1h >result 2>pipe &
