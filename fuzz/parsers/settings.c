@@ -76,9 +76,9 @@ static void parse_arguments(const uint8_t *bytes, size_t size)
     int count = 0;
     while (rest && count < MAX_WORDS)
         words[count++] = strsep(&rest, "\n");
-    for (const command_t *const *command = commands; count > 0 && *command; command++)
-        if (strcmp((*command)->name, words[0]) == 0)
-            read_command_line(*command, count, words);
+    const command_t *command = count > 0 ? command_named(words[0]) : NULL;
+    if (command)
+        read_command_line(command, count, words);
     free(text);
 }
 

@@ -226,3 +226,16 @@ json_t *json_of_hash(uint64_t hash)
 {
     return json_string(hash_text(hash).digits);
 }
+
+void json_visit_texts(json_t *value, void (*visit)(json_t *text, void *context), void *context)
+{
+    size_t index;
+    const char *key;
+    json_t *inner;
+    json_array_foreach (value, index, inner)
+        json_visit_texts(inner, visit, context);
+    json_object_foreach (value, key, inner)
+        json_visit_texts(inner, visit, context);
+    if (json_is_string(value))
+        visit(value, context);
+}

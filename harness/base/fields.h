@@ -66,6 +66,9 @@ static inline int json_int_at(const json_t *object, const char *key)
     return (int)json_integer_value(json_object_get(object, key));
 }
 
+/* Hands over every string within a value, to be read or rewritten. */
+void json_visit_texts(json_t *value, void (*visit)(json_t *text, void *context), void *context);
+
 /* Values as field_number(), field_bytes() and field_hash() read them. */
 json_t *json_of_hex(unsigned value, int digits);
 json_t *json_of_bytes(const uint8_t *bytes, size_t size);

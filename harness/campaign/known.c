@@ -152,19 +152,18 @@ static bool check_original(const known_t *known, const verdict_t *verdict, decis
                        verdict->id);
 }
 
+/* The folders between which a case is copied. */
+typedef struct {
+    const char *from, *to;
+} move_t;
+
 /* The folder goes into a repository, where this machine's paths mean nothing. */
-static void make_relative(json_t *value, const char *case_folder, const char *item_folder)
+static void make_relative(json_t *value, void *context)
 {
-    size_t index;
-    const char *key;
-    json_t *inner;
-    json_array_foreach (value, index, inner)
-        make_relative(inner, case_folder, item_folder);
-    json_object_foreach (value, key, inner)
-        make_relative(inner, case_folder, item_folder);
+    const move_t *move = context;
     const char *path = json_string_value(value);
-    if (path && (path[0] == '/' || text_starts_with(path, "../"))) {
-        char *file = path_join(case_folder, path), *relative = path_relative(item_folder, file);
+    if (path[0] == '/' || text_starts_with(path, "../")) {
+        char *file = path_join(move->from, path), *relative = path_relative(move->to, file);
         json_string_set(value, relative);
         free(relative);
         free(file);
@@ -215,7 +214,7 @@ bool known_mark(const char *folder, const char *case_path, decision_t decision, 
                   check_original(&known, &verdict, decision, problem);
     if (marked) {
         char *from = path_folder(case_path), *to = item_folder(&known, folder, &verdict);
-        make_relative(json_object_get(document, "target"), from, to);
+        json_visit_texts(json_object_get(document, "target"), make_relative, &(move_t){from, to});
         marked = write_item(to, document, decision, problem);
         free(to);
         free(from);

@@ -203,6 +203,12 @@ static void print_reach(const store_t *store, const tally_t *total)
         puts("The folder is full, and takes no further findings: fix the most frequent first.");
 }
 
+void summary_print_caution(const target_t *target)
+{
+    if (target->caution)
+        text_print_line(stdout, "This says little, as %s", target->caution);
+}
+
 void summary_print(const keeper_t *keeper)
 {
     const store_t *store = &keeper->store;
@@ -210,8 +216,7 @@ void summary_print(const keeper_t *keeper)
     print_findings(store, &total, true);
     print_findings(store, &total, false);
     print_reach(store, &total);
-    if (keeper->target->caution)
-        text_print_line(stdout, "This says little, as %s", keeper->target->caution);
+    summary_print_caution(keeper->target);
     size_t bugs = 0;
     for (size_t i = 0; i < store->finding_count; i++)
         bugs += store->findings[i].verdict.severity == SEVERITY_BUG;

@@ -12,5 +12,7 @@ void summary_print(const keeper_t *keeper);
 bool summary_has_bug(const store_t *store);
 /* The sentences under a finding's heading, as an array of indented lines. */
 json_t *finding_story_lines(const finding_t *finding);
+/* Says why a clean result means little, if the target knows of a reason. */
+void summary_print_caution(const target_t *target);
 
 #endif

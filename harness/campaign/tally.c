@@ -126,7 +126,7 @@ json_t *frame_counts_to_json(frame_counts_t frames)
                      (json_int_t)frames.drawn_once, "reused", (json_int_t)frames.reused);
 }
 
-json_t *tally_to_json(const tally_t *tally)
+json_t *tally_history_to_json(const tally_t *tally)
 {
     json_t *history = json_array();
     for (size_t i = 0; i < tally->moment_count; i++) {
@@ -137,13 +137,18 @@ json_t *tally_to_json(const tally_t *tally)
                                                  (json_int_t)moment->coverage, "findings",
                                                  (json_int_t)moment->findings));
     }
-    return json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:O, s:O, s:O, s:o}", "fuzzer",
-                     tally->fuzzer, "seed", (json_int_t)tally->seed, "first_run",
-                     (json_int_t)tally->first_run, "runs", (json_int_t)tally->runs, "milliseconds",
-                     (json_int_t)tally->milliseconds, "unexplained", (json_int_t)tally->unexplained,
-                     "unexplained_shrunk", (json_int_t)tally->unexplained_shrunk, "frames",
-                     frame_counts_to_json(tally->frames), "reached", tally->reached, "sightings",
-                     tally->sightings, "sampled", tally->sampled, "history", history);
+    return history;
+}
+
+json_t *tally_to_json(const tally_t *tally)
+{
+    return json_pack(
+        "{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:O, s:O, s:O, s:o}", "fuzzer", tally->fuzzer,
+        "seed", (json_int_t)tally->seed, "first_run", (json_int_t)tally->first_run, "runs",
+        (json_int_t)tally->runs, "milliseconds", (json_int_t)tally->milliseconds, "unexplained",
+        (json_int_t)tally->unexplained, "unexplained_shrunk", (json_int_t)tally->unexplained_shrunk,
+        "frames", frame_counts_to_json(tally->frames), "reached", tally->reached, "sightings",
+        tally->sightings, "sampled", tally->sampled, "history", tally_history_to_json(tally));
 }
 
 static uint64_t field_figure(fields_t *fields, const char *key)

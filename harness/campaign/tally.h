@@ -50,6 +50,7 @@ void tally_add_work(tally_t *tally, const tally_t *more);
 void tally_add(tally_t *tally, const tally_t *later);
 
 json_t *frame_counts_to_json(frame_counts_t frames);
+json_t *tally_history_to_json(const tally_t *tally);
 json_t *tally_to_json(const tally_t *tally);
 /* Reports through the fields, which the caller closes. */
 tally_t tally_from_fields(fields_t *fields);

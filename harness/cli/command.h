@@ -37,6 +37,8 @@ typedef struct {
 
 /* Ends with null. */
 extern const command_t *const commands[];
+/* Null if there is none. */
+const command_t *command_named(const char *name);
 
 /* Opens the target that the operands and settings name; or gives null. */
 target_t *invocation_target(invocation_t *invocation);

@@ -1,4 +1,6 @@
 /* Every command, in the order of --help. */
+#include <string.h>
+
 #include "harness/cli/command.h"
 
 extern const command_t fuzz_command, worker_command, gate_command, mark_command;
@@ -49,3 +51,11 @@ const command_t *const commands[] = {
 
     NULL,
 };
+
+const command_t *command_named(const char *name)
+{
+    const command_t *const *command = commands;
+    while (*command && strcmp(name, (*command)->name) != 0)
+        command++;
+    return *command;
+}

@@ -22,14 +22,6 @@ static status_t run_command(const command_t *command, int argc, char **argv, pro
     return status;
 }
 
-static const command_t *find_command(const char *name)
-{
-    const command_t *const *command = commands;
-    while (*command && strcmp(name, (*command)->name) != 0)
-        command++;
-    return *command;
-}
-
 static status_t dispatch(int argc, char **argv, problem_t *problem)
 {
     if (argc < 2) {
@@ -39,7 +31,7 @@ static status_t dispatch(int argc, char **argv, problem_t *problem)
     bool wants_help =
         !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
     const char *name = argv[wants_help && argc > 2 && argv[2][0] != '-' ? 2 : 1];
-    const command_t *command = find_command(name);
+    const command_t *command = command_named(name);
     if (command && wants_help) {
         print_command_help(command);
         return STATUS_CLEAN;

@@ -23,8 +23,7 @@ static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invoc
         printf("%zu fixed, %zu remaining, %zu split, %zu returned.\n", count_of(outcomes, "fixed"),
                count_of(outcomes, "remains"), count_of(outcomes, "split"),
                count_of(outcomes, "returned"));
-        if (keeper->target->caution)
-            text_print_line(stdout, "This says little, as %s", keeper->target->caution);
+        summary_print_caution(keeper->target);
         return true;
     }
     json_t *result = result_new();

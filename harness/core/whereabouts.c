@@ -2,41 +2,34 @@
 
 #include <stdlib.h>
 
+#include "harness/base/fields.h"
 #include "harness/base/files.h"
 
 static const char ways_key[] = "relative";
 
-typedef void visit_t(json_t *text, json_t *ways, const char *folder);
+typedef struct {
+    json_t *ways;
+    const char *folder; /* from which they start */
+} map_t;
 
-static void visit_texts(json_t *value, visit_t *visit, json_t *ways, const char *folder)
+static void record_way(json_t *text, void *context)
 {
-    size_t index;
-    const char *key;
-    json_t *inner;
-    json_array_foreach (value, index, inner)
-        visit_texts(inner, visit, ways, folder);
-    json_object_foreach (value, key, inner)
-        visit_texts(inner, visit, ways, folder);
-    if (json_is_string(value))
-        visit(value, ways, folder);
-}
-
-static void record_way(json_t *text, json_t *ways, const char *folder)
-{
+    const map_t *map = context;
     const char *file = json_string_value(text);
     if (file[0] != '/' || !file_exists(file))
         return;
-    char *way = path_relative(folder, file);
-    json_object_set_new(ways, file, json_string(way));
+    char *way = path_relative(map->folder, file);
+    json_object_set_new(map->ways, file, json_string(way));
     free(way);
 }
 
-static void follow_way(json_t *text, json_t *ways, const char *folder)
+static void follow_way(json_t *text, void *context)
 {
-    const char *way = json_string_value(json_object_get(ways, json_string_value(text)));
+    const map_t *map = context;
+    const char *way = json_string_value(json_object_get(map->ways, json_string_value(text)));
     if (!way)
         return;
-    char *joined = path_join(folder, way), *from_root = path_relative("/", joined);
+    char *joined = path_join(map->folder, way), *from_root = path_relative("/", joined);
     char *file = path_join("/", from_root);
     if (file_exists(file))
         json_string_set(text, file);
@@ -49,7 +42,7 @@ void whereabouts_record(json_t *spec, const char *path)
 {
     char *folder = path_folder(path);
     json_t *ways = json_object();
-    visit_texts(spec, record_way, ways, folder);
+    json_visit_texts(spec, record_way, &(map_t){ways, folder});
     if (json_object_size(ways) > 0)
         json_object_set(spec, ways_key, ways);
     json_decref(ways);
@@ -64,7 +57,7 @@ void whereabouts_follow(json_t *spec, const char *path)
     char *folder = path_folder(path);
     json_incref(ways);
     json_object_del(spec, ways_key);
-    visit_texts(spec, follow_way, ways, folder);
+    json_visit_texts(spec, follow_way, &(map_t){ways, folder});
     json_decref(ways);
     free(folder);
 }

@@ -90,19 +90,6 @@ static json_t *add_findings(blocks_t *blocks, const triage_t *triage)
     return findings;
 }
 
-static json_t *history_json(const tally_t *total)
-{
-    json_t *history = json_array();
-    for (size_t i = 0; i < total->moment_count; i++) {
-        const moment_t *moment = &total->history[i];
-        json_array_append_new(history, json_pack("{s:I, s:I, s:I}", "milliseconds",
-                                                 (json_int_t)moment->milliseconds, "coverage",
-                                                 (json_int_t)moment->coverage, "findings",
-                                                 (json_int_t)moment->findings));
-    }
-    return history;
-}
-
 static json_t *switches_json(const source_t *source)
 {
     json_t *switches = json_array(), *name;
@@ -142,8 +129,8 @@ static json_t *add_campaign(blocks_t *blocks, const source_t *source)
         "folder", text_json(store->folder), "known", text_json(source->known_folder), "finished",
         store->finished, "runs", (json_int_t)source->total.runs, "frame_pairs",
         (json_int_t)frame_counts_total(&source->total.frames), "milliseconds",
-        (json_int_t)source->total.milliseconds, "history", history_json(&source->total), "switches",
-        switches_json(source), "survey", survey_json(blocks, store));
+        (json_int_t)source->total.milliseconds, "history", tally_history_to_json(&source->total),
+        "switches", switches_json(source), "survey", survey_json(blocks, store));
     note_abilities(campaign, store->spec);
     return campaign;
 }
