@@ -2,9 +2,9 @@
 # scripts/fuzz-parsers gives it a build folder of its own. Other builds know it only for the linter.
 option(TWINBEAM_FUZZ_PARSERS "Instrument the harness for fuzz-parsers; needs clang" OFF)
 
-add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers/files.c fuzz/parsers/helpers.c
-               fuzz/parsers/inputs.c fuzz/parsers/json_mutator.c fuzz/parsers/main.c
-               fuzz/parsers/settings.c)
+add_executable(fuzz-parsers EXCLUDE_FROM_ALL fuzz/parsers/emulators.c fuzz/parsers/files.c
+               fuzz/parsers/helpers.c fuzz/parsers/inputs.c fuzz/parsers/json_mutator.c
+               fuzz/parsers/main.c fuzz/parsers/settings.c)
 target_link_libraries(fuzz-parsers PRIVATE twinbeam_harness)
 target_compile_options(fuzz-parsers PRIVATE ${TWINBEAM_WARNINGS})
 if(TWINBEAM_FUZZ_PARSERS)

@@ -4,6 +4,7 @@
 
 #include "fuzz/parsers/parsers.h"
 #include "harness/base/hash.h"
+#include "harness/campaign/corpus.h"
 #include "harness/campaign/known.h"
 #include "harness/targets/hatari/disk.h"
 #include "harness/targets/hatari/prg.h"
@@ -122,6 +123,24 @@ static void parse_campaign(const uint8_t *bytes, size_t size)
     triage_close(&triage);
 }
 
+/* The bytes are both an input of the corpus and the list of its features. */
+static void parse_corpus(const uint8_t *bytes, size_t size)
+{
+    char input[64], features[64];
+    text_format(input, sizeof input, "corpus/%s", hash_text(hash_bytes(bytes, size)).digits);
+    text_format(features, sizeof features, "features/%s", basename(input));
+    replace_file(input, bytes, size);
+    replace_file(features, bytes, size);
+    corpus_t *corpus = corpus_open(".");
+    insist(corpus->count == 1 && corpus->coverage <= size / 2, "a feature takes two bytes");
+    size_t coverage = corpus->coverage;
+    corpus_prune(corpus, true);
+    insist(corpus->coverage == coverage, "pruning loses no feature");
+    corpus_close(corpus);
+    remove(input);
+    remove(features);
+}
+
 const parser_t file_parsers[] = {
     {.name = "rom", .parse = parse_rom},
     {.name = "symbols", .parse = parse_symbols},
@@ -130,6 +149,7 @@ const parser_t file_parsers[] = {
     {.name = "program", .parse = parse_program},
     {.name = "disk", .parse = parse_disk},
     {.name = "preprocessed", .parse = parse_preprocessed},
+    {.name = "corpus", .parse = parse_corpus},
     {"known-mark", parse_known, true, choose_file, "known/mask-collision/mark.json"},
     {"known-case", parse_known, true, choose_file, "known/mask-collision/case.json"},
     {"campaign", parse_campaign, true, choose_file, "campaign/campaign.json"},

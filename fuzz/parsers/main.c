@@ -15,7 +15,8 @@ static const parser_t *chosen;
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
-    const parser_t *const tables[] = {file_parsers, input_parsers, setting_parsers};
+    const parser_t *const tables[] = {file_parsers, input_parsers, setting_parsers,
+                                      emulator_parsers};
     const char *name = getenv("TWINBEAM_PARSER");
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const parser_t *parser = tables[i]; parser->name; parser++) {

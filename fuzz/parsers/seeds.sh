@@ -78,6 +78,16 @@ make_seeds() {
             "joystick": "@0x70000", "ticks": 20, "lasting": 3, "clean-ram": true, "guard": "8",
             "guard-variable": "main", "sprite-size": "16x24", "by-vbl": false}' >seeds/settings
         ;;
+    corpus) mkdir corpus features && printf '\1\0\xff\xff\1\0' >seeds/features ;;
+    hatari-answers)
+        printf '%s\n' $'CPU=\x24e00030, VBL=12, FrameCycles=64' $'= %101 (bin), #5 (dec), \x245 (hex)' \
+            'ERROR: CPU halted' 'Uninitialized exception handler #4!' 'INFO : SPEED: 1' \
+            $'CPU=\x241000, VBL=2147483647' '= %0' $'CPU=\x241000, VBL=1' >seeds/text
+        ;;
+    screenshot)
+        { zeros 10 && printf '\x20\0\0\0\0\0\0\0\2\0\0\0\2\0\0\0\1\0\x18\0' && zeros 18; } >seeds/bmp
+        ;;
+    blastem-answers) printf '>0xC000: a5\n>0xC000: 0\n>0xDFFF: ff\n' >seeds/text ;;
     case) cp "$root"/corpus/sms/*.json seeds ;;
     scroll-settings)
         echo '{"sprite-size": "8x8-32x32", "level-size": "64x16", "guard": "none", "stride": 23,

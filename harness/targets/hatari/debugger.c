@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "harness/base/bytes.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
@@ -16,35 +16,12 @@
 
 enum {
     SILENCE_SECONDS = 300, /* only a Hatari that is itself stuck is quiet for so long */
-    /* A CPU in STOP reaches no breakpoint, so Hatari is told to quit unless it hears from us. */
-    BOOT_VBLS = 6000,
-    RENEWAL_VBLS = 500,
+    RENEWAL_VBLS = 500,    /* Hatari quits unless given more: a CPU in STOP reaches no breakpoint */
     LINE_SIZE = 256,
-    BITMAP_MAX_SIZE = 8 << 20,
-    BITMAP_PIXELS_AT = 10,
 };
 
-/* Files in the private folder, where Hatari runs. Its debugger cannot take a path with spaces. */
-#define DRIVE "drive"
-#define FIRST_COMMANDS "first.ini"
-#define KEYBOARD "keyboard"
 #define RAM_FILE "ram.bin"
 #define SCREENSHOT "frame.bmp"
-#define STILL_CLOCK "still-clock.so"
-
-static const char *const fixed_options[][2] = {
-    {"--sound", "off"},          {"--fast-forward", "on"},
-    {"--fast-boot", "on"},       {"--fastfdc", "on"},
-    {"--frameskips", "0"},       {"--borders", "off"},
-    {"--statusbar", "off"},      {"--drive-led", "off"},
-    {"--monitor", "rgb"},        {"--zoom", "1"},
-    {"--max-width", "320"},      {"--max-height", "200"},
-    {"--joy0", "none"},          {"--joy1", "none"},
-    {"--protect-hd", "on"},      {"--protect-floppy", "on"},
-    {"--log-level", "info"},     {"--alert-level", "fatal"},
-    {"--confirm-quit", "off"},   {"--cmd-fifo", KEYBOARD},
-    {"--parse", FIRST_COMMANDS}, {"--debug-except", "nohandler"},
-};
 
 static bool give_up(debugger_t *debugger, const char *cause)
 {
@@ -54,107 +31,13 @@ static bool give_up(debugger_t *debugger, const char *cause)
                        cause, debugger->complaint[0] ? ": " : "", debugger->complaint);
 }
 
-/* Unlike file_write(), this does not wait for the disk. */
 static bool put_file(debugger_t *debugger, const char *name, int flags, const void *bytes,
                      size_t size)
 {
-    char *path = path_join(debugger->folder, name);
-    int file = open(path, O_WRONLY | O_CLOEXEC | flags, 0600);
-    bool written = file >= 0 && write(file, bytes, size) == (ssize_t)size;
-    if (!written) {
-        problem_set(debugger->problem, "%s: %s; set TMPDIR to a folder with free space", path,
-                    strerror(errno));
+    bool written = startup_put(debugger->folder, name, flags, bytes, size, debugger->problem);
+    if (!written)
         debugger->state = DEBUGGER_BROKEN;
-    }
-    if (file >= 0)
-        close(file);
-    free(path);
     return written;
-}
-
-static bool link_file(const char *folder, const char *name, const char *original)
-{
-    char *path = path_join(folder, name);
-    bool linked = symlink(original, path) == 0;
-    free(path);
-    return linked;
-}
-
-/* Leaves out what TOS would run or obey at boot. */
-static void link_data_files(const char *drive, const char *data_folder)
-{
-    json_t *names = folder_list(data_folder), *entry;
-    size_t index;
-    json_array_foreach (names, index, entry) {
-        const char *name = json_string_value(entry);
-        if (strcasecmp(name, "auto") == 0 || text_ends_with(name, ".acc") ||
-            text_ends_with(name, ".inf"))
-            continue;
-        char *original = path_join(data_folder, name);
-        link_file(drive, name, original);
-        free(original);
-    }
-    json_decref(names);
-}
-
-static bool prepare_folder(debugger_t *debugger, const launch_t *launch, const char *file)
-{
-    char *drive = path_join(debugger->folder, DRIVE);
-    char *commands = text_new("b %s :once :quiet\n", launch->first_stop);
-    bool ready = folder_make(drive, debugger->problem) &&
-                 put_file(debugger, file, O_CREAT, launch->file, launch->file_size) &&
-                 put_file(debugger, FIRST_COMMANDS, O_CREAT, commands, strlen(commands));
-    if (ready && launch->data_folder)
-        link_data_files(drive, launch->data_folder);
-    char *clock = path_beside_program("share/twinbeam/" STILL_CLOCK);
-    link_file(debugger->folder, STILL_CLOCK, clock);
-    free(clock);
-    free(commands);
-    free(drive);
-    return ready;
-}
-
-static pid_t start_process(const debugger_t *debugger, const launch_t *launch, const char *file,
-                           int channel)
-{
-    char megabytes[16], vbls[16], auto_start[32];
-    text_format(megabytes, sizeof megabytes, "%d", launch->megabytes);
-    text_format(vbls, sizeof vbls, "%d", BOOT_VBLS);
-    const char *argv[2 * COUNT_OF(fixed_options) + 16] = {
-        "hatari",    "--tos",     launch->tos ? launch->tos : "none",
-        "--memsize", megabytes,   "--run-vbls",
-        vbls,        "--machine", launch->machine == ATARI_STE ? "ste" : "st",
-    };
-    const char **next = argv;
-    while (*next)
-        next++;
-    next = mempcpy(next, fixed_options, sizeof fixed_options);
-    if (launch->auto_start) {
-        text_format(auto_start, sizeof auto_start, "A:\\%s", launch->auto_start);
-        *next++ = "--auto";
-        *next++ = auto_start;
-    }
-    if (launch->is_disk)
-        *next++ = "--disk-a";
-    *next = file;
-
-    char *home = text_new("HOME=%s", debugger->folder);
-    const char *const environment[] = {
-        home,
-        "XDG_CONFIG_HOME",
-        "INPUTRC=/dev/null",
-        "TERM=dumb",
-        "TZ=UTC",
-        "LC_ALL=C",
-        "SDL_VIDEODRIVER=dummy",
-        "SDL_AUDIODRIVER=dummy",
-        ("LD_PRELOAD=./" STILL_CLOCK),
-        NULL,
-    };
-    process_t process = {argv, environment, debugger->folder, {channel, 0, channel}};
-    pid_t child = process_start(&process, debugger->problem);
-    free(home);
-    return child;
 }
 
 /* The channel has closed or stayed silent. */
@@ -206,6 +89,13 @@ static long number_after(const char *line, const char *label, int base)
     return found ? strtol(found + strlen(label), NULL, base) : 0;
 }
 
+/* Bounded, so that sums and differences of counts cannot overflow. */
+static int count_after(const char *line, const char *label)
+{
+    long count = number_after(line, label, 10);
+    return (int)CLAMP(count, 0, INT_MAX / 2);
+}
+
 static void note_line(debugger_t *debugger, const char *line)
 {
     if ((text_starts_with(line, "ERROR") || text_starts_with(line, "Error") ||
@@ -214,7 +104,7 @@ static void note_line(debugger_t *debugger, const char *line)
         text_format(debugger->complaint, sizeof debugger->complaint, "%s", line);
     debugger->out_of_vbls |= text_starts_with(line, "INFO : SPEED");
     if (text_starts_with(line, "Uninitialized exception handler"))
-        debugger->exception = (int)number_after(line, "#", 10);
+        debugger->exception = count_after(line, "#");
 }
 
 static bool await_line(debugger_t *debugger, const char *start, char line[LINE_SIZE])
@@ -234,21 +124,11 @@ static bool await_stop(debugger_t *debugger)
     if (!await_line(debugger, "CPU=$", line))
         return false;
     debugger->pc = (uint32_t)number_after(line, "CPU=$", 16) & 0xFFFFFF;
-    debugger->vbl = (int)number_after(line, "VBL=", 10);
+    debugger->vbl = count_after(line, "VBL=");
     return true;
 }
 
-static bool is_installed(problem_t *problem)
-{
-    char *path = process_find("hatari");
-    bool installed = path != NULL;
-    free(path);
-    return installed ||
-           problem_set(problem, "Hatari is not installed; install the package hatari, as with "
-                                "'sudo apt install hatari'");
-}
-
-static bool connect_process(debugger_t *debugger, const launch_t *launch, const char *file)
+static bool connect_process(debugger_t *debugger, const launch_t *launch)
 {
     /* Unlike a pipe, a socket has a time limit and can be written without risk of SIGPIPE. */
     int ends[2];
@@ -257,7 +137,7 @@ static bool connect_process(debugger_t *debugger, const launch_t *launch, const 
     struct timeval patience = {.tv_sec = SILENCE_SECONDS};
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     debugger->channel = ends[0];
-    debugger->process = start_process(debugger, launch, file, ends[1]);
+    debugger->process = startup_launch(launch, debugger->folder, ends[1], debugger->problem);
     close(ends[1]);
     return debugger->process > 0;
 }
@@ -265,14 +145,9 @@ static bool connect_process(debugger_t *debugger, const launch_t *launch, const 
 bool debugger_open(debugger_t *debugger, const launch_t *launch, problem_t *problem)
 {
     *debugger = (debugger_t){.state = DEBUGGER_BROKEN, .problem = problem, .channel = -1};
-    if (!is_installed(problem))
-        return false;
     debugger->folder = folder_make_temporary(problem);
-    char *file = path_join(DRIVE, launch->file_name);
-    if (debugger->folder && prepare_folder(debugger, launch, file) &&
-        connect_process(debugger, launch, file))
+    if (debugger->folder && connect_process(debugger, launch))
         debugger->state = DEBUGGER_STOPPED;
-    free(file);
     return await_stop(debugger);
 }
 
@@ -344,30 +219,8 @@ void debugger_send_from_keyboard(debugger_t *debugger, uint8_t first, uint8_t se
     char *events =
         text_new("hatari-event keydown 0x%02x\nhatari-event keydown 0x%02x\n", first, second);
     if (debugger->state == DEBUGGER_STOPPED)
-        put_file(debugger, KEYBOARD, O_NONBLOCK, events, strlen(events));
+        put_file(debugger, STARTUP_KEYBOARD, O_NONBLOCK, events, strlen(events));
     free(events);
-}
-
-/* SDL writes 24 bits a pixel, bottom line first. Compressing a PNG would halve our speed. */
-static bool decode_bitmap(const uint8_t *bytes, size_t size, picture_t *picture)
-{
-    reader_t header = {bytes, size, MIN(size, BITMAP_PIXELS_AT)};
-    size_t start = read_u32(&header);
-    read_u32(&header);
-    size_t width = read_u32(&header) & 0xFFFF;
-    size_t height = read_u32(&header) & 0xFFFF;
-    size_t depth = read_u32(&header) >> 16;
-    size_t pitch = (width * 3 + 3) / 4 * 4;
-    if (depth != 24 || pitch * height == 0 || start + pitch * height > size)
-        return false;
-    for (size_t y = 0; y < ATARI_HEIGHT; y++) {
-        const uint8_t *line = bytes + start + (height - 1 - y * height / ATARI_HEIGHT) * pitch;
-        for (size_t x = 0; x < ATARI_WIDTH; x++) {
-            const uint8_t *at = line + x * width / ATARI_WIDTH * 3;
-            picture->pixels[y * ATARI_WIDTH + x] = (uint32_t)(at[2] << 16 | at[1] << 8 | at[0]);
-        }
-    }
-    return true;
 }
 
 bool debugger_picture(debugger_t *debugger, picture_t *picture)
@@ -378,8 +231,8 @@ bool debugger_picture(debugger_t *debugger, picture_t *picture)
         return false;
     char *path = path_join(debugger->folder, SCREENSHOT);
     size_t size = 0;
-    uint8_t *bytes = file_read(path, BITMAP_MAX_SIZE, &size, debugger->problem);
-    bool decoded = bytes && decode_bitmap(bytes, size, picture);
+    uint8_t *bytes = file_read(path, SCREENSHOT_MAX_SIZE, &size, debugger->problem);
+    bool decoded = bytes && screenshot_decode(bytes, size, picture);
     unlink(path); /* some file systems flush a file that is overwritten */
     free(bytes);
     free(path);

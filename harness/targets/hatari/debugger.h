@@ -2,26 +2,8 @@
 #ifndef HARNESS_TARGETS_HATARI_DEBUGGER_H
 #define HARNESS_TARGETS_HATARI_DEBUGGER_H
 
-#include <sys/types.h>
-
-#include "harness/base/picture.h"
-
-enum { ATARI_WIDTH = 320, ATARI_HEIGHT = 200 };
-
-typedef enum { ATARI_STE, ATARI_STF } atari_t;
-
-typedef struct {
-    atari_t machine;
-    int megabytes;
-    const char *tos;       /* null to run with none */
-    const char *file_name; /* Hatari tells a program, an .st and an .msa apart by this */
-    const uint8_t *file;
-    size_t file_size;
-    bool is_disk;
-    const char *auto_start;  /* optional: a program on the disk, for the desktop to start */
-    const char *data_folder; /* optional: its files are shown, read-only, beside a program */
-    const char *first_stop;  /* a breakpoint condition */
-} launch_t;
+#include "harness/targets/hatari/screenshot.h"
+#include "harness/targets/hatari/startup.h"
 
 typedef enum {
     DEBUGGER_STOPPED,

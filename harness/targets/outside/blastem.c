@@ -26,21 +26,30 @@ static bool put_commands(const emulator_t *blastem, const blastem_run_t *run, pr
 }
 
 /* Each answer is "0xC000: a5". */
+bool blastem_parse(const char *output, const blastem_run_t *run, uint8_t *values,
+                   problem_t *problem)
+{
+    for (size_t i = 0; i < run->cell_count; i++) {
+        char label[16];
+        text_format(label, sizeof label, "0x%X: ", CONSOLE_RAM_ADDRESS + run->cells[i]);
+        output = strstr(output, label);
+        if (!output)
+            return problem_set(problem, "the program did not get as far as on our consoles");
+        output += strlen(label);
+        values[i] = (uint8_t)strtoul(output, NULL, 16);
+    }
+    return true;
+}
+
 static bool read_values(const emulator_t *blastem, const blastem_run_t *run, uint8_t *values,
                         problem_t *problem)
 {
     size_t size;
-    char *output = (char *)emulator_get(blastem, "output", &size), *next = output;
-    for (size_t i = 0; next && i < run->cell_count; i++) {
-        char label[16];
-        text_format(label, sizeof label, "0x%X: ", CONSOLE_RAM_ADDRESS + run->cells[i]);
-        next = strstr(next, label);
-        if (next)
-            values[i] = (uint8_t)strtoul(next + strlen(label), &next, 16);
-    }
-    bool whole = next != NULL;
+    char *output = (char *)emulator_get(blastem, "output", &size);
+    bool whole = output ? blastem_parse(output, run, values, problem)
+                        : problem_set(problem, "it left no output that we can read");
     free(output);
-    return whole || problem_set(problem, "the program did not get as far as on our consoles");
+    return whole;
 }
 
 bool blastem_run(const blastem_run_t *run, uint8_t *values, problem_t *problem)

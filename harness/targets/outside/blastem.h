@@ -18,5 +18,8 @@ typedef struct {
 
 /* Gives one value for each cell. */
 bool blastem_run(const blastem_run_t *run, uint8_t *values, problem_t *problem);
+/* Takes them from what its debugger printed. */
+bool blastem_parse(const char *output, const blastem_run_t *run, uint8_t *values,
+                   problem_t *problem);
 
 #endif
