@@ -77,7 +77,8 @@ static bool is_wanted(const verdict_t *verdict, const char *wanted)
             (!strcmp(name, CAUSE_UNEXPLAINED) && verdict_is_unexplained(verdict)));
 }
 
-static bool found_all_wanted(const campaign_t *campaign)
+/* The first of --until that is still to be found; or null. */
+static const char *still_wanted(const campaign_t *campaign)
 {
     const store_t *store = &campaign->keeper.store;
     size_t index;
@@ -87,15 +88,15 @@ static bool found_all_wanted(const campaign_t *campaign)
         for (size_t i = 0; i < store->finding_count && !found; i++)
             found = is_wanted(&store->findings[i].verdict, json_string_value(wanted));
         if (!found)
-            return false;
+            return json_string_value(wanted);
     }
-    return campaign->plan.until != NULL;
+    return NULL;
 }
 
 bool campaign_should_stop(const campaign_t *campaign)
 {
     return interruptions > 0 || clock_milliseconds() >= campaign_deadline(campaign) ||
-           found_all_wanted(campaign);
+           (campaign->plan.until && !still_wanted(campaign));
 }
 
 static bool save(campaign_t *campaign, problem_t *problem)
@@ -222,6 +223,8 @@ bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, pr
     announce_start(campaign);
     bool ran = plan->hosts ? hosts_run(campaign, problem) : supervise(campaign, problem);
     status_clear(&campaign->status);
+    if (ran && still_wanted(campaign))
+        text_print_line(stderr, "--until %s was not reached", still_wanted(campaign));
     if (ran && !plan->is_gate && !plan->is_shard)
         ran = keeper_survey(&campaign->keeper, problem);
     if (ran && plan->is_shard)

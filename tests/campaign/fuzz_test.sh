@@ -42,7 +42,8 @@ expect_json first.json '.fuzzer == "libfuzzer" and .runs == 5000'
 
 # Features guide each fuzzer to what blind search cannot reach.
 echo deep >deep.toy
-expect_exit 0 twinbeam fuzz deep.toy --fuzzer random --runs 50000
+expect_exit 0 twinbeam fuzz deep.toy --fuzzer random --runs 50000 --until deep
+expect_text stderr '--until deep was not reached'
 for fuzzer in libfuzzer afl both; do
     fuzz "$fuzzer" deep.toy --fuzzer "$fuzzer" --runs 200000 --until deep
     expect_findings "$fuzzer.json" deep
