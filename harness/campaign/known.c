@@ -45,6 +45,12 @@ static bool read_decision(known_finding_t *item, const char *path, problem_t *pr
     return fields_close(&top);
 }
 
+static const char *build_of(const json_t *spec)
+{
+    const char *hash = json_string_value(json_object_get(spec, "hash"));
+    return hash ? hash : "";
+}
+
 static void read_item(known_t *known, const char *folder, problem_t *problem)
 {
     char *mark_path = path_join(folder, mark_file), *case_path = path_join(folder, FINDING_CASE);
@@ -52,8 +58,12 @@ static void read_item(known_t *known, const char *folder, problem_t *problem)
     if (file_exists(mark_path) || file_exists(case_path)) {
         known_finding_t *item = &known->items[known->count++];
         item->case_path = text_new("%s", case_path);
-        if (read_decision(item, mark_path, problem))
-            json_decref(case_load_finding(case_path, &item->verdict, problem));
+        json_t *document = read_decision(item, mark_path, problem)
+                               ? case_load_finding(case_path, &item->verdict, problem)
+                               : NULL;
+        text_format(item->build, sizeof item->build, "%s",
+                    build_of(json_object_get(document, "target")));
+        json_decref(document);
     }
     free(case_path);
     free(mark_path);
@@ -131,6 +141,14 @@ const known_finding_t *known_original(const known_t *known, const known_finding_
                 item = &known->items[i];
     }
     return item;
+}
+
+bool known_fixed_elsewhere(const known_t *known, const known_finding_t *item, const json_t *spec)
+{
+    const known_finding_t *original = known_original(known, item);
+    return original && original->decision.state == KNOWN_FIXED &&
+           strcasecmp(item->build, build_of(spec)) != 0 &&
+           strcasecmp(original->build, build_of(spec)) != 0;
 }
 
 /* Whether a duplicate leads to another finding, one that is accepted or fixed. */

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CAMPAIGN_KNOWN_H
 #define HARNESS_CAMPAIGN_KNOWN_H
 
+#include "harness/base/hash.h"
 #include "harness/core/target.h"
 
 enum { KNOWN_VERSION = 1 };
@@ -21,7 +22,8 @@ typedef struct {
     verdict_t verdict;
     decision_t decision;
     char *case_path;
-    json_t *document; /* owns the decision's text */
+    char build[sizeof(hash_text_t)]; /* the hash of the program that its case was made with */
+    json_t *document;                /* owns the decision's text */
 } known_finding_t;
 
 typedef struct {
@@ -38,6 +40,8 @@ void known_close(known_t *known);
 const known_finding_t *known_find(const known_t *known, const verdict_t *verdict);
 /* The finding itself or, for a duplicate, the one that it leads to; null if that is not kept. */
 const known_finding_t *known_original(const known_t *known, const known_finding_t *item);
+/* Whether it is marked as fixed, but on the evidence of another build than this spec's. */
+bool known_fixed_elsewhere(const known_t *known, const known_finding_t *item, const json_t *spec);
 
 /* Copies the case into the folder with the decision, in place of any earlier one on its finding.
    It runs nothing: the gate is what proves a fix. */

@@ -96,7 +96,7 @@ static status_t report(const triage_t *triage, invocation_t *invocation)
     free(page);
     for (size_t i = 0; saved && i < triage->entry_count; i++)
         if (triage->entries[i].finding->verdict.severity == SEVERITY_BUG &&
-            !triage->entries[i].mark)
+            !entry_is_settled(&triage->entries[i]))
             return STATUS_BUG;
     return saved ? STATUS_CLEAN : STATUS_TROUBLE;
 }

@@ -1,6 +1,7 @@
 #include "harness/triage/listing.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "models/common/util.h"
@@ -24,9 +25,17 @@ static void print_entry(FILE *stream, const entry_t *entry, int id_width)
                     finding->verdict.id, count, text_plural(count), finding->case_path);
     if (entry->mark) {
         const decision_t *decision = &entry->mark->decision;
-        text_print_line(stream, "        %s%s%s: %s", entry_state(entry),
+        text_print_line(stream, "        %s%s%s: %s", known_state_names[decision->state],
                         decision->duplicate_of ? " of " : "",
                         decision->duplicate_of ? decision->duplicate_of : "", decision->reason);
+    }
+    if (entry_is_doubtful(entry)) {
+        char *folder = text_shell_word(entry->source->store.folder);
+        text_print_line(stream,
+                        "        That mark is from another build. To see if it has returned: "
+                        "twinbeam recheck %s",
+                        folder);
+        free(folder);
     }
 }
 

@@ -62,19 +62,29 @@ static json_t *load_story(const finding_t *finding, problem_t *problem)
     return story;
 }
 
+bool entry_is_doubtful(const entry_t *entry)
+{
+    return known_fixed_elsewhere(&entry->source->known, entry->mark, entry->source->store.spec);
+}
+
+bool entry_is_settled(const entry_t *entry)
+{
+    return entry->mark && !entry_is_doubtful(entry);
+}
+
 group_t entry_group(const entry_t *entry)
 {
     const verdict_t *verdict = &entry->finding->verdict;
-    if (!entry->mark && (entry->finding->is_new || verdict_is_unexplained(verdict)))
+    if (!entry_is_settled(entry) && (entry->finding->is_new || verdict_is_unexplained(verdict)))
         return GROUP_FIRST;
     return verdict->severity == SEVERITY_BUG ? GROUP_BUGS : GROUP_NOTES;
 }
 
-/* Within a group: the unmarked first, of those the unexplained, and of those the bugs. */
+/* Within a group: the unsettled first, of those the unexplained, and of those the bugs. */
 static int rank(const entry_t *entry)
 {
     const verdict_t *verdict = &entry->finding->verdict;
-    return (int)entry_group(entry) << 3 | (entry->mark != NULL) << 2 |
+    return (int)entry_group(entry) << 3 | entry_is_settled(entry) << 2 |
            !verdict_is_unexplained(verdict) << 1 | (verdict->severity != SEVERITY_BUG);
 }
 
@@ -144,6 +154,8 @@ void triage_close(triage_t *triage)
 
 const char *entry_state(const entry_t *entry)
 {
+    if (entry_is_doubtful(entry))
+        return "doubtful";
     if (entry->mark)
         return known_state_names[entry->mark->decision.state];
     return entry->finding->is_new ? "new" : "open";
@@ -158,7 +170,8 @@ const char *entry_summary(const entry_t *entry)
 
 static json_t *mark_to_json(const decision_t *decision)
 {
-    return json_pack("{s:o, s:o*}", "reason", text_json(decision->reason), "of",
+    return json_pack("{s:s, s:o, s:o*}", "state", known_state_names[decision->state], "reason",
+                     text_json(decision->reason), "of",
                      decision->duplicate_of ? text_json(decision->duplicate_of) : NULL);
 }
 

@@ -36,7 +36,12 @@ bool triage_open(triage_t *triage, char *const *folders, size_t count, const cha
 void triage_close(triage_t *triage);
 
 group_t entry_group(const entry_t *entry);
-/* The mark, or else "new" or "open". */
+/* Marked as fixed on another build. Hashes have no order, so either the finding has returned or
+   its campaign is older than the fix. */
+bool entry_is_doubtful(const entry_t *entry);
+/* It has a mark, and that is not in doubt. */
+bool entry_is_settled(const entry_t *entry);
+/* The mark, or else "new", "open" or "doubtful". */
 const char *entry_state(const entry_t *entry);
 /* The first sentence of its story. */
 const char *entry_summary(const entry_t *entry);

@@ -36,6 +36,21 @@ expect_exit 1 twinbeam triage out/scenes --known marks --json \
 expect_json stdout "[.findings[-2:][] | {(.id): [.state, .mark.of]}] | add ==
     {\"$old\": [\"accepted\", null], \"$new\": [\"duplicate\", \"$old\"]}"
 
+# A fix that was marked on one build does not hide the same bug in another.
+cp "$BUILD_DIR/share/twinbeam/alf.sms" game.sms
+find_in game.sms 3 marked
+expect_exit 1 twinbeam triage marked --json
+for id in $(jq -r '.findings[].id' stdout); do
+    expect_exit 0 twinbeam mark "marked/findings/${id/:/-}" fixed --reason cured
+done
+expect_exit 0 twinbeam triage marked
+sed -i 's/Belfry/Belfri/' game.sms
+find_in game.sms 3 later
+expect_exit 1 twinbeam triage later --json
+expect_json stdout '[.findings[] | [.state, .mark.state]] | unique == [["doubtful", "fixed"]]'
+expect_exit 1 twinbeam triage later
+expect_text stdout 'To see if it has returned: twinbeam recheck later'
+
 mkdir empty
 expect_refusal "campaign.json" twinbeam triage empty
 expect_refusal "absent" twinbeam triage out absent

@@ -65,10 +65,13 @@ function markCard(finding, campaign) {
     box);
 }
 
-function notices(finding, detail) {
+function notices(finding, detail, campaign) {
   const mark = finding.mark, original = mark && mark.of ? ` of ${mark.of}` : "";
   return [
-    mark && `Marked ${finding.state}${original}: ${mark.reason}`,
+    mark && `Marked ${mark.state}${original}: ${mark.reason}`,
+    finding.state === "doubtful" && [
+      "That mark is from another build. To see if it has returned: ",
+      h("code", {}, `twinbeam recheck ${shellWord(campaign.folder)}`)],
     detail.notice,
   ].map(notice => notice && h("p.notice", {}, notice));
 }
@@ -83,7 +86,7 @@ function findingView(finding, detail, viewer, campaign) {
   return h("article", {},
     h("div.heading", {}, h("h1.cause", {tabindex: -1}, finding.id), tagsOf(finding)),
     h("p.facts", {}, facts(finding, campaign).join(" \u00b7 ")),
-    notices(finding, detail), viewer && viewer.element,
+    notices(finding, detail, campaign), viewer && viewer.element,
     h("div.columns", {},
       h("div", {}, detail.story && storyCard(detail.story), figuresCard(detail.figures),
         inputCard(detail.case)),
