@@ -32,7 +32,7 @@ static void print_entry(FILE *stream, const entry_t *entry, int id_width)
     if (entry_is_doubtful(entry)) {
         char *folder = text_shell_word(entry->source->store.folder);
         text_print_line(stream,
-                        "        That mark is from another build. To see if it has returned: "
+                        "        That mark is from another build. It is back if it remains after: "
                         "twinbeam recheck %s",
                         folder);
         free(folder);

@@ -49,7 +49,7 @@ find_in game.sms 3 later
 expect_exit 1 twinbeam triage later --json
 expect_json stdout '[.findings[] | [.state, .mark.state]] | unique == [["doubtful", "fixed"]]'
 expect_exit 1 twinbeam triage later
-expect_text stdout 'To see if it has returned: twinbeam recheck later'
+expect_text stdout 'It is back if it remains after: twinbeam recheck later'
 
 mkdir empty
 expect_refusal "campaign.json" twinbeam triage empty

@@ -70,7 +70,7 @@ function notices(finding, detail, campaign) {
   return [
     mark && `Marked ${mark.state}${original}: ${mark.reason}`,
     finding.state === "doubtful" && [
-      "That mark is from another build. To see if it has returned: ",
+      "That mark is from another build. It is back if it remains after: ",
       h("code", {}, `twinbeam recheck ${shellWord(campaign.folder)}`)],
     detail.notice,
   ].map(notice => notice && h("p.notice", {}, notice));
