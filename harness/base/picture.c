@@ -70,7 +70,8 @@ static uint8_t *rgb_bytes(const picture_t *picture)
     return rgb;
 }
 
-uint8_t *picture_to_png(const picture_t *picture, size_t *size)
+/* The caller frees the bytes. */
+static uint8_t *picture_to_png(const picture_t *picture, size_t *size)
 {
     palette_t palette = {0};
     uint8_t *samples = palette_index(&palette, picture);

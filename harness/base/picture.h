@@ -26,8 +26,6 @@ void picture_fill(picture_t *picture, rect_t area, uint32_t colour);
 void picture_outline(picture_t *picture, rect_t area, uint32_t colour);
 void picture_paste(picture_t *picture, int x, int y, const picture_t *source);
 
-/* The caller frees the bytes. */
-uint8_t *picture_to_png(const picture_t *picture, size_t *size);
 bool picture_save(const char *path, const picture_t *picture, problem_t *problem);
 
 #endif

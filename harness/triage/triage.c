@@ -161,7 +161,8 @@ const char *entry_state(const entry_t *entry)
     return entry->finding->is_new ? "new" : "open";
 }
 
-const char *entry_summary(const entry_t *entry)
+/* The first sentence of its story. */
+static const char *entry_summary(const entry_t *entry)
 {
     const char *sentence = "";
     json_unpack(entry->story, "{s:{s:[s]}}", "story", "what", &sentence);

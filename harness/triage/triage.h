@@ -43,8 +43,6 @@ bool entry_is_doubtful(const entry_t *entry);
 bool entry_is_settled(const entry_t *entry);
 /* The mark, or else "new", "open" or "doubtful". */
 const char *entry_state(const entry_t *entry);
-/* The first sentence of its story. */
-const char *entry_summary(const entry_t *entry);
 /* An element of a result's `findings`. */
 json_t *entry_to_json(const entry_t *entry);
 

@@ -9,7 +9,8 @@
 
 enum { LARGEST_RESULT = 64 << 20 };
 
-bool emulator_is_installed(const char *program)
+/* `program` is also the name of its Debian package. */
+static bool emulator_is_installed(const char *program)
 {
     char *path = process_find(program);
     bool found = path != NULL;

@@ -10,8 +10,6 @@ typedef struct {
     char *program, *folder;
 } emulator_t;
 
-/* `program` is also the name of its Debian package. */
-bool emulator_is_installed(const char *program);
 /* Call emulator_close() whatever this gives. */
 bool emulator_open(emulator_t *emulator, const char *program, problem_t *problem);
 bool emulator_put(const emulator_t *emulator, const char *name, const void *bytes, size_t size,

@@ -49,7 +49,7 @@ sandbox_t *sandbox_new(const plugin_t *plugin, const world_t *world, int type)
     return sandbox;
 }
 
-void sandbox_stop(sandbox_t *sandbox)
+static void sandbox_stop(sandbox_t *sandbox)
 {
     if (!sandbox->child)
         return;

@@ -64,7 +64,6 @@ sandbox_t *sandbox_new(const plugin_t *plugin, const world_t *world, int type);
 void sandbox_free(sandbox_t *sandbox);
 /* Loads the engine and reads its declaration, unless a child is running. */
 bool sandbox_load(sandbox_t *sandbox, problem_t *problem);
-void sandbox_stop(sandbox_t *sandbox);
 
 /* Has the child draw the world's current frame. Frame 1 begins a run, from a clean state. */
 bool sandbox_begin_frame(sandbox_t *sandbox, problem_t *problem);

@@ -123,7 +123,7 @@ void read_rules(fields_t *fields, rules_t *rules)
     rules->frames = field_int(fields, "play-frames", 1, PLAY_MAX_FRAMES, rules->frames);
 }
 
-void read_guard(fields_t *fields, int *guard)
+static void read_guard(fields_t *fields, int *guard)
 {
     const char *text = json_string_value(field_value(fields, "guard"));
     if (text && strcasecmp(text, "none") == 0)

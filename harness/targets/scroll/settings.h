@@ -17,7 +17,6 @@ extern const option_t scroll_options[];
 rules_t default_rules(void);
 /* Each changes only what the fields mention. */
 void read_rules(fields_t *fields, rules_t *rules);
-void read_guard(fields_t *fields, int *guard);
 /* `text` is "key=value key=value", and `origin` the engine that declares it. */
 bool read_declared_rules(const char *text, const char *origin, rules_t *rules, problem_t *problem);
 /* The design and the guard of a bundled target. Refuses a layout that does not fit in ST RAM. */

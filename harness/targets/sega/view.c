@@ -24,7 +24,8 @@ rect_t sega_sprite_area(const vdp_t *vdp, int number, bool zooms)
     return area;
 }
 
-int sega_sprite_count(const vdp_t *vdp)
+/* The sprites before the terminator. */
+static int sega_sprite_count(const vdp_t *vdp)
 {
     const uint8_t *table = &vdp->vram[vdp_sprite_table(vdp->regs)];
     int count = 0;

@@ -10,8 +10,6 @@ picture_t sega_picture(const uint8_t *pixels, int height);
 
 /* Where a sprite is, as if the chip obeyed the zoom bit or not. Above the picture y is negative. */
 rect_t sega_sprite_area(const vdp_t *vdp, int number, bool zooms);
-/* The sprites before the terminator. */
-int sega_sprite_count(const vdp_t *vdp);
 /* Outlines the masked column and the sprites on the chip's current line. Gives those sprites, bit n
    for sprite n. */
 uint64_t sega_mark_sprites(story_t *story, const vdp_t *vdp, int frame);
