@@ -9,7 +9,6 @@
 
 enum { LARGEST_RESULT = 64 << 20 };
 
-/* `program` is also the name of its Debian package. */
 static bool emulator_is_installed(const char *program)
 {
     char *path = process_find(program);

@@ -10,7 +10,7 @@ typedef struct {
     char *program, *folder;
 } emulator_t;
 
-/* Call emulator_close() whatever this gives. */
+/* `program` is also the name of its Debian package. Call emulator_close() whatever this gives. */
 bool emulator_open(emulator_t *emulator, const char *program, problem_t *problem);
 bool emulator_put(const emulator_t *emulator, const char *name, const void *bytes, size_t size,
                   problem_t *problem);
