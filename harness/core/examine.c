@@ -33,10 +33,12 @@ switches_t examine(target_t *target, const void *input, uint8_t *features, verdi
 {
     verdicts->count = 0;
     const trial_t trial = {.features = features, .named = verdicts};
+    difference_t difference = target->is_game ? compare_game(target, input, trial)
+                                              : target->kind->compare(target, input, &trial);
+    verdicts->doubt = difference.doubt;
     if (target->is_game)
-        return compare_game(target, input, trial).consulted;
+        return difference.consulted;
 
-    difference_t difference = target->kind->compare(target, input, &trial);
     if (difference.severity != SEVERITY_NONE)
         explain_exactly(target, input, &difference, verdicts);
     /* Campaigns shrink a few of each rough id. More ids let a rare fault out from behind a frequent
@@ -53,7 +55,7 @@ const verdict_t *same_verdict(const verdicts_t *verdicts, const verdict_t *verdi
         const verdict_t *other = &verdicts->items[i];
         bool same = verdict_is_unexplained(verdict)
                         ? verdict_is_unexplained(other) && !strcmp(other->symptom, verdict->symptom)
-                        : !strcmp(other->id, verdict->id);
+                        : !strcmp(other->id, verdict->id) && verdict_is_same_fault(other, verdict);
         if (same && other->severity == verdict->severity)
             return other;
     }

@@ -61,6 +61,8 @@ typedef struct {
     const char *symptom;  /* a static word: "picture", "collision-flag" */
     int frame, line;      /* as in verdict_t */
     switches_t consulted; /* flipping any other switch would have changed nothing */
+    /* Why this run's silence means nothing, as a static clause: "it dies on both machines". */
+    const char *doubt;
 
     /* For games. */
     int certain_at; /* the frame by which the severity was settled */
@@ -144,6 +146,8 @@ typedef struct {
     /* Optional, and asked first: names what sets off such an input's difference, and gives true, if
        that makes one finding whatever the symptom. */
     bool (*trigger)(const target_t *target, const void *input, char *name, size_t size);
+
+    const struct reach_kind *reach; /* optional: see reach.h */
 
     /* Says what differs and marks where. The caller adds what the switch table says. */
     void (*describe)(target_t *target, const void *input, const verdict_t *verdict, story_t *story);

@@ -45,10 +45,16 @@ bool verdict_matches(const verdict_t *a, const verdict_t *b)
     return strcasecmp(a->id, b->id) == 0;
 }
 
+bool verdict_is_same_fault(const verdict_t *a, const verdict_t *b)
+{
+    return verdict_matches(a, b) && (!a->site[0] || !b->site[0] || strcmp(a->site, b->site) == 0);
+}
+
 void verdicts_add(verdicts_t *verdicts, const verdict_t *verdict)
 {
     for (size_t i = 0; i < verdicts->count; i++) {
-        if (strcmp(verdicts->items[i].id, verdict->id) == 0) {
+        if (strcmp(verdicts->items[i].id, verdict->id) == 0 &&
+            strcmp(verdicts->items[i].site, verdict->site) == 0) {
             if (verdict->severity > verdicts->items[i].severity)
                 verdicts->items[i] = *verdict;
             return;
@@ -69,7 +75,7 @@ void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *sympt
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like)
 {
     for (size_t i = 0; i < verdicts->count; i++)
-        if (verdict_matches(&verdicts->items[i], like))
+        if (verdict_is_same_fault(&verdicts->items[i], like))
             return &verdicts->items[i];
     return NULL;
 }
@@ -87,8 +93,9 @@ json_t *verdict_to_json(const verdict_t *verdict)
     json_t *causes = json_array();
     for (size_t i = 0; i < verdict->cause_count; i++)
         json_array_append_new(causes, text_json(verdict->causes[i]));
-    return json_pack("{s:o, s:o*, s:s, s:o, s:o, s:i, s:o*}", "id", text_json(verdict->id), "alias",
-                     verdict->alias[0] ? text_json(verdict->alias) : NULL, "severity",
+    return json_pack("{s:o, s:o*, s:o*, s:s, s:o, s:o, s:i, s:o*}", "id", text_json(verdict->id),
+                     "alias", verdict->alias[0] ? text_json(verdict->alias) : NULL, "site",
+                     verdict->site[0] ? text_json(verdict->site) : NULL, "severity",
                      severity_name(verdict->severity), "causes", causes, "symptom",
                      text_json(verdict->symptom), "frame", verdict->frame, "line",
                      verdict->line >= 0 ? json_integer(verdict->line) : NULL);
@@ -109,6 +116,7 @@ void verdict_from_fields(fields_t *fields, verdict_t *verdict)
     copy_text(fields, "id", field_text(fields, "id", ""), verdict->id, sizeof verdict->id);
     copy_text(fields, "alias", field_text(fields, "alias", ""), verdict->alias,
               sizeof verdict->alias);
+    copy_text(fields, "site", field_text(fields, "site", ""), verdict->site, sizeof verdict->site);
     verdict->severity = SEVERITY_NOTE + field_choice(fields, "severity", severity_names + 1, 0);
     json_t *causes = field_texts(fields, "causes", VERDICT_MAX_CAUSES);
     verdict->cause_count = json_array_size(causes);

@@ -11,6 +11,7 @@
 enum {
     VERDICT_ID_SIZE = 160,
     VERDICT_WORD_SIZE = 40,
+    VERDICT_SITE_SIZE = 80,
     VERDICT_MAX_CAUSES = 24,
     VERDICT_MAX_PARTS = 128,
     MAX_VERDICTS = 48,
@@ -32,6 +33,9 @@ typedef uint64_t switches_t;
 typedef struct {
     char id[VERDICT_ID_SIZE];
     char alias[VERDICT_ID_SIZE]; /* an id that survives a rebuild, made of symbols; or empty */
+    /* Tells apart faults with the same causes: the routine, or the kind of sprite. It is the same
+       for every input that shows one fault. It may be empty. */
+    char site[VERDICT_SITE_SIZE];
     char causes[VERDICT_MAX_CAUSES][VERDICT_WORD_SIZE];
     size_t cause_count;
     severity_t severity;
@@ -50,6 +54,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
+    const char *doubt; /* as in difference_t */
     verdict_t items[MAX_VERDICTS];
 } verdicts_t;
 
@@ -62,8 +67,10 @@ void verdict_add_cause(verdict_t *verdict, const char *cause);
 bool verdict_is_unexplained(const verdict_t *verdict);
 /* Same alias if both have one; otherwise same id. */
 bool verdict_matches(const verdict_t *a, const verdict_t *b);
+/* They match, and have the same site unless one has none. */
+bool verdict_is_same_fault(const verdict_t *a, const verdict_t *b);
 
-/* Keeps one verdict per id: the first, unless a later one is more severe. */
+/* Keeps one verdict per id and site: the first, unless a later one is more severe. */
 void verdicts_add(verdicts_t *verdicts, const verdict_t *verdict);
 /* Adds a bug with one cause, for a target that names what it saw. */
 void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *symptom, int frame,
@@ -71,7 +78,7 @@ void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *sympt
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like);
 bool verdicts_have_bug(const verdicts_t *verdicts);
 
-/* The keys id, alias, severity, causes, symptom, frame and line. */
+/* The keys id, alias, site, severity, causes, symptom, frame and line. */
 json_t *verdict_to_json(const verdict_t *verdict);
 /* Reads those keys and leaves the object open. */
 void verdict_from_fields(fields_t *fields, verdict_t *verdict);

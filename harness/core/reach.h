@@ -1,0 +1,36 @@
+/* Whether a play gets to the place where a fault was. A case that no longer shows its fault proves
+   a fix only if it does: a longer logo is enough to make it miss its button. */
+#ifndef HARNESS_CORE_REACH_H
+#define HARNESS_CORE_REACH_H
+
+#include "harness/core/target.h"
+
+/* A case that was made on some build, read for the build that is open now. */
+typedef struct {
+    target_t *target;
+    const void *input;
+    const void *original;       /* what it was shrunk from; or null */
+    const verdict_t *verdict;   /* what it showed then */
+    const json_t *frame_hashes; /* as it stores them; or null */
+    void *state;                /* the kind's own, from `open` */
+} kept_case_t;
+
+/* Every function is optional. A kind without any gets there whenever its run has no doubt. */
+typedef struct reach_kind {
+    /* An object that shows where this input meets this verdict. It is stored in the case, as
+       expected.reach, and holds none of the program's bytes. */
+    json_t *(*record)(target_t *target, const void *input, const verdict_t *verdict);
+    /* Reads that object into kept->state. evidence->object is null if the case has none. The
+       caller closes the fields, and frees the state with free(). */
+    void (*open)(kept_case_t *kept, fields_t *evidence);
+    /* Other ways to play the case, for step 0, 1, 2...: the likeliest first. `input` starts as a
+       copy of the case's. The case itself and its original are tried without this. */
+    offer_t (*attempt)(const kept_case_t *kept, size_t step, void *input);
+    /* Whether this play gets to where the fault was, and goes on for long enough to show it. */
+    bool (*arrives)(const kept_case_t *kept, const void *input);
+    /* Whether a verdict that this input shows is the kept fault. By default it is if
+       verdict_is_same_fault() says so. */
+    bool (*is_fault)(const kept_case_t *kept, const void *input, const verdict_t *verdict);
+} reach_kind_t;
+
+#endif
