@@ -1,0 +1,85 @@
+/* The STe's blitter, at the level of its registers.
+
+       blitter_t blitter = {0};
+       blitter_memory_t memory = {.ram = ram, .ram_size = sizeof ram};
+       blitter_write_word(&blitter, BLITTER_LINES, 16);           and the other registers
+       blitter_write_byte(&blitter, BLITTER_CONTROL, BLITTER_BUSY | BLITTER_HOG);
+       blitter_run(&blitter, &memory, UINT32_MAX);
+*/
+#ifndef MODELS_ATARI_BLITTER_H
+#define MODELS_ATARI_BLITTER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    BLITTER_HALFTONE = 0xFF8A00, /* 16 words */
+    BLITTER_SOURCE_X_STEP = 0xFF8A20,
+    BLITTER_SOURCE_Y_STEP = 0xFF8A22,
+    BLITTER_SOURCE = 0xFF8A24, /* a long */
+    BLITTER_FIRST_MASK = 0xFF8A28,
+    BLITTER_MIDDLE_MASK = 0xFF8A2A,
+    BLITTER_LAST_MASK = 0xFF8A2C,
+    BLITTER_DESTINATION_X_STEP = 0xFF8A2E,
+    BLITTER_DESTINATION_Y_STEP = 0xFF8A30,
+    BLITTER_DESTINATION = 0xFF8A32, /* a long */
+    BLITTER_WORDS = 0xFF8A36,
+    BLITTER_LINES = 0xFF8A38,
+    BLITTER_SELECT = 0xFF8A3A, /* this and the rest are bytes */
+    BLITTER_OPERATION = 0xFF8A3B,
+    BLITTER_CONTROL = 0xFF8A3C,
+    BLITTER_SKEW = 0xFF8A3D,
+    BLITTER_END = 0xFF8A40,
+
+    BLITTER_BUSY = 0x80, /* in the control byte, above the halftone line */
+    BLITTER_HOG = 0x40,
+    BLITTER_SMUDGE = 0x20,
+    BLITTER_EXTRA_FIRST_READ = 0x80, /* in the skew byte, above the shift */
+    BLITTER_NO_LAST_READ = 0x40,
+
+    BLITTER_ACCESS_CYCLES = 4,
+    BLITTER_START_CYCLES = 8, /* to take the bus and give it back */
+};
+
+typedef struct {
+    uint32_t address;
+    int16_t x_step, y_step;
+} blitter_pointer_t;
+
+/* All zero is a blitter after reset. */
+typedef struct {
+    uint16_t halftone[16];
+    blitter_pointer_t source, destination;
+    uint16_t masks[3];
+    uint32_t words_per_line, words_left, lines_left; /* up to 65,536 */
+    uint8_t select, operation, control, skew;
+    uint32_t buffer; /* the last two source words */
+    uint16_t bus;    /* the last word read or written */
+} blitter_t;
+
+/* Words below `ram_size` are big-endian in `ram`. The others go to the two functions, so a caller
+   that wants to see every access gives a size of 0. Without them they read as 0 and are lost. */
+typedef struct {
+    uint8_t *ram;
+    uint32_t ram_size;
+    uint16_t (*read)(void *context, uint32_t address);
+    void (*write)(void *context, uint32_t address, uint16_t value);
+    void *context;
+} blitter_memory_t;
+
+/* Addresses have 24 bits. A byte written to a word register is ignored, as on the chip. */
+void blitter_write_word(blitter_t *blitter, uint32_t address, uint16_t value);
+void blitter_write_byte(blitter_t *blitter, uint32_t address, uint8_t value);
+uint16_t blitter_read_word(const blitter_t *blitter, uint32_t address);
+uint8_t blitter_read_byte(const blitter_t *blitter, uint32_t address);
+
+static inline bool blitter_busy(const blitter_t *blitter)
+{
+    return blitter->control & BLITTER_BUSY;
+}
+
+/* Does whole words while it is busy and has made fewer than `limit` accesses. Gives how many it
+   made. One blit can ask for 2^34, so a caller that does not trust the registers sets a limit. */
+uint32_t blitter_run(blitter_t *blitter, const blitter_memory_t *memory, uint32_t limit);
+
+#endif
