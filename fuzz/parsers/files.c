@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "fuzz/parsers/parsers.h"
+#include "harness/atari/formats/disk.h"
+#include "harness/atari/formats/prg.h"
 #include "harness/base/hash.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/known.h"
-#include "harness/targets/hatari/disk.h"
-#include "harness/targets/hatari/prg.h"
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/rom_file.h"
 #include "harness/targets/rom/symbols.h"

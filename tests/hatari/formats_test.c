@@ -1,10 +1,10 @@
 /* Executables and floppy images, built here byte by byte. */
 #include <string.h>
 
+#include "harness/atari/formats/disk.h"
+#include "harness/atari/formats/prg.h"
 #include "harness/base/bytes.h"
 #include "harness/base/memory.h"
-#include "harness/targets/hatari/disk.h"
-#include "harness/targets/hatari/prg.h"
 #include "models/common/rng.h"
 #include "tests/unit.h"
 

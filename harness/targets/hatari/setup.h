@@ -2,10 +2,10 @@
 #ifndef HARNESS_TARGETS_HATARI_SETUP_H
 #define HARNESS_TARGETS_HATARI_SETUP_H
 
+#include "harness/atari/formats/disk.h"
+#include "harness/atari/formats/prg.h"
 #include "harness/core/target.h"
 #include "harness/targets/hatari/debugger.h"
-#include "harness/targets/hatari/disk.h"
-#include "harness/targets/hatari/prg.h"
 
 #define GET_EMUTOS                                                                                 \
     "give a TOS image with --tos; the free EmuTOS is at https://emutos.sourceforge.io (take "      \

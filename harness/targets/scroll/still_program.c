@@ -1,8 +1,8 @@
 #include "harness/targets/scroll/still_program.h"
 
+#include "harness/atari/formats/prg.h"
 #include "harness/base/bytes.h"
 #include "harness/base/memory.h"
-#include "harness/targets/hatari/prg.h"
 #include "models/atari/planar.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "harness/targets/hatari/disk.h"
+#include "harness/atari/formats/disk.h"
 
 #include <ctype.h>
 #include <string.h>

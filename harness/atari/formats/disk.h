@@ -1,6 +1,6 @@
 /* Floppy images, .st and .msa: what a machine starts from one. */
-#ifndef HARNESS_TARGETS_HATARI_DISK_H
-#define HARNESS_TARGETS_HATARI_DISK_H
+#ifndef HARNESS_ATARI_FORMATS_DISK_H
+#define HARNESS_ATARI_FORMATS_DISK_H
 
 #include "harness/base/problem.h"
 

@@ -1,4 +1,4 @@
-#include "harness/targets/hatari/prg.h"
+#include "harness/atari/formats/prg.h"
 
 #include <string.h>
 

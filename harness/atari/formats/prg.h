@@ -1,6 +1,6 @@
 /* Atari executables: the header, and the symbol table in DRI, GST or GNU a.out form. */
-#ifndef HARNESS_TARGETS_HATARI_PRG_H
-#define HARNESS_TARGETS_HATARI_PRG_H
+#ifndef HARNESS_ATARI_FORMATS_PRG_H
+#define HARNESS_ATARI_FORMATS_PRG_H
 
 #include "harness/base/problem.h"
 
