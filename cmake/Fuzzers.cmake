@@ -1,10 +1,14 @@
 # The programs that `twinbeam fuzz` starts. The host compiler builds and links them from the
 # ordinary libraries; clang recompiles only the few files whose edges are worth counting.
-find_program(TWINBEAM_CLANG NAMES clang clang-14 REQUIRED)
+find_program(TWINBEAM_CLANG clang REQUIRED)
 execute_process(COMMAND "${TWINBEAM_CLANG}" -print-resource-dir OUTPUT_VARIABLE clang_resources
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_library(TWINBEAM_LIBFUZZER "libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a" REQUIRED
-             HINTS "${clang_resources}/lib/linux")
+# A runtime has the processor in its own name or in its folder's, as its clang was built.
+execute_process(COMMAND "${TWINBEAM_CLANG}" -print-runtime-dir OUTPUT_VARIABLE clang_runtimes
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_library(TWINBEAM_LIBFUZZER REQUIRED
+             NAMES "libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a" libclang_rt.fuzzer_no_main.a
+             HINTS "${clang_runtimes}" "${clang_resources}/lib/linux")
 find_file(TWINBEAM_AFL_RUNTIME afl-compiler-rt.o REQUIRED PATH_SUFFIXES lib/afl
           PATHS ${CMAKE_SYSTEM_PREFIX_PATH})
 
