@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "harness/base/memory.h"
+#include "harness/base/outputs.h"
 
 static uint8_t *read_open_file(int file, const char *path, size_t limit, size_t *size,
                                problem_t *problem)
@@ -36,6 +37,8 @@ static uint8_t *read_open_file(int file, const char *path, size_t limit, size_t 
 
 uint8_t *file_read(const char *path, size_t limit, size_t *size, problem_t *problem)
 {
+    if (!outputs_check_input(path, problem))
+        return NULL;
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe must not block us */
     if (file < 0) {
         problem_set(problem, "%s: %s; check the path", path, strerror(errno));
@@ -83,6 +86,8 @@ static bool write_and_rename(const char *path, const void *bytes, size_t size)
 
 bool file_write(const char *path, const void *bytes, size_t size, problem_t *problem)
 {
+    if (!outputs_are_safe(problem))
+        return false;
     /* Renaming over /dev/null or /dev/stdout would replace it. */
     struct stat status;
     bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
@@ -92,9 +97,27 @@ bool file_write(const char *path, const void *bytes, size_t size, problem_t *pro
                        strerror(errno));
 }
 
+bool file_starts_with(const char *path, const char *start)
+{
+    size_t length = strlen(start);
+    char *bytes = allocate(length + 1, 1);
+    FILE *stream = file_has_contents(path) ? fopen(path, "rbe") : NULL;
+    bool starts = stream && fread(bytes, 1, length, stream) == length && !strcmp(bytes, start);
+    if (stream)
+        fclose(stream);
+    free(bytes);
+    return starts;
+}
+
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool file_has_contents(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
 bool folder_exists(const char *path)

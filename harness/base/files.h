@@ -7,11 +7,15 @@
 #include "harness/base/problem.h"
 
 /* The contents, followed by a zero byte that `size` leaves out; or null. A file longer than
-   `limit` is refused unread. */
+   `limit` is refused unread, and so is one of the command's outputs (see outputs.h). */
 uint8_t *file_read(const char *path, size_t limit, size_t *size, problem_t *problem);
 /* The file is whole or untouched, even after a kill, a full disk or a power cut. */
 bool file_write(const char *path, const void *bytes, size_t size, problem_t *problem);
+/* For telling what an output would replace, so this does not make the file an input. */
+bool file_starts_with(const char *path, const char *start);
 bool file_exists(const char *path);
+/* It is a regular file, and not empty. */
+bool file_has_contents(const char *path);
 bool folder_exists(const char *path);
 
 /* With any missing parents. */

@@ -7,6 +7,7 @@ typedef enum {
     OPTION_NUMBER, /* an integer */
     OPTION_TEXT,   /* a string */
     OPTION_FILE,   /* a string; as a target's setting, made absolute and sent to other hosts */
+    OPTION_OUTPUT, /* a string: a file to write, which must be none of the command's inputs */
     OPTION_TEXTS,  /* an array of strings: the option may be repeated */
     OPTION_FILES,  /* likewise, of files */
 } option_type_t;

@@ -87,6 +87,20 @@ claim_t *board_claim(board_t *board, const char *key)
     return NULL;
 }
 
+void board_doubt(board_t *board, const char *doubt)
+{
+    const size_t length = MIN(strlen(doubt), sizeof board->doubts->text - 1);
+    const uint64_t hash = hash_bytes(doubt, length) | 1;
+    for (doubt_count_t *place = board->doubts; place < board->doubts + BOARD_DOUBTS; place++) {
+        uint64_t holder = 0;
+        if (atomic_compare_exchange_strong(&place->text_hash, &holder, hash) || holder == hash) {
+            memcpy(place->text, doubt, length);
+            place->count++;
+            return;
+        }
+    }
+}
+
 uint64_t board_finished_runs(const board_t *board)
 {
     /* A worker shows a run no later than its next before it takes one, so none is missed. */

@@ -16,6 +16,7 @@
 enum {
     BOARD_MAX_JOBS = 1024,
     BOARD_CLAIMS = 1 << 14,
+    BOARD_DOUBTS = 32,
     BOARD_MAX_SHARED = 2 * FEATURE_COUNT,
     BOARD_TEXT_SIZE = 1 << 16,
     POST_SIZE = 128, /* more than the messages of one run */
@@ -41,6 +42,13 @@ typedef struct {
     _Atomic uint64_t count;    /* since the supervisor last took it */
     _Atomic uint64_t sampled;  /* a run that some worker took as a sample, plus 1 */
 } claim_t;
+
+/* One reason why runs say nothing. The text is whole before the count first rises. */
+typedef struct {
+    _Atomic uint64_t text_hash; /* 0 while the place is free */
+    _Atomic uint64_t count;     /* since the supervisor last took it */
+    char text[256];
+} doubt_count_t;
 
 typedef struct {
     _Alignas(64) _Atomic uint64_t run; /* the one in hand, or NO_RUN */
@@ -68,6 +76,7 @@ typedef struct {
     /* Set before any worker starts. */
     size_t size, job_count, input_room, start_count;
     pid_t supervisor;
+    int build; /* the supervisor's descriptor from pinned_export() */
     uint64_t seed, first_run, end_run;
     uint64_t first_index; /* of the generated input that follows the starting inputs */
     uint64_t deadline;    /* by clock_milliseconds() */
@@ -81,6 +90,7 @@ typedef struct {
     shared_input_t shared[BOARD_MAX_SHARED];
     atomic_bool reached[FEATURE_COUNT];
     claim_t claims[BOARD_CLAIMS];
+    doubt_count_t doubts[BOARD_DOUBTS];
     job_t jobs[];
 } board_t;
 
@@ -92,6 +102,8 @@ void board_detach(board_t *board);
 
 /* Finds or makes a key's place; null when there is no room. */
 claim_t *board_claim(board_t *board, const char *key);
+/* Counts one run with this doubt. */
+void board_doubt(board_t *board, const char *doubt);
 /* Every run before this one is over. */
 uint64_t board_finished_runs(const board_t *board);
 

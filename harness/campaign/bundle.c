@@ -6,6 +6,7 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/core/case.h"
 
 enum { MAX_FILE_SIZE = 256 << 20, HEADER_LEVELS = 2 };
@@ -28,7 +29,7 @@ static void copy_file(const packer_t *packer, const char *from, const char *to)
     size_t size;
     char *path = path_join(packer->folder, to), *parent = path_folder(path);
     uint8_t *bytes =
-        file_exists(path) ? NULL : file_read(from, MAX_FILE_SIZE, &size, packer->problem);
+        file_exists(path) ? NULL : pinned_read(from, MAX_FILE_SIZE, &size, packer->problem);
     if (bytes && folder_make(parent, packer->problem))
         file_write(path, bytes, size, packer->problem);
     free(bytes);
@@ -48,13 +49,13 @@ static bool goes_with(const char *other, const char *name)
 static void copy_companions(const packer_t *packer, const char *from, const char *to,
                             const char *name, int levels)
 {
-    json_t *names = folder_list(from), *entry;
+    json_t *names = pinned_list(from), *entry;
     size_t index;
     json_array_foreach (names, index, entry) {
         const char *other = json_string_value(entry);
         char *source = path_join(from, other), *copy = path_join(to, other);
         problem_t ignored = {0};
-        if (goes_with(other, name))
+        if (goes_with(other, name) && pinned_exists(source))
             copy_file(&(packer_t){packer->folder, NULL, &ignored}, source, copy);
         else if (levels > 0)
             copy_companions(packer, source, copy, "", levels - 1);

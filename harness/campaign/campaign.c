@@ -6,6 +6,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/campaign/clock.h"
 #include "harness/campaign/hosts.h"
 #include "harness/campaign/recheck.h"
@@ -21,17 +22,24 @@ static const char gate_search[] = "gate";
 
 const char *const fuzzer_names[] = {"libfuzzer", "afl", "random", "both", NULL};
 
-static volatile sig_atomic_t interruptions;
+static volatile sig_atomic_t interruptions, reader_has_gone;
+static _Atomic uint64_t first_interrupted; /* by clock_milliseconds(); 0 for never */
 
+/* Ctrl-C also ends a `tee` that reads our output, which must not count as a second interruption.
+   SIGPIPE is caught, not ignored, so that children start with it as usual. */
 static void note_interruption(int signal)
 {
-    (void)signal;
-    interruptions++;
+    if (!first_interrupted)
+        first_interrupted = clock_milliseconds();
+    if (signal == SIGPIPE)
+        reader_has_gone = true;
+    else
+        interruptions++;
 }
 
 static void catch_interruptions(void)
 {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction action;
         sigaction(signals[i], NULL, &action);
@@ -44,7 +52,7 @@ static void catch_interruptions(void)
 
 int campaign_interruptions(void)
 {
-    return interruptions;
+    return MAX(interruptions, reader_has_gone);
 }
 
 uint64_t campaign_next_run(const campaign_t *campaign)
@@ -95,12 +103,47 @@ static const char *still_wanted(const campaign_t *campaign)
 
 bool campaign_should_stop(const campaign_t *campaign)
 {
-    return interruptions > 0 || clock_milliseconds() >= campaign_deadline(campaign) ||
+    return campaign_interruptions() > 0 || clock_milliseconds() >= campaign_deadline(campaign) ||
            (campaign->plan.until && !still_wanted(campaign));
+}
+
+static bool was_stopped_early(const campaign_t *campaign)
+{
+    return first_interrupted && first_interrupted < campaign_deadline(campaign) &&
+           campaign_next_run(campaign) < campaign_end_run(campaign) &&
+           (!campaign->plan.until || still_wanted(campaign));
+}
+
+/* What a campaign that was cut short had found has not been reported yet, and stays new. */
+static json_t *reported_findings(const store_t *store)
+{
+    json_t *reported = json_object();
+    for (size_t i = 0; i < store->finding_count && store->finished; i++)
+        json_object_set_new(reported, store->findings[i].verdict.id,
+                            json_integer(store->findings[i].verdict.severity));
+    return reported;
+}
+
+/* A note that has become a bug is news again. */
+static void age_findings(campaign_t *campaign)
+{
+    store_t *store = &campaign->keeper.store;
+    const char *id;
+    json_t *severity;
+    json_object_foreach (campaign->reported, id, severity) {
+        finding_t *finding = store_find(store, id);
+        if (finding && finding->verdict.severity <= json_integer_value(severity)) {
+            finding->is_new = false;
+            json_object_set_new(store->earlier, id, json_true());
+        }
+    }
+    json_object_clear(campaign->reported);
 }
 
 static bool save(campaign_t *campaign, problem_t *problem)
 {
+    if (campaign->tally->runs > campaign->before.runs)
+        age_findings(campaign);
     const keeper_t *keeper = &campaign->keeper;
     tally_t *tally = campaign->tally;
     campaign->saved = clock_milliseconds();
@@ -164,16 +207,6 @@ static bool follow_new_build(keeper_t *keeper, problem_t *problem)
     return followed;
 }
 
-/* What a campaign that was cut short had found has not been reported yet, and stays new. */
-static void age_findings(store_t *store)
-{
-    for (size_t i = 0; i < store->finding_count && store->finished; i++) {
-        store->findings[i].is_new = false;
-        json_object_set_new(store->earlier, store->findings[i].verdict.id, json_true());
-    }
-    store->finished = false;
-}
-
 static bool open_folder(campaign_t *campaign, target_t *target, problem_t *problem)
 {
     const plan_t *plan = &campaign->plan;
@@ -183,7 +216,8 @@ static bool open_folder(campaign_t *campaign, target_t *target, problem_t *probl
     if (plan->is_gate ? !clear_for_gate(keeper, problem)
                       : !store_fits_target(&keeper->store, target, problem))
         return false;
-    age_findings(&keeper->store);
+    campaign->reported = reported_findings(&keeper->store);
+    keeper->store.finished = false;
     if (!follow_new_build(keeper, problem) ||
         (plan->corpus_folder && !corpus_absorb(keeper->corpus, plan->corpus_folder, problem)))
         return false;
@@ -193,7 +227,10 @@ static bool open_folder(campaign_t *campaign, target_t *target, problem_t *probl
     campaign->tally = store_tally(&keeper->store, &search);
     campaign->before = tally_clone(campaign->tally);
     tally_free(&search);
+    for (size_t i = 0; i < keeper->store.tally_count; i++)
+        keeper->store.tallies[i].stopped = &keeper->store.tallies[i] == campaign->tally;
     campaign->started = clock_milliseconds();
+    catch_interruptions();
     return save(campaign, problem);
 }
 
@@ -219,13 +256,16 @@ bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, pr
     if (!able || !open_folder(campaign, target, problem))
         return false;
     campaign->journal = journal_new(plan->folder);
-    catch_interruptions();
     announce_start(campaign);
     bool ran = plan->hosts ? hosts_run(campaign, problem) : supervise(campaign, problem);
     status_clear(&campaign->status);
     if (ran && still_wanted(campaign))
         text_print_line(stderr, "--until %s was not reached", still_wanted(campaign));
-    if (ran && !plan->is_gate && !plan->is_shard)
+    campaign->tally->stopped = !ran || was_stopped_early(campaign);
+    const char *changed = pinned_changed();
+    if (changed)
+        text_print_line(stderr, "%s has changed; all this is about the build from before", changed);
+    if (ran && !plan->is_shard)
         ran = keeper_survey(&campaign->keeper, problem);
     if (ran && plan->is_shard)
         ran = journal_save(&campaign->journal, problem);
@@ -233,16 +273,9 @@ bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, pr
     return save(campaign, problem) && ran;
 }
 
-bool campaign_lost_nothing(const campaign_t *campaign, problem_t *problem)
-{
-    return campaign->lost_inputs == 0 ||
-           problem_set(problem, "%s/lost: %zu input%s ended the worker; replay one to see why",
-                       campaign->keeper.store.folder, campaign->lost_inputs,
-                       text_plural(campaign->lost_inputs));
-}
-
 void campaign_close(campaign_t *campaign)
 {
+    json_decref(campaign->reported);
     journal_free(&campaign->journal);
     tally_free(&campaign->before);
     keeper_close(&campaign->keeper);

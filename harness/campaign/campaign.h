@@ -24,7 +24,7 @@ typedef struct {
     const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
     const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
     bool is_shard;             /* it keeps a journal, for the campaign that it is a part of */
-    bool is_gate;              /* it starts from an empty folder, and makes no survey */
+    bool is_gate;              /* it starts from an empty folder */
 } plan_t;
 
 typedef struct {
@@ -38,13 +38,12 @@ typedef struct {
     journal_t journal; /* kept only by a shard */
     size_t shrinking;  /* the jobs that are at it now */
     size_t restarts, lost_inputs;
+    json_t *reported; /* by id, the severities of the findings that its first run makes old */
 } campaign_t;
 
 /* Runs until a budget is spent or the user interrupts. Call campaign_close() whatever this
-   gives. */
+   gives, and search_is_conclusive() before taking no bug for a pass. */
 bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, problem_t *problem);
-/* A search that had to leave inputs out must not pass for a clean one. */
-bool campaign_lost_nothing(const campaign_t *campaign, problem_t *problem);
 void campaign_close(campaign_t *campaign);
 
 /* For whatever does the runs. */

@@ -54,11 +54,15 @@ static bool write_part(const char *folder, const char *part, uint64_t hash, cons
                        size_t size, problem_t *problem)
 {
     char *path = entry_path(folder, part, hash), *parent = path_folder(path);
-    FILE *stream = file_exists(parent) || folder_make(parent, problem) ? fopen(path, "wbe") : NULL;
+    char *draft = path_join(parent, ".draft");
+    FILE *stream = file_exists(parent) || folder_make(parent, problem) ? fopen(draft, "wbe") : NULL;
     bool written = stream && fwrite(bytes, 1, size, stream) == size;
-    if (!stream || fclose(stream) != 0 || !written)
+    if (!stream || fclose(stream) != 0 || !written || rename(draft, path) != 0) {
         written = problem_set(problem, "%s: cannot write: %s; check the folder and the free space",
                               path, strerror(errno));
+        unlink(draft);
+    }
+    free(draft);
     free(parent);
     free(path);
     return written;
@@ -137,6 +141,18 @@ static uint64_t *list_hashes(const char *folder, size_t *count)
     return hashes;
 }
 
+/* Of a file that does not hold what its name says. One with contents and no features beside it may
+   be somebody's own. */
+static bool is_damaged_entry(const char *folder, uint64_t hash)
+{
+    char *input = entry_path(folder, inputs_name, hash);
+    char *features = entry_path(folder, features_name, hash);
+    bool is_entry = file_exists(features) || !file_has_contents(input);
+    free(features);
+    free(input);
+    return is_entry;
+}
+
 static void load(corpus_t *corpus)
 {
     size_t count, size;
@@ -148,7 +164,7 @@ static void load(corpus_t *corpus)
         feature_list_t features = read_features(corpus->folder, hashes[i]);
         if (bytes)
             enter(corpus, hashes[i], size, features);
-        else
+        else if (is_damaged_entry(corpus->folder, hashes[i]))
             remove_entry(corpus->folder, hashes[i]);
         free((void *)features.items);
         free(bytes);
@@ -208,11 +224,20 @@ bool corpus_absorb(corpus_t *corpus, const char *folder, problem_t *problem)
     return added;
 }
 
+void corpus_clear(corpus_t *corpus)
+{
+    for (size_t i = 0; i < corpus->count; i++)
+        remove_entry(corpus->folder, corpus->entries[i].hash);
+    load(corpus);
+}
+
 void corpus_forget_features(corpus_t *corpus)
 {
-    char *path = path_join(corpus->folder, features_name);
-    folder_remove(path);
-    free(path);
+    for (size_t i = 0; i < corpus->count; i++) {
+        char *path = entry_path(corpus->folder, features_name, corpus->entries[i].hash);
+        unlink(path);
+        free(path);
+    }
     load(corpus);
 }
 

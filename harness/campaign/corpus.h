@@ -23,7 +23,7 @@ typedef struct {
     size_t disk_bytes;
 } corpus_t;
 
-/* Removes any file that a kill or a power cut left damaged. */
+/* Removes any entry that a power cut left damaged. Nothing here removes a file that is no entry. */
 corpus_t *corpus_open(const char *folder);
 void corpus_close(corpus_t *corpus);
 /* An entry's bytes, for the caller to free; null if it is gone or damaged. */
@@ -33,6 +33,7 @@ bool corpus_add(corpus_t *corpus, const uint8_t *bytes, size_t size, feature_lis
                 problem_t *problem);
 /* Adds the entries of another campaign's folder, with those that wait to be measured. */
 bool corpus_absorb(corpus_t *corpus, const char *folder, problem_t *problem);
+void corpus_clear(corpus_t *corpus);
 /* For a new build of the target: the inputs stay, to be measured again. */
 void corpus_forget_features(corpus_t *corpus);
 /* Removes the entries that own nothing, and then those that own least until the rest fit. */

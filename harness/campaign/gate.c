@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/campaign/doubt.h"
 #include "harness/campaign/summary.h"
 #include "harness/core/case.h"
 #include "models/common/util.h"
@@ -156,7 +157,7 @@ static bool search(gate_t *gate, const plan_t *plan, target_t *target, problem_t
         return false;
     if (gate->campaign.tally->runs < plan->runs)
         return problem_set(problem, "the gate was interrupted, and proves nothing; run it again");
-    return campaign_lost_nothing(&gate->campaign, problem);
+    return true;
 }
 
 bool gate_run(gate_t *gate, plan_t plan, target_t *target, const char *known_folder,
@@ -178,9 +179,8 @@ bool gate_run(gate_t *gate, plan_t plan, target_t *target, const char *known_fol
         judge(gate, shown);
         offer_cured(gate);
     }
-    if (ran && gate->failure_count == 0 && target->caution)
-        ran = problem_set(problem, "%s: the gate proves nothing, as %s", target->title,
-                          target->caution);
+    if (ran && gate->failure_count == 0)
+        ran = search_is_conclusive(&gate->campaign.keeper, problem);
     free(inputs);
     free(shown);
     return ran;

@@ -107,6 +107,7 @@ static bool take_lost(campaign_t *campaign, board_t *board, message_t *message, 
     const target_t *target = campaign->keeper.target;
     char *folder = path_join(campaign->keeper.store.folder, "lost");
     char *path = text_new("%s/%zu.json", folder, campaign->lost_inputs++ % MAX_LOST_INPUTS);
+    campaign->tally->lost++;
     void *input = input_in(target, board, message, 0);
     json_t *document = case_without_result(target, input);
     bool saved = folder_make(folder, problem) && case_write(path, document, problem);
@@ -147,6 +148,9 @@ static void take_figures(campaign_t *campaign, board_t *board)
         tally->frames.reused += atomic_exchange(&job->reused, 0);
         consulted |= job->consulted;
     }
+    for (doubt_count_t *doubt = board->doubts; doubt < board->doubts + BOARD_DOUBTS; doubt++)
+        if (doubt->count > 0)
+            tally_doubt(tally, doubt->text, atomic_exchange(&doubt->count, 0));
     /* In the table's order, not that of their first use, which depends on timing. */
     for (size_t i = 0; i < target->switch_count; i++) {
         const char *name = target->switches[i].name;

@@ -1,6 +1,8 @@
 #include "harness/campaign/junit.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
@@ -62,6 +64,17 @@ static void put_check(FILE *xml, const char *suite, const check_t *check)
         fputs("</system-out>", xml);
     }
     fputs("</testcase>\n", xml);
+}
+
+void junit_withdraw(const char *path, problem_t *problem)
+{
+    if (!file_starts_with(path, "<?xml") && !file_starts_with(path, "<testsuite"))
+        return;
+    char *file = realpath(path, NULL); /* a link stays, for the new report to go through */
+    if (!file || (unlink(file) != 0 && truncate(file, 0) != 0))
+        problem_set(problem, "%s: cannot remove the earlier report: %s; check the folder", path,
+                    strerror(errno));
+    free(file);
 }
 
 bool junit_save(const char *path, const gate_t *gate, problem_t *problem)

@@ -10,6 +10,7 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/clear.h"
 
 enum { SURVEY_INPUTS = 48 };
 
@@ -168,22 +169,11 @@ void keeper_close(keeper_t *keeper)
 void keeper_clear(keeper_t *keeper)
 {
     char *folder = text_new("%s", keeper->store.folder);
-    for (const char *const *name = contents; *name; name++) {
-        char *path = path_join(folder, *name);
-        if (strcmp(*name, STORE_FINDINGS) != 0)
-            folder_remove(path);
-        free(path);
-    }
-    char *findings = path_join(folder, STORE_FINDINGS),
-         *previous = path_join(folder, STORE_PREVIOUS);
-    if (rename(findings, previous) != 0)
-        folder_remove(findings);
-    free(previous);
-    free(findings);
+    clear_results(folder);
     store_close(&keeper->store);
     store_init(&keeper->store, folder);
     keeper_adopt_target(keeper);
-    corpus_forget_features(keeper->corpus);
+    corpus_clear(keeper->corpus);
     free(folder);
 }
 

@@ -2,8 +2,12 @@
 
 #include <string.h>
 
+#include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/core/case.h"
 #include "models/common/util.h"
+
+enum { MAX_FILE_SIZE = 256 << 20 };
 
 /* Breaks ties by content, so that the order of the folders cannot. */
 static int json_order(const json_t *a, const json_t *b)
@@ -66,7 +70,9 @@ static void merge_tally(store_t *store, const tally_t *theirs)
 {
     tally_t *ours = store_tally(store, theirs);
     json_t *a = tally_to_json(theirs), *b = tally_to_json(ours);
-    if (theirs->runs != ours->runs ? theirs->runs > ours->runs : json_order(a, b) > 0) {
+    if (theirs->runs != ours->runs         ? theirs->runs > ours->runs
+        : theirs->stopped != ours->stopped ? ours->stopped
+                                           : json_order(a, b) > 0) {
         tally_free(ours);
         *ours = tally_clone(theirs);
     }
@@ -82,6 +88,63 @@ static bool merge_finding(keeper_t *keeper, const finding_t *finding, problem_t 
         merged = keeper_offer(keeper, &examples.items[i], problem);
     examples_free(&examples);
     return merged;
+}
+
+/* A case says where its program lies from its own folder, so it cannot just be copied. */
+static void copy_finding_file(const char *from, const char *to, problem_t *problem)
+{
+    json_t *document = text_ends_with(from, ".json") ? case_load(from, &(problem_t){0}) : NULL;
+    if (json_object_get(document, "target")) {
+        case_write(to, document, problem);
+    } else if (!folder_exists(from)) {
+        size_t size;
+        uint8_t *bytes = file_read(from, MAX_FILE_SIZE, &size, problem);
+        if (bytes)
+            file_write(to, bytes, size, problem);
+        free(bytes);
+    }
+    json_decref(document);
+}
+
+/* Adds the files that are missing, the case last. Of two cases the same one wins in any order. */
+static void merge_fixed_finding(const char *case_path, const char *folder, problem_t *problem)
+{
+    char *source = path_folder(case_path), *our_case = path_join(folder, FINDING_CASE);
+    json_t *theirs = case_load(case_path, problem), *ours = case_load(our_case, &(problem_t){0});
+    bool wins = !ours || json_order(theirs, ours) < 0;
+    json_t *names = folder_list(source), *entry;
+    size_t index;
+    folder_make(folder, problem);
+    json_array_foreach (names, index, entry) {
+        const char *name = json_string_value(entry);
+        char *from = path_join(source, name), *to = path_join(folder, name);
+        if (!problem_is_set(problem) && strcmp(name, FINDING_CASE) != 0 &&
+            (wins || !file_exists(to)))
+            copy_finding_file(from, to, problem);
+        free(to);
+        free(from);
+    }
+    if (wins && !problem_is_set(problem))
+        copy_finding_file(case_path, our_case, problem);
+    json_decref(names);
+    json_decref(ours);
+    json_decref(theirs);
+    free(our_case);
+    free(source);
+}
+
+/* Their cases are what tells a later build that a bug has returned. */
+static bool merge_fixed(const keeper_t *keeper, const store_t *store, problem_t *problem)
+{
+    json_t *paths = store_case_paths(store, STORE_FIXED), *path;
+    const char *name;
+    json_object_foreach (paths, name, path) {
+        char *folder = text_new("%s/" STORE_FIXED "/%s", keeper->store.folder, name);
+        merge_fixed_finding(json_string_value(path), folder, problem);
+        free(folder);
+    }
+    json_decref(paths);
+    return !problem_is_set(problem);
 }
 
 /* A finding is new unless some folder had already reported it, as badly as it is now known. */
@@ -104,7 +167,8 @@ bool merge(keeper_t *keeper, const store_t *stores, size_t count, problem_t *pro
         for (size_t i = 0; i < store->finding_count; i++)
             if (!merge_finding(keeper, &store->findings[i], problem))
                 return false;
-        if (!corpus_absorb(keeper->corpus, store->folder, problem))
+        if (!merge_fixed(keeper, store, problem) ||
+            !corpus_absorb(keeper->corpus, store->folder, problem))
             return false;
         for (size_t i = 0; i < store->tally_count; i++)
             merge_tally(&keeper->store, &store->tallies[i]);

@@ -130,7 +130,7 @@ static void close_the_books(keeper_t *keeper)
     tally_t total = store_total(store);
     while (store->tally_count > 0)
         tally_free(&store->tallies[--store->tally_count]);
-    text_format(total.fuzzer, sizeof total.fuzzer, "earlier-builds");
+    text_format(total.fuzzer, sizeof total.fuzzer, TALLY_EARLIER_BUILDS);
     const char *id;
     json_t *sighting;
     void *next;

@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/doubt.h"
 #include "harness/campaign/status.h"
 #include "harness/core/case.h"
 #include "harness/report/finding_files.h"
@@ -116,8 +117,12 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
                   switches_json(store, &total), "survey", store->survey ? survey_json(store) : NULL,
                   "findings", findings, "timing", "seconds", (double)total.milliseconds / 1000,
                   "first_seen", first_seen));
-    if (keeper->target->caution)
-        json_object_set_new(result, "caution", json_string(keeper->target->caution));
+    const doubts_t doubts = search_doubts(keeper);
+    if (doubts.doubtful_runs > 0)
+        json_object_set_new(result, "doubtful_runs",
+                            json_integer((json_int_t)doubts.doubtful_runs));
+    if (doubts.caution[0])
+        json_object_set_new(result, "caution", text_json(doubts.caution));
     free(order);
     tally_free(&total);
     return !problem_is_set(problem);
@@ -209,6 +214,16 @@ void summary_print_caution(const target_t *target)
         text_print_line(stdout, "This says little, as %s", target->caution);
 }
 
+static void print_doubts(const keeper_t *keeper)
+{
+    const doubts_t doubts = search_doubts(keeper);
+    if (doubts.caution[0])
+        text_print_line(stdout, "This says little, as %s", doubts.caution);
+    else if (doubts.doubtful_runs > 0)
+        text_print_line(stdout, "In %ju of %ju runs %s", (uintmax_t)doubts.doubtful_runs,
+                        (uintmax_t)doubts.runs, doubts.commonest);
+}
+
 void summary_print(const keeper_t *keeper)
 {
     const store_t *store = &keeper->store;
@@ -216,7 +231,7 @@ void summary_print(const keeper_t *keeper)
     print_findings(store, &total, true);
     print_findings(store, &total, false);
     print_reach(store, &total);
-    summary_print_caution(keeper->target);
+    print_doubts(keeper);
     size_t bugs = 0;
     for (size_t i = 0; i < store->finding_count; i++)
         bugs += store->findings[i].verdict.severity == SEVERITY_BUG;

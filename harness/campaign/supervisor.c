@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/campaign/clock.h"
 #include "harness/campaign/inbox.h"
 #include "harness/campaign/launch.h"
@@ -180,8 +181,10 @@ static bool watch_over(supervisor_t *supervisor, problem_t *problem)
 
 bool supervise(campaign_t *campaign, problem_t *problem)
 {
-    int descriptor = -1;
-    board_t *board = inbox_open(campaign, &descriptor, problem);
+    int descriptor = -1, build = pinned_export(problem);
+    board_t *board = build < 0 ? NULL : inbox_open(campaign, &descriptor, problem);
+    if (board)
+        board->build = build;
     watch_t *watches = allocate(campaign->plan.jobs, sizeof *watches);
     for (size_t i = 0; i < campaign->plan.jobs; i++)
         watches[i].launch =
@@ -199,5 +202,6 @@ bool supervise(campaign_t *campaign, problem_t *problem)
     free(watches);
     board_detach(board);
     close(descriptor);
+    close(build);
     return ran;
 }

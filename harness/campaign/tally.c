@@ -8,6 +8,7 @@ tally_t tally_new(const char *fuzzer, uint64_t seed, uint64_t first_run)
 {
     tally_t tally = {.seed = seed, .first_run = first_run};
     text_format(tally.fuzzer, sizeof tally.fuzzer, "%s", fuzzer);
+    tally.doubts = json_object();
     tally.reached = json_object();
     tally.sightings = json_object();
     tally.sampled = json_object();
@@ -17,6 +18,7 @@ tally_t tally_new(const char *fuzzer, uint64_t seed, uint64_t first_run)
 tally_t tally_clone(const tally_t *tally)
 {
     tally_t clone = *tally;
+    clone.doubts = json_deep_copy(tally->doubts);
     clone.reached = json_deep_copy(tally->reached);
     clone.sightings = json_deep_copy(tally->sightings);
     clone.sampled = json_deep_copy(tally->sampled);
@@ -25,6 +27,7 @@ tally_t tally_clone(const tally_t *tally)
 
 void tally_free(tally_t *tally)
 {
+    json_decref(tally->doubts);
     json_decref(tally->reached);
     json_decref(tally->sightings);
     json_decref(tally->sampled);
@@ -88,8 +91,19 @@ void tally_record(tally_t *tally, moment_t moment)
     tally->history[tally->moment_count++] = moment;
 }
 
+void tally_doubt(tally_t *tally, const char *doubt, uint64_t runs)
+{
+    runs += json_count_at(tally->doubts, doubt);
+    json_object_set_new(tally->doubts, doubt, json_integer((json_int_t)runs));
+}
+
 void tally_add_work(tally_t *tally, const tally_t *more)
 {
+    const char *doubt;
+    json_t *runs;
+    json_object_foreach (more->doubts, doubt, runs)
+        tally_doubt(tally, doubt, (uint64_t)json_integer_value(runs));
+    tally->lost += more->lost;
     tally->runs += more->runs;
     tally->frames.drawn_twice += more->frames.drawn_twice;
     tally->frames.drawn_once += more->frames.drawn_once;
@@ -142,13 +156,20 @@ json_t *tally_history_to_json(const tally_t *tally)
 
 json_t *tally_to_json(const tally_t *tally)
 {
-    return json_pack(
+    json_t *json = json_pack(
         "{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:O, s:O, s:O, s:o}", "fuzzer", tally->fuzzer,
         "seed", (json_int_t)tally->seed, "first_run", (json_int_t)tally->first_run, "runs",
         (json_int_t)tally->runs, "milliseconds", (json_int_t)tally->milliseconds, "unexplained",
         (json_int_t)tally->unexplained, "unexplained_shrunk", (json_int_t)tally->unexplained_shrunk,
         "frames", frame_counts_to_json(tally->frames), "reached", tally->reached, "sightings",
         tally->sightings, "sampled", tally->sampled, "history", tally_history_to_json(tally));
+    if (json_object_size(tally->doubts) > 0)
+        json_object_set(json, "doubts", tally->doubts);
+    if (tally->lost > 0)
+        json_object_set_new(json, "lost", json_integer((json_int_t)tally->lost));
+    if (tally->stopped)
+        json_object_set_new(json, "stopped", json_true());
+    return json;
 }
 
 static uint64_t field_figure(fields_t *fields, const char *key)
@@ -174,6 +195,11 @@ static void read_tables(fields_t *fields, tally_t *tally)
     const char *key;
     json_t *entry;
     json_object_update(tally->reached, field_object(fields, "reached").object);
+    fields_t doubts = field_object(fields, "doubts");
+    json_object_foreach (doubts.object, key, entry) {
+        fields_t outer = doubts; /* which can note only so many keys as read */
+        tally_doubt(tally, key, field_figure(&outer, key));
+    }
     json_t *sightings = field_object(fields, "sightings").object;
     json_object_foreach (sightings, key, entry) {
         fields_t outer = field_object(fields, "sightings"), item = field_object(&outer, key);
@@ -203,6 +229,8 @@ tally_t tally_from_fields(fields_t *fields)
     tally.milliseconds = field_figure(fields, "milliseconds");
     tally.unexplained = field_figure(fields, "unexplained");
     tally.unexplained_shrunk = field_figure(fields, "unexplained_shrunk");
+    tally.lost = field_figure(fields, "lost");
+    tally.stopped = field_flag(fields, "stopped", false);
     fields_t frames = field_object(fields, "frames");
     tally.frames.drawn_twice = field_figure(&frames, "drawn_twice");
     tally.frames.drawn_once = field_figure(&frames, "drawn_once");

@@ -6,6 +6,9 @@
 
 enum { TALLY_MAX_MOMENTS = 100 };
 
+/* In place of a fuzzer: the sum of all searches before the target was last rebuilt. */
+#define TALLY_EARLIER_BUILDS "earlier-builds"
+
 /* A point on the plot of progress. */
 typedef struct {
     uint64_t milliseconds, runs, coverage, findings;
@@ -25,6 +28,9 @@ typedef struct {
     /* Unexplained verdicts: all, and those that were shrunk and so count towards a finding. */
     uint64_t unexplained, unexplained_shrunk;
     frame_counts_t frames;
+    uint64_t lost;     /* runs that ended their worker twice */
+    bool stopped;      /* it was the folder's last search, and did not spend its budget */
+    json_t *doubts;    /* by the clause that says why: how many runs' silence means nothing */
     json_t *reached;   /* its keys are the names of the switches that some run consulted */
     json_t *sightings; /* by id; read it with tally_sighting() */
     json_t *sampled;   /* by sample key: {run, finding}, for the search to carry on from */
@@ -44,7 +50,8 @@ sighting_t tally_sighting(const tally_t *tally, const char *id);
 void tally_sight(tally_t *tally, const char *id, sighting_t sighting);
 /* Thins out the history when it is full. */
 void tally_record(tally_t *tally, moment_t moment);
-/* Adds runs, frames and switches, but neither time nor findings. */
+void tally_doubt(tally_t *tally, const char *doubt, uint64_t runs);
+/* Adds runs, doubts, frames and switches, but neither time nor findings. */
 void tally_add_work(tally_t *tally, const tally_t *more);
 /* Adds all the figures of a search that came after. */
 void tally_add(tally_t *tally, const tally_t *later);

@@ -6,6 +6,7 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/campaign/clock.h"
 #include "harness/campaign/examples.h"
 #include "harness/core/examine.h"
@@ -190,6 +191,8 @@ void worker_settle(worker_t *worker)
     for (size_t i = 0; i < count; i++)
         if (claims[i])
             claims[i]->count++;
+    if (worker->verdicts.doubt)
+        board_doubt(worker->board, worker->verdicts.doubt);
     end_run(worker);
 }
 
@@ -268,6 +271,24 @@ static board_t *find_board(size_t *index, problem_t *problem)
     return board;
 }
 
+/* The hash is a check on any kind of target that reads a file past the pinning. */
+static target_t *open_same_build(const board_t *board, problem_t *problem)
+{
+    json_t *spec = json_loads(board->spec, 0, NULL);
+    target_t *target = pinned_import(board->supervisor, board->build, problem)
+                           ? target_open(spec, NULL, problem)
+                           : NULL;
+    fields_t fields = {.object = spec, .problem = problem};
+    if (target && field_hash(&fields, "hash", 0) != target->hash) {
+        problem_set(problem, "%s: was rebuilt during the campaign; run it again to go on",
+                    target_name(target, 0));
+        target_close(target);
+        target = NULL;
+    }
+    json_decref(spec);
+    return target;
+}
+
 worker_t *worker_open(problem_t *problem)
 {
     size_t index;
@@ -281,9 +302,7 @@ worker_t *worker_open(problem_t *problem)
     worker->job->process = getpid();
     worker->job->parent = getppid();
     worker->job->started = true;
-    json_t *spec = json_loads(board->spec, 0, NULL);
-    worker->target = target_open(spec, NULL, problem);
-    json_decref(spec);
+    worker->target = open_same_build(board, problem);
     if (!worker->target) {
         worker->job->failure = *problem;
         worker->job->failed = true;

@@ -129,19 +129,20 @@ arguments_result_t read_arguments(const command_t *command, int argc, char **arg
 
     optind = 0;
     for (int code; (code = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
-        if (code == 'h')
+        if (code == 'h' && !problem_is_set(problem))
             return ARGUMENTS_HELP;
         size_t index = 0;
         while (index < list.count && table[index + 1].val != code)
             index++;
         if (index >= list.count) {
             refuse_option(command, code, argv, problem);
-            return ARGUMENTS_WRONG;
+            continue; /* the command's `prepare` needs the other options */
         }
         json_t *values = index < list.own_count ? invocation->options.object : invocation->settings;
-        if (!store_option(values, list.items[index], optarg, problem))
-            return ARGUMENTS_WRONG;
+        store_option(values, list.items[index], optarg, problem);
     }
+    if (problem_is_set(problem))
+        return ARGUMENTS_WRONG;
     invocation->operands = argv + optind;
     invocation->operand_count = (size_t)(argc - optind);
     return check_operands(command, invocation) ? ARGUMENTS_READ : ARGUMENTS_WRONG;

@@ -3,10 +3,12 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/campaign/store.h"
 
 target_t *invocation_target(invocation_t *invocation)
 {
+    pinned_start();
     json_t *spec = target_spec_from_names(invocation->operands, invocation->operand_count,
                                           invocation->settings, invocation->problem);
     target_t *target = spec ? target_open(spec, NULL, invocation->problem) : NULL;
@@ -39,6 +41,22 @@ void invocation_retarget(invocation_t *invocation, json_t *spec)
         free(absolute);
     }
     json_object_set_new(spec, "names", names);
+}
+
+const char *replay_doubt(const case_t *opened, const replay_t *replay)
+{
+    return opened->target->caution ? opened->target->caution : replay->verdicts.doubt;
+}
+
+status_t replay_status(invocation_t *invocation, const case_t *opened, const replay_t *replay)
+{
+    if (verdicts_have_bug(&replay->verdicts))
+        return STATUS_BUG;
+    if (!replay_doubt(opened, replay))
+        return STATUS_CLEAN;
+    problem_set(invocation->problem, "%s: could not tell, as %s", invocation->operands[0],
+                replay_doubt(opened, replay));
+    return STATUS_TROUBLE;
 }
 
 char *case_path_from_word(const char *word)

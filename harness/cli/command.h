@@ -31,6 +31,8 @@ typedef struct {
     const char *example; /* a whole command line */
     const option_t *options;
     bool takes_settings;
+    /* Optional: what must be done even if the command line is wrong, and so `run` is not called. */
+    void (*prepare)(invocation_t *invocation);
     /* With STATUS_TROUBLE it has set the problem, which the caller prints. */
     status_t (*run)(invocation_t *invocation);
 } command_t;
@@ -40,7 +42,7 @@ extern const command_t *const commands[];
 /* Null if there is none. */
 const command_t *command_named(const char *name);
 
-/* Opens the target that the operands and settings name; or gives null. */
+/* Opens the target that the operands and settings name, and pins its build; or gives null. */
 target_t *invocation_target(invocation_t *invocation);
 /* For a command whose first operand is a case. */
 #define CASE_TARGET_OPTION                                                                         \
@@ -54,6 +56,10 @@ void invocation_retarget(invocation_t *invocation, json_t *spec);
 char *case_path_from_word(const char *word);
 /* Opens that case, honouring --target. Call case_close() whatever this gives. */
 bool invocation_case(invocation_t *invocation, case_t *opened);
+/* Why it means nothing that this replay shows no bug, as a clause; or null. */
+const char *replay_doubt(const case_t *opened, const replay_t *replay);
+/* A bug, clean, or could not tell. */
+status_t replay_status(invocation_t *invocation, const case_t *opened, const replay_t *replay);
 /* The object that --json prints, holding only its format and version. */
 json_t *result_new(void);
 

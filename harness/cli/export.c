@@ -118,7 +118,7 @@ const command_t export_command = {
     .example = "twinbeam export corpus/sms/mask-collision.json -o case.sms",
     .options =
         (const option_t[]){
-            {"output", OPTION_FILE, "FILE",
+            {"output", OPTION_OUTPUT, "FILE",
              "a scene as .sms, a game's finding as .ips or .bk2, a scroller's as .prg"},
             CASE_TARGET_OPTION,
             {0},

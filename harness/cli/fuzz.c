@@ -5,6 +5,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/campaign/campaign.h"
+#include "harness/campaign/doubt.h"
 #include "harness/campaign/summary.h"
 #include "harness/campaign/worker.h"
 #include "harness/cli/command.h"
@@ -92,7 +93,8 @@ static status_t conclude(const campaign_t *campaign, invocation_t *invocation)
         return STATUS_TROUBLE;
     if (summary_has_bug(&campaign->keeper.store))
         return STATUS_BUG;
-    return campaign_lost_nothing(campaign, invocation->problem) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return search_is_conclusive(&campaign->keeper, invocation->problem) ? STATUS_CLEAN
+                                                                        : STATUS_TROUBLE;
 }
 
 static status_t run_fuzz(invocation_t *invocation)

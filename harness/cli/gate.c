@@ -103,6 +103,13 @@ static int default_jobs(void)
                                                       : MIN(CPU_COUNT(&cores), MOST_DEFAULT_JOBS);
 }
 
+static void withdraw_report(invocation_t *invocation)
+{
+    const char *junit = json_string_value(json_object_get(invocation->options.object, "junit"));
+    if (junit)
+        junit_withdraw(junit, invocation->problem);
+}
+
 static status_t run_gate(invocation_t *invocation)
 {
     fields_t *options = &invocation->options;
@@ -148,7 +155,7 @@ const command_t gate_command = {
     .options =
         (const option_t[]){
             KNOWN_OPTION,
-            {"junit", OPTION_FILE, "FILE", "also write the checks as JUnit XML"},
+            {"junit", OPTION_OUTPUT, "FILE", "also write the checks as JUnit XML"},
             {"runs", OPTION_NUMBER, "N", "the budget, in place of the target's own"},
             {"seed", OPTION_NUMBER, "N", "the seed of the search (1)"},
             {"jobs", OPTION_NUMBER, "N", "processes, which never change the result (up to 4)"},
@@ -157,6 +164,7 @@ const command_t gate_command = {
             {0},
         },
     .takes_settings = true,
+    .prepare = withdraw_report,
     .run = run_gate,
 };
 

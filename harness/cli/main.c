@@ -2,15 +2,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/base/outputs.h"
 #include "harness/cli/arguments.h"
 #include "harness/cli/help.h"
+
+static void declare_outputs(const command_t *command, const invocation_t *invocation)
+{
+    for (const option_t *option = command->options; option && option->name; option++) {
+        const json_t *path = json_object_get(invocation->options.object, option->name);
+        if (path && option->type == OPTION_OUTPUT)
+            outputs_declare(json_string_value(path));
+    }
+}
 
 static status_t run_command(const command_t *command, int argc, char **argv, problem_t *problem)
 {
     invocation_t invocation;
     status_t status = STATUS_TROUBLE;
     arguments_result_t result = read_arguments(command, argc, argv, &invocation, problem);
-    if (result == ARGUMENTS_READ) {
+    if (result != ARGUMENTS_HELP && command->prepare)
+        command->prepare(&invocation);
+    if (result == ARGUMENTS_READ && !problem_is_set(problem)) {
+        declare_outputs(command, &invocation);
         status = command->run(&invocation);
     } else if (result == ARGUMENTS_HELP) {
         print_command_help(command);
@@ -55,7 +68,8 @@ int main(int argc, char **argv)
 {
     problem_t problem = {0};
     status_t status = dispatch(argc, argv, &problem);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    /* Ctrl-C also ends a pipe's reader, and the bug is in the campaign's folder all the same. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && (errno != EPIPE || status != STATUS_BUG)) {
         problem_set(&problem, "cannot write the result: %s; check the free space", strerror(errno));
         status = STATUS_TROUBLE;
     }

@@ -3,6 +3,7 @@
 
 #include "harness/base/document.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/doubt.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/command.h"
 
@@ -18,7 +19,9 @@ static status_t report(const keeper_t *keeper, invocation_t *invocation)
     }
     if (problem_is_set(invocation->problem))
         return STATUS_TROUBLE;
-    return summary_has_bug(&keeper->store) ? STATUS_BUG : STATUS_CLEAN;
+    if (summary_has_bug(&keeper->store))
+        return STATUS_BUG;
+    return search_is_conclusive(keeper, invocation->problem) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
 static status_t run(invocation_t *invocation)

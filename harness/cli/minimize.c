@@ -4,6 +4,7 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/outputs.h"
 #include "harness/cli/command.h"
 #include "harness/core/input.h"
 #include "harness/core/shrink.h"
@@ -55,21 +56,48 @@ static void report(invocation_t *invocation, const case_t *opened, const verdict
     json_decref(result);
 }
 
-static char *output_path(invocation_t *invocation)
+static char *output_path(invocation_t *invocation, const char *case_path)
 {
     const char *given = field_text(&invocation->options, "output", NULL);
     bool is_bundled = !file_exists(invocation->operands[0]);
-    const char *path = is_bundled ? basename(invocation->case_path) : invocation->case_path;
+    const char *path = is_bundled ? basename(case_path) : case_path;
     size_t stem = strlen(path) - (text_ends_with(path, ".json") ? strlen(".json") : 0);
     return given ? text_new("%s", given) : text_new("%.*s.min.json", (int)stem, path);
+}
+
+/* A case may be shrunk in place. */
+static void declare_output(invocation_t *invocation)
+{
+    char *case_path = case_path_from_word(invocation->operands[0]);
+    char *output = output_path(invocation, case_path);
+    outputs_declare(output);
+    outputs_allow(case_path);
+    free(output);
+    free(case_path);
+}
+
+/* In one write, since the output may be the only copy of the comment. */
+static bool save(invocation_t *invocation, const case_t *opened, const verdict_t *verdict,
+                 const char *output)
+{
+    json_t *old = document_load(invocation->case_path, invocation->problem);
+    json_t *document = case_to_json(opened->target, opened->input, verdict);
+    json_t *comment = json_object_get(old, "comment");
+    if (comment)
+        json_object_set(document, "comment", comment);
+    bool saved = old && target_is_sound(opened->target, invocation->problem) &&
+                 case_write(output, document, invocation->problem);
+    json_decref(document);
+    json_decref(old);
+    return saved;
 }
 
 static status_t minimize(invocation_t *invocation, case_t *opened, verdict_t verdict)
 {
     json_t *before = input_size_json(opened->target, opened->input), *passes = json_object();
     shrink(opened->target, opened->input, &verdict, passes);
-    char *output = output_path(invocation);
-    bool saved = case_save(output, opened->target, opened->input, &verdict, invocation->problem);
+    char *output = output_path(invocation, invocation->case_path);
+    bool saved = save(invocation, opened, &verdict, output);
     if (saved)
         report(invocation, opened, &verdict, output, before, passes);
     free(output);
@@ -99,6 +127,7 @@ static status_t run(invocation_t *invocation)
     case_t opened;
     replay_t *replay = allocate(1, sizeof *replay);
     status_t status = STATUS_TROUBLE;
+    declare_output(invocation);
     if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem)) {
         const verdict_t *verdict = choose_verdict(replay, id);
         if (verdict && !id && opened.expects_verdict && !replay->shown && opened.target_changed)
@@ -110,7 +139,7 @@ static status_t run(invocation_t *invocation)
         else if (id)
             problem_set(invocation->problem, "%s: does not show %s; replay lists what it shows",
                         invocation->operands[0], id);
-        else
+        else if (replay_status(invocation, &opened, replay) == STATUS_CLEAN)
             status = report_nothing(invocation);
     }
     free(replay);
@@ -127,7 +156,7 @@ const command_t minimize_command = {
     .example = "twinbeam minimize case.json -o small.json",
     .options =
         (const option_t[]){
-            {"output", OPTION_FILE, "FILE", "where to write it (default: CASE as NAME.min.json)"},
+            {"output", OPTION_OUTPUT, "FILE", "where to write it (default: CASE as NAME.min.json)"},
             {"finding", OPTION_TEXT, "ID", "which finding to keep, when the case shows several"},
             CASE_TARGET_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},

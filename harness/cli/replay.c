@@ -65,6 +65,11 @@ static void report_verdicts(const request_t *request, json_t *findings)
             report_verdict(request, &replay->verdicts.items[i], findings);
 }
 
+static const char *doubt_of(const request_t *request)
+{
+    return replay_doubt(&request->opened, &request->replay);
+}
+
 static void print_json(const request_t *request, uint64_t frame_pairs)
 {
     json_t *result = result_new(), *findings = json_array();
@@ -73,6 +78,8 @@ static void print_json(const request_t *request, uint64_t frame_pairs)
                                              (json_int_t)frame_pairs, "reproduced",
                                              request->replay.shown != NULL, "hashes_match",
                                              request->replay.hashes_match, "findings", findings));
+    if (doubt_of(request))
+        json_object_set_new(result, "caution", text_json(doubt_of(request)));
     document_print(result);
     json_decref(result);
 }
@@ -84,7 +91,7 @@ static void print_text(const request_t *request)
     if (request->opened.expects_verdict)
         text_print_line(stdout, replay->shown ? "Reproduced %s." : "%s no longer shows.",
                         request->opened.expected.id);
-    if (replay->verdicts.count == 0)
+    if (replay->verdicts.count == 0 && !doubt_of(request))
         puts("The two sides agree.");
     if (!replay->hashes_match)
         puts("The frames are not those that the case recorded: its input or target has changed.");
@@ -106,7 +113,7 @@ static status_t run(invocation_t *invocation)
                 print_json(request, frame_pairs);
             else
                 print_text(request);
-            status = verdicts_have_bug(&request->replay.verdicts) ? STATUS_BUG : STATUS_CLEAN;
+            status = replay_status(invocation, &request->opened, &request->replay);
         }
     }
     case_close(&request->opened);
@@ -123,8 +130,8 @@ const command_t replay_command = {
     .example = "twinbeam replay twinbeam-out/sms/findings/mask-collision/case.json",
     .options =
         (const option_t[]){
-            {"picture", OPTION_FILE, "FILE", "write a PNG of both sides, the difference marked"},
-            {"animation", OPTION_FILE, "FILE", "write a side-by-side GIF"},
+            {"picture", OPTION_OUTPUT, "FILE", "write a PNG of both sides, the difference marked"},
+            {"animation", OPTION_OUTPUT, "FILE", "write a side-by-side GIF"},
             CASE_TARGET_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},

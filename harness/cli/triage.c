@@ -6,14 +6,41 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/outputs.h"
 #include "harness/cli/command.h"
 #include "harness/triage/listing.h"
 #include "harness/triage/page.h"
 
+/* A page on several folders is not the first one's own report. The caller frees the path. */
+static char *page_path(invocation_t *invocation)
+{
+    const char *output = field_text(&invocation->options, "output", NULL);
+    const char *name = invocation->operand_count == 1 ? "report.html" : "combined-report.html";
+    return output ? text_new("%s", output) : path_join(invocation->operands[0], name);
+}
+
+/* Triage opens no target, and so cannot know its symbols and headers. None of them is a page. */
+static bool check_page(const char *page, problem_t *problem)
+{
+    char *real = realpath(page, NULL);
+    if (real && file_has_contents(real) && !text_ends_with(real, ".html") &&
+        !file_starts_with(real, "<!doctype html>"))
+        problem_set(problem, "%s: is no page, and may be an input; give the output another name",
+                    page);
+    free(real);
+    return !problem_is_set(problem);
+}
+
 static bool open_folders(triage_t *triage, invocation_t *invocation)
 {
-    return triage_open(triage, invocation->operands, invocation->operand_count,
-                       field_text(&invocation->options, "known", NULL), invocation->problem);
+    problem_t *problem = invocation->problem;
+    char *page = page_path(invocation);
+    outputs_declare(page);
+    bool opened = triage_open(triage, invocation->operands, invocation->operand_count,
+                              field_text(&invocation->options, "known", NULL), problem) &&
+                  outputs_are_safe(problem) && check_page(page, problem);
+    free(page);
+    return opened;
 }
 
 static const entry_t *find_entry(const triage_t *triage, const char *id, problem_t *problem)
@@ -83,9 +110,7 @@ static void print_json(const triage_t *triage, const char *page)
 
 static status_t report(const triage_t *triage, invocation_t *invocation)
 {
-    const char *output = field_text(&invocation->options, "output", NULL);
-    char *page =
-        output ? text_new("%s", output) : path_join(invocation->operands[0], "report.html");
+    char *page = page_path(invocation);
     bool saved = page_save(page, triage, invocation->problem);
     if (saved && field_flag(&invocation->options, "json", false)) {
         print_json(triage, page);
@@ -124,7 +149,8 @@ const command_t triage_command = {
     .example = "twinbeam triage twinbeam-out/sms",
     .options =
         (const option_t[]){
-            {"output", OPTION_FILE, "FILE", "the page to write; by default DIR/report.html"},
+            {"output", OPTION_OUTPUT, "FILE",
+             "the page to write (DIR/report.html; for several, combined-report.html)"},
             {"known", OPTION_FILE, "DIR",
              "the marks to show and set; by default those of the gate"},
             {"mark", OPTION_TEXT, "ID", "first mark this finding, with --as and --reason"},

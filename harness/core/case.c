@@ -138,8 +138,7 @@ json_t *case_without_result(const target_t *target, const void *input)
     return document;
 }
 
-/* Runs the input for its frame hashes. A null verdict makes a near miss. */
-static json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict)
+json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict)
 {
     json_t *document = case_without_result(target, input);
     json_object_set_new(document, "expected",

@@ -40,6 +40,8 @@ bool case_replay(const case_t *opened, replay_t *replay, problem_t *problem);
 
 /* A case that expects nothing, and so needs no run. */
 json_t *case_without_result(const target_t *target, const void *input);
+/* Runs the input for its frame hashes. A null verdict makes a near miss. */
+json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict);
 bool case_save(const char *path, target_t *target, const void *input, const verdict_t *verdict,
                problem_t *problem);
 

@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/outputs.h"
 
 enum { MAX_NAMES = 256 };
 
@@ -78,6 +79,7 @@ static void anchor_paths(json_t *value, const char *folder, bool may_be_bundled)
     if (!path || (may_be_bundled && target_is_bundled(path)))
         return;
     char *joined = path_join(folder, path), *absolute = path_absolute(joined);
+    outputs_check_input(absolute, &(problem_t){0}); /* another program may be its only reader */
     json_string_set_nocheck(value, absolute);
     free(absolute);
     free(joined);
@@ -127,7 +129,8 @@ target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
     settings.object = target->settings;
     if (!origin)
         settings = fields_of_options(target->settings, problem);
-    if (check_stored_names(target, origin, problem) && kind->open(target, &settings, problem) &&
+    if (outputs_are_safe(problem) && check_stored_names(target, origin, problem) &&
+        kind->open(target, &settings, problem) && outputs_are_safe(problem) &&
         fields_close(&settings))
         return target;
     target_close(target);

@@ -4,6 +4,7 @@
 
 #include "harness/base/fields.h"
 #include "harness/base/files.h"
+#include "harness/base/outputs.h"
 
 static const char ways_key[] = "relative";
 
@@ -49,15 +50,24 @@ void whereabouts_record(json_t *spec, const char *path)
     free(folder);
 }
 
+/* A program that a case or a campaign names is an input, even to a command that never opens it. */
+static void protect_file(json_t *text, void *folder)
+{
+    char *file = path_join(folder, json_string_value(text));
+    outputs_check_input(file, &(problem_t){0});
+    free(file);
+}
+
 void whereabouts_follow(json_t *spec, const char *path)
 {
-    json_t *ways = json_object_get(spec, ways_key);
-    if (!json_is_object(ways))
-        return;
     char *folder = path_folder(path);
-    json_incref(ways);
-    json_object_del(spec, ways_key);
-    json_visit_texts(spec, follow_way, &(map_t){ways, folder});
+    json_t *ways = json_incref(json_object_get(spec, ways_key));
+    if (json_is_object(ways)) {
+        json_object_del(spec, ways_key);
+        json_visit_texts(spec, follow_way, &(map_t){ways, folder});
+    }
+    json_visit_texts(json_object_get(spec, "names"), protect_file, folder);
+    json_visit_texts(json_object_get(spec, "settings"), protect_file, folder);
     json_decref(ways);
     free(folder);
 }

@@ -4,6 +4,8 @@
         ld sp, $DFF0
         ld hl, $8006            ; Mode 4
         call command
+        ld hl, $8140            ; the display on
+        call command
 wait:   in a, ($DC)
         inc a
         jr z, wait
@@ -11,11 +13,12 @@ wait:   in a, ($DC)
         rrca
         rrca
         ld b, a
-        ld hl, $C010            ; the backdrop's colour
+        ld hl, $C000            ; the colour of the empty tiles
         call command
         ld a, b
         out ($BE), a
-stay:   jr stay
+stay:   in a, ($DC)
+        jr stay
 
 command:
         ld c, $BF

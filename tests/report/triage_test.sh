@@ -11,13 +11,13 @@ old=$(jq -r '.earlier[0]' out/scenes/campaign.json)
 
 # A folder of campaigns is all of them, and one that is named twice counts once.
 expect_exit 1 twinbeam triage out out/ghost/ --json
-expect_json stdout '.report == "out/report.html" and .runs == 303 and .frame_pairs > 0'
+expect_json stdout '.report == "out/combined-report.html" and .runs == 303 and .frame_pairs > 0'
 expect_json stdout '[.findings[] | select(.id == "buffer-fold")] | length == 1'
 expect_json stdout 'all(.findings[]; .count > 0 and .summary != "" and .size.frames > 0 and
                         (.input_hash | test("^[0-9a-f]{16}$")))'
 expect_json stdout '[.findings[] | [.state, .severity]] | . == sort and unique ==
                     [["new", "bug"], ["new", "note"], ["open", "bug"]]'
-cp out/report.html first.html
+cp out/combined-report.html first.html
 expect_exit 1 twinbeam triage out
 cmp first.html out/report.html
 expect_text stdout "$rom_title"

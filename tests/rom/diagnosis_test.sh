@@ -67,5 +67,5 @@ echo "A build that dies at once is not called clean."
 { printf '\xF3\x76' && head -c 32766 /dev/zero; } >dead.sms
 expect_exit 2 twinbeam gate dead.sms --runs 1 --frames 60
 expect_text stderr 'never turns the display on'
-expect_exit 0 twinbeam fuzz dead.sms --runs 1 --frames 60 --json
+expect_exit 2 twinbeam fuzz dead.sms --runs 1 --frames 60 --json
 expect_json stdout '.caution | test("display")'

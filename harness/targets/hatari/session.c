@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "models/common/util.h"
 
 enum {
@@ -182,7 +183,7 @@ static bool launch(session_t *session, const char *first_stop, problem_t *proble
     launch_t launch = {
         .machine = side->machine,
         .megabytes = session->setup->megabytes,
-        .tos = session->side->tos,
+        .tos = side->tos ? pinned_path(side->tos) : NULL,
         .file_name = side->is_disk                        ? (is_msa ? "disk.msa" : "disk.st")
                      : text_ends_with(side->path, ".tos") ? "TWINBEAM.TOS"
                                                           : "TWINBEAM.PRG",

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/targets/hatari/steering.h"
 #include "models/common/util.h"
 
@@ -56,8 +56,8 @@ bool setup_takes(const char *path)
 static bool load_side(side_t *side, problem_t *problem)
 {
     side->is_disk = is_disk_name(side->path);
-    side->file = file_read(side->path, side->is_disk ? DISK_MAX_SIZE : MAX_FILE_SIZE,
-                           &side->file_size, problem);
+    side->file = pinned_read(side->path, side->is_disk ? DISK_MAX_SIZE : MAX_FILE_SIZE,
+                             &side->file_size, problem);
     if (!side->file)
         return false;
     if (!side->is_disk)
@@ -85,7 +85,7 @@ static bool check_fit(const side_t *side, const setup_t *setup, problem_t *probl
 static bool check_tos(const side_t *side, problem_t *problem)
 {
     size_t size = 0;
-    uint8_t *image = file_read(side->tos, MAX_TOS_SIZE, &size, problem);
+    uint8_t *image = pinned_read(side->tos, MAX_TOS_SIZE, &size, problem);
     bool plausible = image && size >= MIN_TOS_SIZE && image[0] == OPCODE_BRANCH;
     int version = plausible ? image[2] << 8 | image[3] : 0;
     free(image);

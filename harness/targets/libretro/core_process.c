@@ -10,6 +10,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/base/process.h"
 #include "harness/targets/libretro/core_host.h"
 #include "models/common/util.h"
@@ -24,7 +25,7 @@ static pid_t start_host(const core_process_t *core, int socket, int memory, prob
     argv[0] = program;
     argv[1] = CORE_HOST_COMMAND;
     argv[2] = "--";
-    argv[3] = core->path;
+    argv[3] = core->loaded_path;
     for (size_t i = 0; i < count; i++)
         argv[FIXED_ARGUMENTS + i] = json_string_value(json_array_get(core->options, i));
     pid_t host = process_start(&(process_t){.argv = argv, .streams = {socket, memory}}, problem);
@@ -44,6 +45,7 @@ static core_job_t *map_job(int memory)
 static bool start(core_process_t *core, problem_t *problem)
 {
     core_process_stop(core);
+    core->loaded_path = pinned_path(core->path);
     int sockets[2], memory = memfd_create("twinbeam-core", MFD_CLOEXEC);
     core_job_t *job = map_job(memory);
     if (job && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0) {
@@ -130,6 +132,8 @@ bool core_process_run(core_process_t *core, const core_request_t *request, probl
                            "%s: the process that runs it has ended; check that $TMPDIR is "
                            "writable and that memory is free",
                            core->path);
+    if (pinned_path(core->path) != core->loaded_path) /* rebuilt: this run may have had either */
+        return start(core, problem) && core_process_run(core, request, problem);
     read_outcome(core, &request->plan, status);
     return !problem_is_set(&core->outcome.problem) ||
            problem_set(problem, "%s: %s", core->path, core->outcome.problem.message);

@@ -12,6 +12,8 @@ typedef struct {
     const json_t *options; /* an array of "key=value" */
     int timeout_ms;
 
+    const char *loaded_path; /* what the host loads: the core, or a copy of its pinned build */
+
     pid_t owner, host; /* a fork of the owner starts a host of its own */
     int socket;
     core_job_t *job;

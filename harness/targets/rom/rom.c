@@ -42,7 +42,7 @@ static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_
     text_format(target->title, sizeof target->title, "%s",
                 game->file.title[0] ? game->file.title : strrchr(path, '/') + 1);
     target->hash = name[0] == '/' ? game->file.hash : 0;
-    if (loaded && !rom_shows_anything(&game->file, game->pair.pal))
+    if (loaded && name[0] == '/' && !rom_shows_anything(&game->file, game->pair.pal))
         target->caution = "it never turns the display on; does this build start?";
     free(path);
     return loaded;

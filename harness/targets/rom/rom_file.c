@@ -5,9 +5,9 @@
 #include <zlib.h>
 
 #include "harness/base/archive.h"
-#include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/targets/rom/rom_header.h"
 #include "harness/targets/rom/rom_identify.h"
 #include "models/common/util.h"
@@ -158,7 +158,7 @@ bool rom_file_load(const char *path, mapper_t mapper, rom_file_t *rom, problem_t
     *rom = (rom_file_t){0};
     size_t size, limit = text_ends_with(path, ".zip") ? ROM_MAX_ZIP_SIZE
                                                       : CARTRIDGE_MAX_SIZE + MAX_COPIER_HEADER;
-    uint8_t *bytes = file_read(path, limit, &size, problem);
+    uint8_t *bytes = pinned_read(path, limit, &size, problem);
     bool loaded = bytes && rom_file_parse(path, bytes, size, mapper, rom, problem);
     free(bytes);
     return loaded;

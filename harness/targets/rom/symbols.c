@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "models/common/util.h"
 
 /* Files leave out static names and the stack, so the nearest symbol can be too far to be meant. */
@@ -12,10 +12,10 @@ enum { FURTHEST_IN_RAM = 0x800, FURTHEST_IN_ROM = 0x2000 };
 
 static bool load_if_present(const char *path, symbols_t *symbols, problem_t *problem)
 {
-    if (!file_exists(path))
+    if (!pinned_exists(path))
         return true;
     size_t size;
-    uint8_t *bytes = file_read(path, SYMBOLS_MAX_FILE_SIZE, &size, problem);
+    uint8_t *bytes = pinned_read(path, SYMBOLS_MAX_FILE_SIZE, &size, problem);
     bool parsed = bytes && symbols_parse(path, bytes, size, symbols, problem);
     free(bytes);
     return parsed;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/files.h"
 #include "harness/base/hash.h"
+#include "harness/base/pinned.h"
 
 enum { MAX_HEADER_SIZE = 64 << 20 };
 
@@ -42,7 +42,7 @@ uint64_t hash_own_headers(uint64_t hash, char *preprocessed)
     for (char *line; (line = strsep(&preprocessed, "\n"));) {
         const char *path = entered_header(line);
         size_t size;
-        uint8_t *bytes = path ? file_read(path, MAX_HEADER_SIZE, &size, &(problem_t){0}) : NULL;
+        uint8_t *bytes = path ? pinned_read(path, MAX_HEADER_SIZE, &size, &(problem_t){0}) : NULL;
         if (bytes)
             hash = hash_more(hash, bytes, size);
         free(bytes);

@@ -9,6 +9,7 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "harness/base/process.h"
 #include "harness/targets/scroll/headers.h"
 
@@ -142,12 +143,48 @@ static bool compile(const plugin_t *plugin, const sources_t *sources, problem_t 
                plugin->name, compiler());
 }
 
+/* Pinned under its command line, since the compiler reads the files as they are now. */
+static char *preprocess(const sources_t *sources, problem_t *problem)
+{
+    json_t *words = compiler_words(sources, "-E");
+    char *name = text_new("%s", "preprocessed");
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        char *longer = text_new("%s\n%s", name, json_string_value(json_array_get(words, i)));
+        free(name);
+        name = longer;
+    }
+    char *text = (char *)pinned_recall(name, &(size_t){0});
+    if (!text)
+        text = run_tool(json_incref(words), "", &(bool){false}, problem);
+    if (text)
+        pinned_keep(name, text, strlen(text));
+    json_decref(words);
+    free(name);
+    return text;
+}
+
+/* A worker finds the library gone if there is no cache, or if `make clean` has emptied it. */
+static bool provide_library(const plugin_t *plugin, const sources_t *sources, problem_t *problem)
+{
+    const char *name = basename(plugin->library);
+    size_t size;
+    uint8_t *bytes = pinned_recall(name, &size);
+    if (!file_exists(plugin->library))
+        (void)(bytes ? file_write(plugin->library, bytes, size, problem)
+                     : compile(plugin, sources, problem));
+    if (!bytes && !problem_is_set(problem))
+        bytes = file_read(plugin->library, MAX_FILE_SIZE, &size, problem);
+    if (bytes)
+        pinned_keep(name, bytes, size);
+    free(bytes);
+    return !problem_is_set(problem);
+}
+
 /* The preprocessor's output covers every header, named or not. Gives the library's key in the
  * cache. */
 static uint64_t hash_build(plugin_t *plugin, const sources_t *sources, problem_t *problem)
 {
-    bool succeeded;
-    char *text = run_tool(compiler_words(sources, "-E"), "", &succeeded, problem);
+    char *text = preprocess(sources, problem);
     char *all = text_new("%s %s %s %s", compiler(), build_flags, probe_source, text ? text : "");
     uint64_t hash = hash_bytes(all, strlen(all));
     plugin->hash = hash_own_headers(plugin->hash, text);
@@ -175,7 +212,7 @@ static bool name_library(plugin_t *plugin, uint64_t key, problem_t *problem)
 static bool read_source(plugin_t *plugin, const char *path, bool is_alone, problem_t *problem)
 {
     size_t size;
-    uint8_t *bytes = file_read(path, MAX_FILE_SIZE, &size, problem);
+    uint8_t *bytes = pinned_read(path, MAX_FILE_SIZE, &size, problem);
     if (!bytes)
         return false;
     plugin->hash = hash_more(plugin->hash, bytes, size);
@@ -205,7 +242,7 @@ bool plugin_open(plugin_t *plugin, const sources_t *sources, problem_t *problem)
         return true;
     uint64_t key = hash_build(plugin, sources, problem);
     return !problem_is_set(problem) && name_library(plugin, key, problem) &&
-           (file_exists(plugin->library) || compile(plugin, sources, problem));
+           provide_library(plugin, sources, problem);
 }
 
 void plugin_close(plugin_t *plugin)

@@ -1,0 +1,18 @@
+/* Whether a search that found no bug says anything. */
+#ifndef HARNESS_CAMPAIGN_DOUBT_H
+#define HARNESS_CAMPAIGN_DOUBT_H
+
+#include "harness/campaign/keeper.h"
+
+/* Of the searches on the present build. */
+typedef struct {
+    uint64_t runs, doubtful_runs;
+    const char *commonest; /* the doubt of most of those runs; lasts as long as the store */
+    char caution[512];     /* why finding no bug means nothing, as a clause; or empty */
+} doubts_t;
+
+doubts_t search_doubts(const keeper_t *keeper);
+/* Every command asks this before it calls a search with no bug clean. */
+bool search_is_conclusive(const keeper_t *keeper, problem_t *problem);
+
+#endif
