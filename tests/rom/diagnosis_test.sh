@@ -4,6 +4,7 @@
 source "$SOURCE_DIR/tests/lib.sh"
 
 # fuzz_fault NAME STATUS OPTION...: leaves the result in NAME.json and its bugs' ids in NAME.bugs.
+# These games show only their backdrop, with the display off, so with no bug the status is 2.
 fuzz_fault() {
     local name=$1 status=$2
     shift 2
@@ -20,7 +21,7 @@ replay_bug() {
     expect_json stdout '.reproduced and .hashes_match'
 }
 
-fuzz_fault NO_FAULT 0 --runs 20
+fuzz_fault NO_FAULT 2 --runs 20
 expect_json NO_FAULT.json '.findings == []'
 
 fuzz_fault SIGNATURE 1 --runs 100
@@ -44,14 +45,14 @@ expect_json WILD_CALL.json 'any(.findings[]; .causes[0] == "ram:C400" and .sympt
 fuzz_fault SAVED_GAME 1 --runs 10
 expect_json SAVED_GAME.bugs '. == ["cartridge-ram:0010"]'
 
-fuzz_fault ENTROPY 0 --runs 20
+fuzz_fault ENTROPY 2 --runs 20
 expect_json ENTROPY.json '[.findings[] | [.id, .symptom]] | sort
     == [["ram:C500", "random"], ["refresh-seed", "random"]]'
 
-fuzz_fault RANDOM_SQUARE 0 --runs 12
+fuzz_fault RANDOM_SQUARE 2 --runs 12
 expect_json RANDOM_SQUARE.json 'any(.findings[]; .id == "ram:C500" and .symptom == "random")'
 
-fuzz_fault LATE_START 0 --runs 30
+fuzz_fault LATE_START 2 --runs 30
 expect_json LATE_START.json '[.findings[].id] == ["ram:C600"]'
 
 fuzz_fault DEEP_MENU 1 --runs 3000 --until ram:C601

@@ -23,20 +23,6 @@ pause_button:
 
 start:
         call plain_video
-        ld hl,display_blink     ; a game that never turns its display on is not called clean
-        ld c,PORT_CONTROL
-        outi
-        outi
-        xor a
-        out (PORT_DATA),a
-        outi
-        outi
-        IF ! DEFINED LATE_START ; which has its own wait
-        call next_frame
-        call next_frame
-        outi
-        outi
-        ENDIF
 
 ; A warm start, taken only if four bytes spell a word.
         IF DEFINED SIGNATURE
@@ -150,8 +136,6 @@ think:
 dawdle:
         call next_frame
         djnz dawdle
-        outi
-        outi
         ld a,%111111
         call show_colour
 count_frames:
@@ -196,7 +180,6 @@ await_release:
 
         include "plain.asm"
 
-display_blink:  dw $C000,$81C0,$8180
 word:           db "WARM"
 sdsc_name:      db "Fault",0
 
