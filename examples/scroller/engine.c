@@ -2,10 +2,26 @@
    columns wide; the STf redraws its screen. Try it with: twinbeam fuzz engine.c */
 #include <twinbeam/scroller.h>
 
+#ifndef MARGIN
+#define MARGIN 1 /* columns of 16 pixels on each side of the 21 that can be visible */
+#endif
+#ifndef GUARD
+#define GUARD 16 /* pixels by which a sprite may overhang the play area */
+#endif
+
+/* With -D STATUS_BAR the last 16 lines stand still, and the STf scrolls four pixels at a time. */
+#ifdef STATUS_BAR
+#define SETTINGS "play-area=320x184 stf-step=4x1"
+enum { HEIGHT = 184, STF_STEP = 4 };
+#else
+#define SETTINGS ""
+enum { HEIGHT = TWINBEAM_HEIGHT, STF_STEP = 1 };
+#endif
+
 enum {
-    STRIDE = 23, /* columns of 16 pixels in a line of the strip: 21 visible and two margins */
-    GUARD = 16,  /* a sprite may overhang the screen by as much as a margin holds */
     SCREEN_COLUMNS = TWINBEAM_WIDTH / 16,
+    STRIDE = SCREEN_COLUMNS + 1 + 2 * MARGIN, /* columns in a line of the strip */
+    BAR_CELLS = (TWINBEAM_HEIGHT - HEIGHT) * SCREEN_COLUMNS,
 };
 
 /* Columns and lines; right and bottom are one past the end. */
@@ -37,7 +53,7 @@ static int is_shown(const twinbeam_frame_t *frame, const twinbeam_sprite_t *spri
 {
     int x = sprite->x - frame->camera_x, y = sprite->y - frame->camera_y;
     return x >= -GUARD && x + sprite->image->width <= TWINBEAM_WIDTH + GUARD && y >= -GUARD &&
-           y + sprite->image->height <= TWINBEAM_HEIGHT + GUARD;
+           y + sprite->image->height <= HEIGHT + GUARD;
 }
 
 /* The 16 pixels that start `shift` pixels into the left one of two words. */
@@ -104,11 +120,28 @@ static void show(twinbeam_st_t *st, const twinbeam_group_t *first)
     st->write(st, TWINBEAM_NOW, TWINBEAM_BASE_LOW, (uint8_t)address);
 }
 
+static void draw_bar(twinbeam_group_t *cells, const twinbeam_frame_t *frame)
+{
+    for (int i = 0; i < BAR_CELLS; i++) /* a gauge of how many sprites live */
+        cells[i] = (twinbeam_group_t){{i % SCREEN_COLUMNS < frame->sprite_count ? 0xFFFF : 0}};
+}
+
+/* Before the bar's first line, the STe leaves the strip for the start of the engine's RAM. */
+static void split_for_bar(twinbeam_st_t *st, const twinbeam_frame_t *frame)
+{
+    draw_bar((void *)(st->ram + st->ram_start), frame);
+    for (int i = 0; i < 3; i++)
+        st->write(st, HEIGHT, TWINBEAM_COUNTER_HIGH + 2 * i,
+                  (uint8_t)(st->ram_start >> (16 - 8 * i)));
+    st->write(st, HEIGHT, TWINBEAM_HSCROLL, 0);
+    st->write(st, HEIGHT, TWINBEAM_LINEWIDTH, 0);
+}
+
 static void frame_ste(twinbeam_st_t *st, const twinbeam_frame_t *frame)
 {
     strip_t *strip = &strips[frame->number & 1];
     int column = frame->camera_x >> 4, fine = frame->camera_x & 15, y = frame->camera_y;
-    area_t window = {column - 1, y - GUARD, column - 1 + STRIDE, y + TWINBEAM_HEIGHT + GUARD};
+    area_t window = {column - MARGIN, y - GUARD, column - MARGIN + STRIDE, y + HEIGHT + GUARD};
     move_window(strip, st->level, window);
 
     while (strip->sprite_count > 0) {
@@ -133,15 +166,17 @@ static void frame_ste(twinbeam_st_t *st, const twinbeam_frame_t *frame)
     show(st, strip->cells + (int16_t)y * STRIDE + column);
     st->write(st, TWINBEAM_VBL, TWINBEAM_HSCROLL, (uint8_t)fine);
     st->write(st, TWINBEAM_VBL, TWINBEAM_LINEWIDTH, (STRIDE - SCREEN_COLUMNS - (fine > 0)) * 4);
+    if (BAR_CELLS > 0)
+        split_for_bar(st, frame);
 }
 
 static void frame_stf(twinbeam_st_t *st, const twinbeam_frame_t *frame)
 {
     twinbeam_group_t *screen = (void *)(st->ram + st->ram_start + (frame->number & 1 ? 32000 : 0));
-    int column = frame->camera_x >> 4, fine = frame->camera_x & 15;
+    int camera_x = frame->camera_x & -STF_STEP, column = camera_x >> 4, fine = camera_x & 15;
     for (int x = 0; x < SCREEN_COLUMNS; x++) {
         twinbeam_group_t *cell = screen + x;
-        for (int y = frame->camera_y, end = y + TWINBEAM_HEIGHT; y < end;) {
+        for (int y = frame->camera_y, end = y + HEIGHT; y < end;) {
             const twinbeam_group_t *left = twinbeam_tile(st->level, column + x, y >> 4)->line;
             const twinbeam_group_t *right = twinbeam_tile(st->level, column + x + 1, y >> 4)->line;
             do {
@@ -155,9 +190,10 @@ static void frame_stf(twinbeam_st_t *st, const twinbeam_frame_t *frame)
     for (int i = 0; i < frame->sprite_count; i++) {
         const twinbeam_sprite_t *sprite = &frame->sprites[i];
         if (is_shown(frame, sprite))
-            draw(screen, SCREEN_COLUMNS, (area_t){0, 0, SCREEN_COLUMNS, TWINBEAM_HEIGHT},
-                 sprite->image, sprite->x - frame->camera_x, sprite->y - frame->camera_y);
+            draw(screen, SCREEN_COLUMNS, (area_t){0, 0, SCREEN_COLUMNS, HEIGHT}, sprite->image,
+                 sprite->x - camera_x, sprite->y - frame->camera_y);
     }
+    draw_bar(screen + HEIGHT * SCREEN_COLUMNS, frame);
     show(st, screen);
 }
 
@@ -165,7 +201,7 @@ static void start(twinbeam_st_t *st)
 {
     int lines = st->level->rows * 16 + 2 * GUARD + 1;
     twinbeam_group_t *memory = (void *)(st->ram + st->ram_start);
-    strips[0] = (strip_t){.cells = memory + (GUARD + 1) * STRIDE};
+    strips[0] = (strip_t){.cells = memory + BAR_CELLS + (GUARD + 1) * STRIDE};
     strips[1] = (strip_t){.cells = strips[0].cells + (int16_t)lines * STRIDE + st->level->columns};
 }
 
@@ -177,6 +213,7 @@ static void run_frame(twinbeam_st_t *st, const twinbeam_frame_t *frame)
 const twinbeam_scroller_t twinbeam_scroller = {
     .version = TWINBEAM_SCROLLER_VERSION,
     .guard = GUARD,
+    .settings = SETTINGS,
     .start = start,
     .frame = run_frame,
 };

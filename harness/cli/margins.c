@@ -1,7 +1,7 @@
 /* twinbeam margins */
 #include "harness/targets/scroll/margins.h"
 #include "harness/base/document.h"
-#include "harness/cli/command.h"
+#include "harness/cli/margins_own.h"
 
 enum { DEFAULT_RUNS = 10000, GUARD_STEP = 16 };
 
@@ -28,7 +28,7 @@ static json_t *margins_table(const margin_search_t *search)
     const rules_t *rules = scroll_rules(search->target);
     json_t *rows = json_pack("[o]", row_for(search, TWINBEAM_NO_GUARD));
     for (int guard = MAX(rules->largest.x, rules->largest.y) - 1; guard >= 0; guard--)
-        if (guard % GUARD_STEP == 0 || guard == rules->guard)
+        if (guard % GUARD_STEP == 0 || guard == rules->machines[TWINBEAM_STE].guard[TWINBEAM_LEFT])
             json_array_append_new(rows, row_for(search, guard));
     return rows;
 }
@@ -59,48 +59,67 @@ static void print_result(const json_t *result, const design_t *design)
         puts(json_is_null(guard) ? "no guard is enough." : "no guard is needed.");
 }
 
-static status_t run(invocation_t *invocation)
+static status_t margins_of_bundled(fields_t *options, const margin_search_t *search)
 {
-    fields_t *options = &invocation->options;
-    margin_search_t search = {.seed = field_number(options, "seed", 0, INT64_MAX, 1)};
-    search.runs = field_int(options, "runs", 1, INT32_MAX, DEFAULT_RUNS);
-    search.target = problem_is_set(invocation->problem) ? NULL : invocation_target(invocation);
-    if (!search.target)
+    static const char *const only_for_own[] = {"vary-guard", "vary-margin", "values", "out"};
+    for (size_t i = 0; i < COUNT_OF(only_for_own); i++)
+        if (field_value(options, only_for_own[i]))
+            field_refuse(options, only_for_own[i], "is for your own engine; leave it out");
+    if (problem_is_set(options->problem))
         return STATUS_TROUBLE;
-    if (search.target->kind != &scroll_kind || scroll_ready(search.target)->bench.plugin.name) {
-        problem_set(invocation->problem,
-                    "%s: its geometry cannot be varied; give scroll-fixed, with your engine's "
-                    "design as options",
-                    invocation->operands[0]);
-        target_close(search.target);
-        return STATUS_TROUBLE;
-    }
     json_t *result = result_new();
-    json_object_set_new(result, "runs", json_integer((json_int_t)search.runs));
-    json_object_set_new(result, "margins", margins_table(&search));
+    json_object_set_new(result, "runs", json_integer((json_int_t)search->runs));
+    json_object_set_new(result, "margins", margins_table(search));
     int guard;
-    bool has_guard = find_mildest_guard(&search, &guard);
+    bool has_guard = find_mildest_guard(search, &guard);
     json_object_set_new(result, "guard", has_guard ? guard_to_json(guard) : json_null());
     if (field_flag(options, "json", false))
         document_print(result);
     else
-        print_result(result, &scroll_ready(search.target)->bench.design);
+        print_result(result, &scroll_ready(search->target)->bench.design);
     json_decref(result);
-    target_close(search.target);
     return STATUS_CLEAN;
+}
+
+static status_t run(invocation_t *invocation)
+{
+    fields_t *options = &invocation->options;
+    uint64_t seed = field_number(options, "seed", 0, INT64_MAX, 1);
+    uint64_t runs = field_int(options, "runs", 1, INT32_MAX, 0);
+    target_t *target = problem_is_set(invocation->problem) ? NULL : invocation_target(invocation);
+    if (!target)
+        return STATUS_TROUBLE;
+    status_t status = STATUS_TROUBLE;
+    if (target->kind != &scroll_kind)
+        problem_set(invocation->problem,
+                    "%s: has no margins to vary; give a scroller's sources, or scroll-fixed",
+                    invocation->operands[0]);
+    else if (((const scroll_t *)target->state)->bench.plugin.name)
+        status = margins_of_own_engine(invocation, target, seed, runs ? runs : target->gate_runs);
+    else
+        status = margins_of_bundled(options,
+                                    &(margin_search_t){target, seed, runs ? runs : DEFAULT_RUNS});
+    target_close(target);
+    return status;
 }
 
 const command_t margins_command = {
     .name = "margins",
-    .operands = "scroll-ghost|scroll-fixed",
+    .operands = "SCROLLER...",
     .min_operands = 1,
-    .max_operands = 1,
-    .summary = "Find the smallest guard and margins at which a scroller's design is clean",
-    .example = "twinbeam margins scroll-ghost --speed 4 --buffers 2 --runs 1000",
+    .max_operands = ANY_NUMBER,
+    .summary = "Find the cheapest guard or margin at which a scroller is clean",
+    .example = "twinbeam margins engine.c --vary-guard GUARD",
     .options =
         (const option_t[]){
-            {"runs", OPTION_NUMBER, "N", "plays that a geometry must pass (default: 10000)"},
+            {"vary-guard", OPTION_TEXT, "NAME",
+             "your guard's macro; or guard, ste-guard or stf-guard"},
+            {"vary-margin", OPTION_TEXT, "NAME", "your margin's macro"},
+            {"values", OPTION_TEXT, "LOW-HIGH/STEP", "to try (default: every guard; margins 0-64)"},
+            {"runs", OPTION_NUMBER, "N",
+             "plays that a value must pass (default: 1200; bundled 10000)"},
             {"seed", OPTION_NUMBER, "N", "of those plays (default: 1)"},
+            {"out", OPTION_FILE, "DIR", "for the case that fails (twinbeam-out/TARGET.margins)"},
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

@@ -12,7 +12,7 @@
 
 #include <stdint.h>
 
-#define TWINBEAM_SCROLLER_VERSION 1
+#define TWINBEAM_SCROLLER_VERSION 2
 
 enum {
     TWINBEAM_WIDTH = 320,
@@ -23,6 +23,7 @@ enum {
 };
 
 enum { TWINBEAM_STF, TWINBEAM_STE };
+enum { TWINBEAM_LEFT, TWINBEAM_RIGHT, TWINBEAM_TOP, TWINBEAM_BOTTOM };
 
 /* Video registers, one byte each. The STf ignores writes to those marked STe, and to the counter.
  */
@@ -37,6 +38,28 @@ enum {
     TWINBEAM_PALETTE = 0xFF8240,             /* 16 words, high byte first */
     TWINBEAM_HSCROLL_NO_PREFETCH = 0xFF8264, /* STe */
     TWINBEAM_HSCROLL = 0xFF8265,             /* STe: unless 0, each line fetches 8 bytes more */
+};
+
+/* The blitter, for an engine that declares "blitter=ste". It reads and writes ST RAM. Write these
+   with write_word(), or the last four also with write() and TWINBEAM_NOW. A blit is over when the
+   write that starts it returns. */
+enum {
+    TWINBEAM_BLIT_HALFTONE = 0xFF8A00, /* 16 words */
+    TWINBEAM_BLIT_SOURCE_X_STEP = 0xFF8A20,
+    TWINBEAM_BLIT_SOURCE_Y_STEP = 0xFF8A22,
+    TWINBEAM_BLIT_SOURCE = 0xFF8A24, /* two words */
+    TWINBEAM_BLIT_FIRST_MASK = 0xFF8A28,
+    TWINBEAM_BLIT_MIDDLE_MASK = 0xFF8A2A,
+    TWINBEAM_BLIT_LAST_MASK = 0xFF8A2C,
+    TWINBEAM_BLIT_DESTINATION_X_STEP = 0xFF8A2E,
+    TWINBEAM_BLIT_DESTINATION_Y_STEP = 0xFF8A30,
+    TWINBEAM_BLIT_DESTINATION = 0xFF8A32, /* two words */
+    TWINBEAM_BLIT_WORDS = 0xFF8A36,
+    TWINBEAM_BLIT_LINES = 0xFF8A38,
+    TWINBEAM_BLIT_SELECT = 0xFF8A3A,
+    TWINBEAM_BLIT_OPERATION = 0xFF8A3B,
+    TWINBEAM_BLIT_CONTROL = 0xFF8A3C, /* $80 starts it */
+    TWINBEAM_BLIT_SKEW = 0xFF8A3D,
 };
 
 /* When a register write lands. A line number, 0 to 199, means just before that line. */
@@ -86,7 +109,7 @@ typedef struct {
 
 typedef struct {
     int32_t number;             /* from 1 */
-    int16_t camera_x, camera_y; /* the world position of the screen's top left pixel */
+    int16_t camera_x, camera_y; /* the world position of the play area's top left pixel */
     int16_t sprite_count, edit_count;
     const twinbeam_sprite_t *sprites; /* every living sprite, back to front */
     const twinbeam_edit_t *edits;     /* the tiles that changed since the last frame */
@@ -102,21 +125,34 @@ struct twinbeam_st {
     /* A write for the VBL or a line is made once, in the coming picture. */
     void (*write)(twinbeam_st_t *st, int when, uint32_t address, uint8_t value);
     uint8_t (*read)(twinbeam_st_t *st, uint32_t address);
+
+    /* Since version 2. A word goes to an even address, and lands now. */
+    void (*write_word)(twinbeam_st_t *st, uint32_t address, uint16_t value);
+    uint16_t (*read_word)(twinbeam_st_t *st, uint32_t address);
+    /* This machine's guard at TWINBEAM_LEFT and the other edges, as declared or as an option
+       overrides it. An engine that goes by this can have its guard varied without a rebuild. */
+    int32_t guard[4];
 };
 
 typedef struct {
     int32_t version; /* TWINBEAM_SCROLLER_VERSION */
-    /* The engine hides each sprite that overhangs an edge of the screen by more than this many
-       pixels, and shows all others. With TWINBEAM_NO_GUARD it shows every part that is on screen.
-     */
+    /* The engine hides each sprite that overhangs an edge of the play area by more than this many
+       pixels, and shows all others. With TWINBEAM_NO_GUARD it shows every part that is inside. */
     int32_t guard;
-    /* The play that the engine is made for, such as "speed=4 sprite-width=16". May be null. */
+    /* What the engine is, and the play that it is made for, such as
+       "play-area=320x184 stf-step=4x1 speed=4 sprite-size=16x16". May be null. */
     const char *settings;
     uint32_t state_size;
     /* Called once, before the first frame. May be null. */
     void (*start)(twinbeam_st_t *st);
-    /* Draws a frame and sets the registers. The next picture must show it. */
+    /* Draws a frame and sets the registers. The next picture must show it, unless the settings
+       declare a lag or a lower rate. */
     void (*frame)(twinbeam_st_t *st, const twinbeam_frame_t *frame);
+
+    /* Since version 2, and may be null. Gives the game's own tiles, map, images or palette, which
+       are copied and played with. Any of the four that is null is made up; a map needs its tiles.
+       It is called in a process of its own, so `start` cannot rely on its having run. */
+    const twinbeam_level_t *(*own_level)(void);
 } twinbeam_scroller_t;
 
 extern const twinbeam_scroller_t twinbeam_scroller;

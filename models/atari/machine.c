@@ -18,14 +18,53 @@ static bool is_modelled(const st_write_t *write)
            !(write->address == SYNC && write->value & EXTERNAL_SYNC);
 }
 
+static void refuse(st_machine_t *machine, refusal_t why, st_write_t write)
+{
+    if (machine->refused)
+        return;
+    machine->refused = why;
+    machine->refused_write = write;
+}
+
+/* Whether an access goes to the blitter. It is refused if the machine has none. */
+static bool reaches_blitter(st_machine_t *machine, uint32_t address, uint8_t value)
+{
+    if (address < BLITTER_HALFTONE || address >= BLITTER_END)
+        return false;
+    if (!machine->has_blitter)
+        refuse(machine, REFUSED_NO_BLITTER, (st_write_t){TWINBEAM_NOW, address, value});
+    return machine->has_blitter;
+}
+
+static void blit_past_ram(void *machine, uint32_t address, uint16_t value)
+{
+    refuse(machine, REFUSED_BLIT_PAST_RAM, (st_write_t){TWINBEAM_NOW, address, (uint8_t)value});
+}
+
+static void finish_blit(st_machine_t *machine)
+{
+    const blitter_memory_t memory = {.ram = machine->st.ram,
+                                     .ram_size = ST_RAM_SIZE,
+                                     .write = blit_past_ram,
+                                     .context = machine};
+    if (blitter_busy(&machine->blitter) && machine->blitter_accesses < ST_MAX_BLITTER_ACCESSES)
+        machine->blitter_accesses += blitter_run(
+            &machine->blitter, &memory, ST_MAX_BLITTER_ACCESSES - machine->blitter_accesses);
+    if (blitter_busy(&machine->blitter))
+        refuse(machine, REFUSED_ENDLESS_BLIT, (st_write_t){TWINBEAM_NOW, BLITTER_CONTROL, 0});
+}
+
 static void write_register(twinbeam_st_t *st, int when, uint32_t address, uint8_t value)
 {
     st_machine_t *machine = (st_machine_t *)st;
     st_write_t write = {when, address & ADDRESS_LINES, value};
-    if (!is_modelled(&write) || machine->write_count == ST_MAX_WRITES) {
-        if (!machine->refused)
-            machine->refused_write = write;
-        machine->refused = true;
+    if (when == TWINBEAM_NOW && reaches_blitter(machine, write.address, value)) {
+        blitter_write_byte(&machine->blitter, write.address, value);
+        finish_blit(machine);
+    } else if (!is_modelled(&write)) {
+        refuse(machine, REFUSED_WRITE, write);
+    } else if (machine->write_count == ST_MAX_WRITES) {
+        refuse(machine, REFUSED_TOO_MANY, write);
     } else if (when == TWINBEAM_NOW) {
         shifter_write(&machine->shifter, write.address, value);
     } else {
@@ -36,9 +75,34 @@ static void write_register(twinbeam_st_t *st, int when, uint32_t address, uint8_
     }
 }
 
+static void write_word(twinbeam_st_t *st, uint32_t address, uint16_t value)
+{
+    st_machine_t *machine = (st_machine_t *)st;
+    address &= ADDRESS_LINES;
+    if (address & 1) {
+        refuse(machine, REFUSED_WRITE, (st_write_t){TWINBEAM_NOW, address, (uint8_t)value});
+    } else if (reaches_blitter(machine, address, (uint8_t)value)) {
+        blitter_write_word(&machine->blitter, address, value);
+        finish_blit(machine);
+    } else {
+        write_register(st, TWINBEAM_NOW, address, (uint8_t)(value >> 8));
+        write_register(st, TWINBEAM_NOW, address + 1, (uint8_t)value);
+    }
+}
+
+/* A read from a blitter that is not there gives $FF, so that an engine can look for one. */
 static uint8_t read_register(twinbeam_st_t *st, uint32_t address)
 {
-    return shifter_read(&((st_machine_t *)st)->shifter, address & ADDRESS_LINES);
+    const st_machine_t *machine = (st_machine_t *)st;
+    address &= ADDRESS_LINES;
+    if (machine->has_blitter && address >= BLITTER_HALFTONE && address < BLITTER_END)
+        return blitter_read_byte(&machine->blitter, address);
+    return shifter_read(&machine->shifter, address);
+}
+
+static uint16_t read_word(twinbeam_st_t *st, uint32_t address)
+{
+    return (uint16_t)(read_register(st, address) << 8 | read_register(st, address + 1));
 }
 
 void st_machine_start(st_machine_t *machine, int type, uint8_t *ram, const twinbeam_level_t *level,
@@ -50,11 +114,16 @@ void st_machine_start(st_machine_t *machine, int type, uint8_t *ram, const twinb
                                   .level = level,
                                   .state = state,
                                   .write = write_register,
-                                  .read = read_register};
+                                  .read = read_register,
+                                  .write_word = write_word,
+                                  .read_word = read_word};
     machine->shifter = (shifter_t){.is_ste = type == TWINBEAM_STE};
-    machine->refused = false;
+    machine->has_blitter = false;
+    machine->blitter = (blitter_t){0};
+    machine->write_count = 0;
+    machine->refused = REFUSED_NOTHING;
     for (int i = 0; i < ST_COLOURS; i++)
-        machine->shifter.palette[i] = level->palette[i];
+        write_word(&machine->st, TWINBEAM_PALETTE + 2 * i, level->palette[i]);
 }
 
 static void display(st_machine_t *machine)
@@ -72,6 +141,7 @@ void st_machine_run_frame(st_machine_t *machine, const twinbeam_scroller_t *engi
                           const twinbeam_frame_t *frame)
 {
     machine->write_count = 0;
+    machine->blitter_accesses = 0;
     if (frame->number == 1 && engine->start)
         engine->start(&machine->st);
     engine->frame(&machine->st, frame);

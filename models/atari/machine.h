@@ -1,10 +1,24 @@
-/* An ST as a scroll engine sees it: RAM, and a shifter whose writes can be timed to a line. */
+/* An ST as a scroll engine sees it: RAM, a shifter whose writes can be timed to a line, and
+   perhaps a blitter. */
 #ifndef MODELS_ATARI_MACHINE_H
 #define MODELS_ATARI_MACHINE_H
 
+#include "models/atari/blitter.h"
 #include "models/atari/shifter.h"
 
-enum { ST_MAX_WRITES = 8192 };
+enum {
+    ST_MAX_WRITES = 8192,
+    ST_MAX_BLITTER_ACCESSES = 20000000, /* in a frame; the chip would need ten seconds */
+};
+
+typedef enum {
+    REFUSED_NOTHING,
+    REFUSED_WRITE,      /* to no register, out of low resolution or internal sync, for no line */
+    REFUSED_TOO_MANY,   /* timed writes */
+    REFUSED_NO_BLITTER, /* on a real machine, a bus error */
+    REFUSED_BLIT_PAST_RAM,
+    REFUSED_ENDLESS_BLIT,
+} refusal_t;
 
 typedef struct {
     int when; /* TWINBEAM_VBL, or a line */
@@ -15,9 +29,11 @@ typedef struct {
 typedef struct {
     twinbeam_st_t st; /* first, so that the engine's calls find the rest */
     shifter_t shifter;
-    /* The first write that is to no video register, leaves low resolution or internal sync, is for
-       no line or is one too many. It was not made. */
-    bool refused;
+    bool has_blitter; /* false after st_machine_start() */
+    blitter_t blitter;
+    uint32_t blitter_accesses; /* in this frame */
+    /* The first access that could not be honoured. It was not made. */
+    refusal_t refused;
     st_write_t refused_write;
 
     shifter_line_t lines[TWINBEAM_HEIGHT];

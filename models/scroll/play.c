@@ -2,11 +2,6 @@
 
 #include "models/common/util.h"
 
-point_t rules_camera_limit(const rules_t *rules)
-{
-    return (point_t){rules->columns * 16 - TWINBEAM_WIDTH, rules->rows * 16 - TWINBEAM_HEIGHT};
-}
-
 static int within(int value, int low, int high)
 {
     return CLAMP(value, low, high);
@@ -30,6 +25,11 @@ static actor_t normal_actor(actor_t actor, int frame_count, const rules_t *rules
     actor.width = within(actor.width, rules->smallest.x, rules->largest.x);
     actor.height = within(actor.height, rules->smallest.y, rules->largest.y);
     actor.look &= LOOK_COUNT - 1;
+    if (rules->art->image_count) {
+        actor.look %= rules->art->image_count;
+        actor.width = rules->art->images[actor.look].width;
+        actor.height = rules->art->images[actor.look].height;
+    }
     actor.x = within(actor.x, -SPRITE_RANGE, rules->columns * 16 + SPRITE_RANGE);
     actor.y = within(actor.y, -SPRITE_RANGE, rules->rows * 16 + SPRITE_RANGE);
     actor.dx = within(actor.dx, -SPRITE_MAX_SPEED, SPRITE_MAX_SPEED);
@@ -74,12 +74,12 @@ static void normalise_edits(play_t *play, const rules_t *rules)
         insert_edit(play, (edit_t){.frame = within(edit->frame, 1, play->frame_count),
                                    .column = within(edit->column, 0, rules->columns - 1),
                                    .row = within(edit->row, 0, rules->rows - 1),
-                                   .tile = within(edit->tile, 0, TEXTURED_TILES - 1)});
+                                   .tile = within(edit->tile, 0, rules_tile_count(rules) - 1)});
 }
 
 void play_normalise(play_t *play, const rules_t *rules)
 {
-    play->level &= UINT16_MAX;
+    play->level = rules->art->columns ? OWN_LEVEL : play->level & UINT16_MAX;
     play->ram &= UINT16_MAX;
     play->frame_count = within(play->frame_count, 1, PLAY_MAX_FRAMES);
     normalise_camera(play, rules);
@@ -98,32 +98,15 @@ int actor_steps(const actor_t *actor, int frame)
 
 point_t play_actor_at(const play_t *play, const rules_t *rules, const actor_t *actor, int frame)
 {
-    point_t camera = play->camera[frame - 1];
-    point_t room = {TWINBEAM_WIDTH - actor->width, TWINBEAM_HEIGHT - actor->height};
+    area_t window = rules_window(rules, play->camera[frame - 1]);
+    point_t corner = {window.left, window.top}, size = area_size(window);
+    point_t room = {size.x - actor->width, size.y - actor->height};
     if (actor->is_hero)
-        return (point_t){camera.x + room.x / 2, camera.y + room.y / 2};
+        return (point_t){corner.x + room.x / 2, corner.y + room.y / 2};
     int steps = actor_steps(actor, frame);
     point_t at = {actor->x + steps * actor->dx, actor->y + steps * actor->dy};
     if (!rules->enemies_stay_on_screen)
         return at;
-    return (point_t){within(at.x, camera.x, camera.x + room.x),
-                     within(at.y, camera.y, camera.y + room.y)};
-}
-
-/* By how many pixels a rectangle sticks out of the screen; 0 or less if it does not. */
-static int overhang(point_t camera, point_t position, int width, int height)
-{
-    int x = position.x - camera.x, y = position.y - camera.y;
-    int across = MAX(-x, x + width - TWINBEAM_WIDTH), down = MAX(-y, y + height - TWINBEAM_HEIGHT);
-    return MAX(across, down);
-}
-
-bool sprite_is_shown(const twinbeam_frame_t *frame, const twinbeam_sprite_t *sprite, int guard)
-{
-    point_t camera = {frame->camera_x, frame->camera_y}, at = {sprite->x, sprite->y};
-    int width = sprite->image->width, height = sprite->image->height;
-    bool on_screen = at.x + width > camera.x && at.x < camera.x + TWINBEAM_WIDTH &&
-                     at.y + height > camera.y && at.y < camera.y + TWINBEAM_HEIGHT;
-    return on_screen &&
-           (guard == TWINBEAM_NO_GUARD || overhang(camera, at, width, height) <= guard);
+    return (point_t){within(at.x, corner.x, corner.x + room.x),
+                     within(at.y, corner.y, corner.y + room.y)};
 }

@@ -1,37 +1,33 @@
 #include "models/scroll/reference.h"
 
-#include "models/scroll/play.h"
-
-static void draw_sprite(screen_t *screen, const twinbeam_image_t *image, int left, int top,
-                        const uint16_t *palette)
+static uint8_t expected_index(const view_t *view, point_t at)
 {
-    int groups = (image->width + 15) / 16;
-    for (int y = 0; y < image->height; y++)
-        for (int x = 0; x < image->width; x++) {
-            int group = y * groups + x / 16;
-            bool opaque = twinbeam_word(image->mask[group]) >> (15 - x % 16) & 1;
-            if (opaque && left + x >= 0 && left + x < TWINBEAM_WIDTH && top + y >= 0 &&
-                top + y < TWINBEAM_HEIGHT)
-                screen->pixels[top + y][left + x] =
-                    palette[planar_pixel(planar_load(&image->pixels[group]), x % 16)];
-        }
+    const twinbeam_frame_t *frame = &view->world->frame;
+    for (int i = frame->sprite_count - 1; i >= 0; i--) {
+        const twinbeam_sprite_t *sprite = &frame->sprites[i];
+        const twinbeam_image_t *image = sprite->image;
+        int x = at.x - sprite->x, y = at.y - sprite->y;
+        if (x < 0 || x >= image->width || y < 0 || y >= image->height || !view_shows(view, sprite))
+            continue;
+        int group = y * ((image->width + 15) / 16) + x / 16;
+        if (twinbeam_word(image->mask[group]) >> (15 - x % 16) & 1)
+            return planar_pixel(planar_load(&image->pixels[group]), x % 16);
+    }
+    const twinbeam_tile_t *tile = twinbeam_tile(&view->world->level, at.x >> 4, at.y >> 4);
+    return planar_pixel(planar_load(&tile->line[at.y & 15]), at.x & 15);
 }
 
-void reference_draw(screen_t *screen, const twinbeam_level_t *level, const twinbeam_frame_t *frame,
-                    int guard)
+void reference_draw(screen_t *screen, const view_t *view,
+                    const shifter_line_t lines[TWINBEAM_HEIGHT], const uint8_t *ram)
 {
-    for (int y = 0; y < TWINBEAM_HEIGHT; y++)
-        for (int x = 0; x < TWINBEAM_WIDTH; x++) {
-            point_t at = {frame->camera_x + x, frame->camera_y + y};
-            const twinbeam_tile_t *tile = twinbeam_tile(level, at.x >> 4, at.y >> 4);
+    const area_t area = view->rules->area;
+    screen_capture(screen, lines, ram);
+    for (int y = area.top; y < area.bottom; y++) {
+        uint16_t palette[ST_COLOURS];
+        view_line_palette(view, y, &lines[y], palette);
+        for (int x = area.left; x < area.right; x++)
             screen->pixels[y][x] =
-                level->palette[planar_pixel(planar_load(&tile->line[at.y & 15]), at.x & 15)];
-        }
-    for (int i = 0; i < frame->sprite_count; i++) {
-        const twinbeam_sprite_t *sprite = &frame->sprites[i];
-        if (sprite_is_shown(frame, sprite, guard))
-            draw_sprite(screen, sprite->image, sprite->x - frame->camera_x,
-                        sprite->y - frame->camera_y, level->palette);
+                palette[expected_index(view, (point_t){view->corner.x + x, view->corner.y + y})];
     }
 }
 

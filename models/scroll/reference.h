@@ -3,7 +3,7 @@
 #ifndef MODELS_SCROLL_REFERENCE_H
 #define MODELS_SCROLL_REFERENCE_H
 
-#include "models/atari/planar.h"
+#include "models/scroll/view.h"
 
 /* Palette words. */
 typedef struct {
@@ -15,8 +15,9 @@ typedef struct {
     uint32_t lines[TWINBEAM_HEIGHT];
 } errors_t;
 
-void reference_draw(screen_t *screen, const twinbeam_level_t *level, const twinbeam_frame_t *frame,
-                    int guard);
+/* The pixels and colours that the engine declares its own are taken from what it displays. */
+void reference_draw(screen_t *screen, const view_t *view,
+                    const shifter_line_t lines[TWINBEAM_HEIGHT], const uint8_t *ram);
 /* What a shifter displayed. */
 void screen_capture(screen_t *screen, const shifter_line_t lines[TWINBEAM_HEIGHT],
                     const uint8_t *ram);
@@ -27,12 +28,10 @@ bool screen_compare(const screen_t *screen, const screen_t *expected, errors_t *
 typedef struct {
     twinbeam_group_t groups[TWINBEAM_HEIGHT][SCREEN_GROUPS + 1];
     int fine_scroll;
-    const uint16_t *palette;
 } fast_reference_t;
 
-void fast_reference_draw(fast_reference_t *reference, const twinbeam_level_t *level,
-                         const twinbeam_frame_t *frame, int guard);
-bool fast_reference_compare(const fast_reference_t *reference,
+void fast_reference_draw(fast_reference_t *reference, const view_t *view);
+bool fast_reference_compare(const fast_reference_t *reference, const view_t *view,
                             const shifter_line_t lines[TWINBEAM_HEIGHT], const uint8_t *ram,
                             renderer_t renderer, errors_t *errors);
 /* Compares two machines with each other. */

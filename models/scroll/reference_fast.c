@@ -1,7 +1,6 @@
 /* The reference without pixels: it stays planar, and is compared with ST RAM where that lies. */
 #include "models/common/util.h"
 #include "models/scroll/reference.h"
-#include "models/scroll/world.h"
 
 static void draw_scenery(fast_reference_t *reference, const twinbeam_level_t *level, int column,
                          int top)
@@ -23,17 +22,16 @@ static void draw_scenery(fast_reference_t *reference, const twinbeam_level_t *le
     }
 }
 
-void fast_reference_draw(fast_reference_t *reference, const twinbeam_level_t *level,
-                         const twinbeam_frame_t *frame, int guard)
+void fast_reference_draw(fast_reference_t *reference, const view_t *view)
 {
-    reference->fine_scroll = frame->camera_x & 15;
-    reference->palette = level->palette;
-    draw_scenery(reference, level, frame->camera_x >> 4, frame->camera_y);
+    const twinbeam_frame_t *frame = &view->world->frame;
+    reference->fine_scroll = view->corner.x & 15;
+    draw_scenery(reference, &view->world->level, view->corner.x >> 4, view->corner.y);
     for (int i = 0; i < frame->sprite_count; i++) {
         const twinbeam_sprite_t *sprite = &frame->sprites[i];
-        if (sprite_is_shown(frame, sprite, guard))
+        if (view_shows(view, sprite))
             image_draw(reference->groups, SCREEN_GROUPS + 1, sprite->image,
-                       sprite->x - (frame->camera_x & ~15), sprite->y - frame->camera_y);
+                       sprite->x - (view->corner.x & ~15), sprite->y - view->corner.y);
     }
 }
 
@@ -44,29 +42,56 @@ static bool is_ordinary(const shifter_line_t *line, const uint16_t *palette)
            memcmp(line->palette, palette, sizeof line->palette) == 0;
 }
 
-static uint32_t compare_by_pixel(const fast_reference_t *reference, int y,
-                                 const shifter_line_t *line, const uint8_t *ram)
+/* Those of the groups in `doubted` that have a pixel of the wrong colour in the play area. */
+static uint32_t compare_by_pixel(const fast_reference_t *reference, area_t area, int y,
+                                 const uint16_t *palette, const shifter_line_t *line,
+                                 const uint8_t *ram, uint32_t doubted)
 {
-    uint16_t seen[TWINBEAM_WIDTH], expected[TWINBEAM_WIDTH];
-    line_capture(seen, line, ram);
-    for (int x = 0, at = reference->fine_scroll; x < TWINBEAM_WIDTH; x++, at++)
-        expected[x] =
-            reference->palette[planar_pixel(planar_load(&reference->groups[y][at >> 4]), at & 15)];
-    return line_compare(seen, expected);
+    uint32_t unlike = 0;
+    for (; doubted; doubted &= doubted - 1) {
+        int group = __builtin_ctz(doubted), left = 16 * group;
+        uint32_t address = line->address + (left - line->blank) / 16 * GROUP_BYTES;
+        planar_t seen = left < line->blank
+                            ? 0
+                            : planar_join(planar_fetch(ram, address),
+                                          planar_fetch(ram, address + GROUP_BYTES), line->dropped);
+        planar_t expected =
+            planar_join(planar_load(&reference->groups[y][group]),
+                        planar_load(&reference->groups[y][group + 1]), reference->fine_scroll);
+        for (int x = MAX(area.left - left, 0); x < MIN(area.right - left, 16); x++)
+            if (line->palette[planar_pixel(seen, x)] != palette[planar_pixel(expected, x)]) {
+                unlike |= 1u << group;
+                break;
+            }
+    }
+    return unlike;
 }
 
-bool fast_reference_compare(const fast_reference_t *reference,
+bool fast_reference_compare(const fast_reference_t *reference, const view_t *view,
                             const shifter_line_t lines[TWINBEAM_HEIGHT], const uint8_t *ram,
                             renderer_t renderer, errors_t *errors)
 {
-    /* The level's colours all differ, so in its palette equal indices mean equal colours. */
+    const area_t area = view->rules->area;
+    const uint32_t groups = (1u << (area.right + 15) / 16) - (1u << area.left / 16);
     uint32_t any = 0;
-    for (int y = 0; y < TWINBEAM_HEIGHT; y++)
-        any |= errors->lines[y] =
-            is_ordinary(&lines[y], reference->palette)
-                ? planar_compare_lines(ram + lines[y].address, lines[y].dropped,
-                                       reference->groups[y], reference->fine_scroll, renderer)
-                : compare_by_pixel(reference, y, &lines[y], ram);
+    *errors = (errors_t){0};
+    for (int y = area.top; y < area.bottom; y++) {
+        uint16_t own_palette[ST_COLOURS];
+        const uint16_t *palette = view->palette;
+        if (view->rules->raster_colours) {
+            view_line_palette(view, y, &lines[y], own_palette);
+            palette = own_palette;
+        }
+        /* In the right palette equal indices mean equal colours, though the reverse may not hold.
+         */
+        uint32_t doubted = groups;
+        if (is_ordinary(&lines[y], palette))
+            doubted &= planar_compare_lines(ram + lines[y].address, lines[y].dropped,
+                                            reference->groups[y], reference->fine_scroll, renderer);
+        if (doubted)
+            any |= errors->lines[y] =
+                compare_by_pixel(reference, area, y, palette, &lines[y], ram, doubted);
+    }
     return any != 0;
 }
 

@@ -20,6 +20,14 @@ void show_address(twinbeam_st_t *st, int when, uint32_t address)
     st->write(st, when, base ? TWINBEAM_BASE_LOW : TWINBEAM_COUNTER_LOW, (uint8_t)address);
 }
 
+bool scroller_shows(const twinbeam_st_t *st, const twinbeam_frame_t *frame,
+                    const twinbeam_sprite_t *sprite)
+{
+    const rules_t *rules = &((const scroller_t *)st->state)->rules;
+    return sprite_is_shown(rules_window(rules, frame_camera(frame)), sprite,
+                           rules->machines[st->machine].guard);
+}
+
 static void start(twinbeam_st_t *st)
 {
     scroller_t *scroller = st->state;

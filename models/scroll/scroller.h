@@ -30,11 +30,7 @@ typedef struct {
     restore_t restore; /* the order in which sprites are erased */
 } design_t;
 
-/* Columns and lines of the world; right and bottom are one past the end. */
-typedef struct {
-    int left, top, right, bottom;
-} area_t;
-
+/* Its areas are in columns and lines of the world. */
 typedef struct {
     uint32_t address;
     area_t window; /* the part of the world that the strip holds */
@@ -56,6 +52,9 @@ int design_stride(const design_t *design);
 /* The bytes, from address 0, that the engine uses on a machine. They may not fit. */
 uint32_t design_memory(const design_t *design, const rules_t *rules, int machine);
 
+/* Whether the engine draws a sprite. */
+bool scroller_shows(const twinbeam_st_t *st, const twinbeam_frame_t *frame,
+                    const twinbeam_sprite_t *sprite);
 /* The two halves of the engine. */
 uint32_t strip_size(const design_t *design, const rules_t *rules);
 void strip_frame(twinbeam_st_t *st, const twinbeam_frame_t *frame);

@@ -60,7 +60,7 @@ void software_frame(twinbeam_st_t *st, const twinbeam_frame_t *frame)
     draw_scenery(screen, st->level, (point_t){frame->camera_x, frame->camera_y});
     for (int i = 0; i < frame->sprite_count; i++) {
         const twinbeam_sprite_t *sprite = &frame->sprites[i];
-        if (sprite_is_shown(frame, sprite, scroller->rules.guard))
+        if (scroller_shows(st, frame, sprite))
             image_draw(screen, SCREEN_GROUPS, sprite->image, sprite->x - frame->camera_x,
                        sprite->y - frame->camera_y);
     }

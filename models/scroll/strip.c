@@ -184,7 +184,7 @@ void strip_frame(twinbeam_st_t *st, const twinbeam_frame_t *frame)
     erase_sprites(&job);
     redraw_edits(&job, scroller, frame);
     for (int i = 0; i < frame->sprite_count; i++)
-        if (sprite_is_shown(frame, &frame->sprites[i], scroller->rules.guard))
+        if (scroller_shows(st, frame, &frame->sprites[i]))
             draw_sprite(&job, &frame->sprites[i]);
     show(st, &job, frame);
 }

@@ -28,8 +28,12 @@ static void paint_textured_tile(twinbeam_tile_t *tile, unsigned colour, rng_t *r
     }
 }
 
-void world_init(world_t *world)
+void world_init(world_t *world, const art_t *art)
 {
+    if (art->tile_count) {
+        memcpy(world->tiles, art->tiles, art->tile_count * sizeof *art->tiles);
+        return;
+    }
     rng_t rng = rng_stream(0, STREAM_TILES);
     for (unsigned i = 0; i < TEXTURED_TILES; i++)
         paint_textured_tile(&world->tiles[i], i % (COLUMN_COLOURS + 1), &rng);
@@ -42,9 +46,16 @@ void world_init(world_t *world)
 static void make_map(uint8_t *map, int seed, const rules_t *rules)
 {
     size_t size = (size_t)rules->columns * rules->rows;
+    const art_t *art = rules->art;
+    int tiles = rules_tile_count(rules);
+    if (art->columns) {
+        memcpy(map, art->map, size);
+        return;
+    }
     if (seed == LEVEL_OF_COLUMNS) {
         for (int column = 0; column < rules->columns; column++)
-            map[column] = (uint8_t)(TEXTURED_TILES + column % COLUMN_COLOURS);
+            map[column] = (uint8_t)(art->tile_count ? column % tiles
+                                                    : TEXTURED_TILES + column % COLUMN_COLOURS);
         for (int row = 1; row < rules->rows; row++)
             memcpy(map + row * rules->columns, map, rules->columns);
         return;
@@ -55,7 +66,8 @@ static void make_map(uint8_t *map, int seed, const rules_t *rules)
     for (size_t i = 0; i < size; i++, bits >>= 8) {
         if (i % 8 == 0)
             bits = rng_next(&rng);
-        tile = bits & 0xC0 ? bits % TEXTURED_TILES : tile;
+        if (bits & 0xC0)
+            tile = (uint8_t)(art->tile_count ? rng_below(&rng, tiles) : bits % TEXTURED_TILES);
         map[i] = tile;
     }
 }
@@ -99,16 +111,22 @@ static void make_image(world_t *world, int id, const actor_t *actor)
 void world_start(world_t *world, const play_t *play, const rules_t *rules)
 {
     make_map(world->map, play->level, rules);
+    const art_t *art = rules->art;
     for (int id = 0; id < play->actor_count; id++)
-        make_image(world, id, &play->actors[id]);
-    world->level = (twinbeam_level_t){.columns = (int16_t)rules->columns,
-                                      .rows = (int16_t)rules->rows,
-                                      .map = world->map,
-                                      .tiles = world->tiles,
-                                      .images = world->images,
-                                      .tile_count = TEXTURED_TILES + COLUMN_COLOURS,
-                                      .image_count = (int16_t)play->actor_count,
-                                      .palette = palette};
+        if (art->image_count)
+            world->images[id] = art->images[play->actors[id].look % LOOK_COUNT];
+        else
+            make_image(world, id, &play->actors[id]);
+    world->level = (twinbeam_level_t){
+        .columns = (int16_t)rules->columns,
+        .rows = (int16_t)rules->rows,
+        .map = world->map,
+        .tiles = world->tiles,
+        .images = art->image_count ? art->images : world->images,
+        .tile_count =
+            (int16_t)(art->tile_count ? art->tile_count : TEXTURED_TILES + COLUMN_COLOURS),
+        .image_count = (int16_t)(art->image_count ? art->image_count : play->actor_count),
+        .palette = art->has_palette ? art->palette : palette};
     world->frame = (twinbeam_frame_t){.sprites = world->sprites, .edits = world->edits};
     world->edits_made = 0;
 }
@@ -140,8 +158,9 @@ void world_step(world_t *world, const play_t *play, const rules_t *rules, uint32
         if (!(cast >> id & 1) || frame->number < actor->first || frame->number > actor->last)
             continue;
         point_t at = play_actor_at(play, rules, actor, frame->number);
-        world->sprites[frame->sprite_count++] =
-            (twinbeam_sprite_t){(int16_t)at.x, (int16_t)at.y, (int16_t)id, &world->images[id]};
+        int image = rules->art->image_count ? actor->look % LOOK_COUNT : id;
+        world->sprites[frame->sprite_count++] = (twinbeam_sprite_t){
+            (int16_t)at.x, (int16_t)at.y, (int16_t)id, &world->level.images[image]};
     }
     make_edits(world, play);
 }

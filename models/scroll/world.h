@@ -7,7 +7,6 @@
 
 enum {
     COLUMN_COLOURS = 13, /* no stride near 21 is a multiple, so a fold changes the colour */
-    SPRITE_MAX_GROUPS = SPRITE_MAX_SIZE / 16 * SPRITE_MAX_SIZE,
     EVERY_ACTOR = (1 << TWINBEAM_MAX_SPRITES) - 1,
 };
 
@@ -20,7 +19,7 @@ typedef struct {
     twinbeam_edit_t edits[TWINBEAM_MAX_EDITS];
     int edits_made;
     uint8_t replaced[PLAY_MAX_EDITS]; /* the tile that each edit made so far took away */
-    twinbeam_image_t images[TWINBEAM_MAX_SPRITES];
+    twinbeam_image_t images[TWINBEAM_MAX_SPRITES]; /* of each actor */
     twinbeam_group_t image_pixels[TWINBEAM_MAX_SPRITES][SPRITE_MAX_GROUPS];
     uint16_t image_masks[TWINBEAM_MAX_SPRITES][SPRITE_MAX_GROUPS];
     /* There is one for every byte, so that an engine may read a little outside the map. */
@@ -29,7 +28,7 @@ typedef struct {
 } world_t;
 
 /* Paints the tiles, which all plays share. The world must be all zero. */
-void world_init(world_t *world);
+void world_init(world_t *world, const art_t *art);
 void world_start(world_t *world, const play_t *play, const rules_t *rules);
 /* Moves on to the next frame, with the actors whose bits are set in `cast`. */
 void world_step(world_t *world, const play_t *play, const rules_t *rules, uint32_t cast);

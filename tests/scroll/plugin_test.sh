@@ -52,7 +52,7 @@ expect_declaration_refused() {
         "const twinbeam_scroller_t twinbeam_scroller = {$2};" >declared.c
     expect_refusal "$1" try declared.c
 }
-expect_declaration_refused 'version 2 of twinbeam/scroller.h' '.version = 2, .frame = f'
+expect_declaration_refused 'version 3 of twinbeam/scroller.h' '.version = 3, .frame = f'
 expect_declaration_refused 'no frame function' '.version = 1'
 expect_declaration_refused 'settings.sped: unknown key' '.version = 1, .frame = f, .settings = "sped=4"'
 : >empty.c

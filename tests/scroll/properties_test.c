@@ -124,7 +124,7 @@ static bool assert_renderers_agree(scroll_t *scroll, int side)
     const side_t *own = &rig->sides[side], *other = &rig->sides[!side];
     errors_t plain, between, fast;
     scroll->bench.renderer = RENDERER_PLAIN;
-    rig->reference_frame = 0;
+    rig->referenced.world = NULL;
     bool any = rig_find_errors(rig, side, &plain);
     screen_capture(&rig->expected, other->machine->lines, other->ram);
     screen_compare(&rig->seen, &rig->expected, &between);
@@ -132,7 +132,7 @@ static bool assert_renderers_agree(scroll_t *scroll, int side)
         if (!renderer_available(each))
             continue;
         scroll->bench.renderer = each;
-        rig->reference_frame = 0;
+        rig->referenced.world = NULL;
         assert_int_equal(rig_find_errors(rig, side, &fast), any);
         assert_memory_equal(&fast, &plain, sizeof plain);
         fast_compare_displays(own->machine->lines, own->ram, other->machine->lines, other->ram,

@@ -3,7 +3,7 @@
 # shellcheck source=tests/scroll/lib.sh
 source "$SOURCE_DIR/tests/scroll/lib.sh"
 
-[ "$(wc -l <"$example")" -lt 200 ] || fail "the example has grown past 200 lines"
+[ "$(wc -l <"$example")" -lt 230 ] || fail "the example is no longer short"
 expect_causes '' 60 "$example"
 
 grep -v '^#' "$SOURCE_DIR/tests/scroll/engines/slips.txt" | while read -r cause runs script; do

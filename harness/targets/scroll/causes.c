@@ -1,6 +1,5 @@
 /* What each cause is called, what it means and what to do about it. */
-#include "harness/core/verdict.h"
-#include "harness/targets/scroll/diagnose.h"
+#include "harness/targets/scroll/causes.h"
 
 const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
     [SCROLL_FOLD] = {"buffer-fold",
@@ -9,7 +8,7 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
                      "Keep every write inside the window as it is now: clip the erasing of "
                      "sprites and the redrawing of tiles to it, and clip sprites too or hide those "
                      "that overhang by more than a margin holds. `twinbeam margins` finds what a "
-                     "geometry allows, on a bundled design."},
+                     "geometry allows."},
     [SCROLL_MISSED_EDIT] = {"missed-tile-edit",
                             "A tile that was edited still shows its old picture.",
                             "Redraw an edited tile in every buffer, and after erasing sprites: a "
@@ -46,10 +45,13 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
                               "contents at power-on, it shows something else.",
                               "Paint all that the shifter fetches before showing it, in every "
                               "buffer, and write the base before the VBL, not in it."},
-    [SCROLL_WRONG_SCROLL] = {"wrong-scroll", "A line shows good scenery from the wrong place.",
-                             "Check the registers: write the base's low byte last and before the "
-                             "VBL, make LINEWIDTH 4 less unless HSCROLL is 0, and keep an STf's "
-                             "screen at a multiple of 256."},
+    [SCROLL_WRONG_SCROLL] =
+        {"wrong-scroll",
+         "The scenery is drawn rightly, and a line shows the wrong part of it or of RAM.",
+         "Check the registers: write the base's low byte last and before the "
+         "VBL, make LINEWIDTH 4 less unless HSCROLL is 0, reload the counter on the very line "
+         "where a ring wraps, and keep an STf's "
+         "screen at a multiple of 256."},
     [SCROLL_WRONG_PALETTE] = {"wrong-palette", "Pixels have the right index and the wrong colour.",
                               "Leave the level's palette in place, or put it back before line 0."},
     [SCROLL_CHANGED] = {"changed-picture", "The picture is not what the base version shows.",
@@ -62,13 +64,14 @@ const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT] = {
     [SCROLL_HANG] = {"hang", "The engine does not finish a frame.",
                      "Look for a loop whose end this frame steps over. Do not wait for the beam: "
                      "it moves only after the frame function returns."},
-    [SCROLL_STRAY_WRITE] = {"write-outside-ram", "The engine writes outside ST RAM.",
+    [SCROLL_STRAY_WRITE] = {"write-outside-ram",
+                            "The engine, or its blitter, writes outside ST RAM.",
                             "Leave room for margins and sprites where the camera is at the level's "
                             "edge, and reach the video registers only through write()."},
-    [SCROLL_BAD_REGISTER] = {"bad-register-write",
-                             "The engine makes a register write that cannot be honoured.",
-                             "Write only $FF8200 to $FF827F, for TWINBEAM_NOW, TWINBEAM_VBL or "
-                             "lines 0 to 199, at most 8192 times a frame, and stay in low "
-                             "resolution."},
+    [SCROLL_BAD_REGISTER] =
+        {"bad-register-write", "The engine makes a register write that cannot be honoured.",
+         "Write only $FF8200 to $FF827F, for TWINBEAM_NOW, TWINBEAM_VBL or "
+         "lines 0 to 199, at most 8192 times a frame, and stay in low "
+         "resolution. Use the blitter only on a machine that is declared to have one."},
     [SCROLL_UNEXPLAINED] = {CAUSE_UNEXPLAINED, NULL, NULL},
 };

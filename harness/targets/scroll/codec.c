@@ -192,6 +192,10 @@ static actor_t read_actor(fields_t fields, const rules_t *rules, int frame_count
     actor.width = field_int(&fields, "width", least.x, most.x, most.x);
     actor.height = field_int(&fields, "height", least.y, most.y, most.y);
     actor.look = field_int(&fields, "look", 0, LOOK_COUNT - 1, LOOK_SOLID);
+    const art_t *art = rules->art;
+    if (art->image_count && actor.look >= art->image_count)
+        field_refuse(&fields, "look", "is image %d, and the engine has %d", actor.look,
+                     art->image_count);
     actor.first = field_int(&fields, "first_frame", 1, frame_count, 1);
     actor.last = field_int(&fields, "last_frame", actor.first, frame_count, frame_count);
     fields_close(&fields);
@@ -203,7 +207,7 @@ static edit_t read_edit(fields_t fields, const rules_t *rules, int frame_count)
     edit_t edit = {.frame = required_int(&fields, "frame", 1, frame_count)};
     edit.column = required_int(&fields, "column", 0, rules->columns - 1);
     edit.row = required_int(&fields, "row", 0, rules->rows - 1);
-    edit.tile = required_int(&fields, "tile", 0, TEXTURED_TILES - 1);
+    edit.tile = required_int(&fields, "tile", 0, rules_tile_count(rules) - 1);
     fields_close(&fields);
     return edit;
 }

@@ -4,6 +4,7 @@
 #include "harness/base/memory.h"
 #include "harness/targets/scroll/fold.h"
 #include "harness/targets/scroll/pictures.h"
+#include "harness/targets/scroll/places.h"
 
 static void tell_fault(const bench_t *bench, const sign_t *sign, story_t *story)
 {
@@ -19,6 +20,17 @@ static void tell_fault(const bench_t *bench, const sign_t *sign, story_t *story)
     else if (fault->kind == FAULT_PAST_RAM)
         text_format(what, sizeof what, "writes to address $%06jX, and RAM ends at $%06X",
                     (uintmax_t)fault->value, ST_RAM_SIZE - 1);
+    else if (fault->kind == FAULT_REGISTER && fault->value == REFUSED_NO_BLITTER)
+        text_format(what, sizeof what,
+                    "writes to the blitter, at $%06X, and is not declared to have one there",
+                    write->address);
+    else if (fault->kind == FAULT_REGISTER && fault->value == REFUSED_BLIT_PAST_RAM)
+        text_format(what, sizeof what, "has the blitter write to $%06X, and RAM ends at $%06X",
+                    write->address, ST_RAM_SIZE - 1);
+    else if (fault->kind == FAULT_REGISTER && fault->value == REFUSED_ENDLESS_BLIT)
+        text_format(what, sizeof what,
+                    "asks the blitter for over %d accesses; a count of 0 means 65,536",
+                    ST_MAX_BLITTER_ACCESSES);
     else if (fault->kind == FAULT_REGISTER)
         text_format(what, sizeof what, "writes $%02X to $%06X, with `when` %d", write->value,
                     write->address, write->when);
@@ -30,13 +42,16 @@ static void tell_fault(const bench_t *bench, const sign_t *sign, story_t *story)
                                                        : "never returns");
     story_say(story, STORY_WHAT, "On frame %d, as an %s, it %s.", sign->witness.frame,
               side_machine_name(sign->witness.side), what);
-    char *place = bench->plugin.name ? plugin_locate(&bench->plugin, fault->place) : NULL;
-    if (place) {
-        story_say(story, STORY_TRAIL, "The last block of code that it entered begins in %s.",
-                  place);
-        json_object_set_new(story->facts, "place", text_json(place));
-    }
-    free(place);
+    source_place_t place = locate_fault(&bench->plugin, fault);
+    if (!*place.function)
+        return;
+    char where[sizeof place];
+    text_format(where, sizeof where, "%s", place.function);
+    if (place.line)
+        text_append(where, sizeof where, " at %s:%d", place.file, place.line);
+    story_say(story, STORY_TRAIL,
+              fault->kind == FAULT_HANG ? "It is stuck in %s." : "It stops in %s.", where);
+    json_object_set_new(story->facts, "place", text_json(where));
 }
 
 /* The smallest rectangle around the pixels that differ, and how many they are. */
@@ -56,9 +71,13 @@ static int count_differences(const screen_t *a, const screen_t *b, rect_t *box)
     return count;
 }
 
+/* Leaves the machine's picture in rig->seen, and in rig->expected what it should be. */
 static bool matches_reference(rig_t *rig, int index)
 {
     const side_t *side = &rig->sides[index];
+    int machine = index % MACHINE_COUNT;
+    rig_find_errors(rig, machine, &(errors_t){0}); /* settles which sprites show */
+    reference_draw(&rig->expected, &rig->sides[machine].view, side->machine->lines, side->ram);
     screen_capture(&rig->seen, side->machine->lines, side->ram);
     return side->is_running && memcmp(&rig->seen, &rig->expected, sizeof rig->seen) == 0;
 }
@@ -66,8 +85,6 @@ static bool matches_reference(rig_t *rig, int index)
 /* Leaves the reference in rig->expected, and the wrong picture in rig->seen. */
 static void tell_who_is_wrong(rig_t *rig, int side, story_t *story)
 {
-    const world_t *world = rig->world;
-    reference_draw(&rig->expected, &world->level, &world->frame, rig->bench->rules.guard);
     bool has_base = rig->bench->base.name != NULL;
     int other = has_base ? side + MACHINE_COUNT : !side;
     bool other_is_right = matches_reference(rig, other), is_right = matches_reference(rig, side);
@@ -76,6 +93,10 @@ static void tell_who_is_wrong(rig_t *rig, int side, story_t *story)
                   "Against a picture drawn straight from the level, the new version is %s there "
                   "and the base is %s.",
                   is_right ? "right" : "wrong", other_is_right ? "right" : "wrong");
+    else if (!rig->sides[other].is_running || !rig->sides[other].is_due)
+        story_say(story, STORY_WHAT,
+                  "The %s is wrong: it differs from a picture drawn straight from the level.",
+                  side_machine_name(side));
     else if (other_is_right)
         story_say(story, STORY_WHAT,
                   "The %s is wrong: a picture drawn straight from the level agrees with the %s's.",
@@ -111,20 +132,20 @@ static void tell_picture(rig_t *rig, const play_t *play, const sign_t *sign, sto
     story_mark(story, MARK_AREA, "differing pixels", frame, box);
 }
 
-static void mark_sprites(rig_t *rig, const play_t *play, int last_frame, story_t *story)
+static void mark_sprites(rig_t *rig, const play_t *play, const witness_t *witness, story_t *story)
 {
     enum { MARKED_FRAMES = 16 };
-    const twinbeam_frame_t *frame = &rig->world->frame;
-    rig_seek(rig, play, 0, last_frame - MARKED_FRAMES);
-    while (frame->number < last_frame && rig_step(rig))
-        for (const twinbeam_sprite_t *sprite = frame->sprites;
-             sprite < frame->sprites + frame->sprite_count; sprite++) {
+    const view_t *view = &rig->sides[witness->side].view;
+    rig_seek(rig, play, 0, witness->frame - MARKED_FRAMES);
+    while (rig->world->frame.number < witness->frame && rig_step(rig))
+        for (int i = 0; i < view->world->frame.sprite_count; i++) {
+            const twinbeam_sprite_t *sprite = &view->world->frame.sprites[i];
             char label[48];
             text_format(label, sizeof label, "sprite %d%s", sprite->id,
-                        sprite_is_shown(frame, sprite, rig->bench->rules.guard) ? "" : ", hidden");
-            if (sprite_is_shown(frame, sprite, TWINBEAM_NO_GUARD))
-                story_mark(story, MARK_SPRITE, label, frame->number,
-                           (rect_t){sprite->x - frame->camera_x, sprite->y - frame->camera_y,
+                        view_shows(view, sprite) ? "" : ", hidden");
+            if (sprite_is_shown(view_window(view), sprite, NULL))
+                story_mark(story, MARK_SPRITE, label, rig->world->frame.number,
+                           (rect_t){sprite->x - view->corner.x, sprite->y - view->corner.y,
                                     sprite->image->width, sprite->image->height});
         }
 }
@@ -132,16 +153,33 @@ static void mark_sprites(rig_t *rig, const play_t *play, int last_frame, story_t
 /* The rig is at the witness's frame. */
 static void tell_sprites_at(const rig_t *rig, const witness_t *witness, story_t *story)
 {
-    const twinbeam_frame_t *frame = &rig->world->frame;
+    const view_t *view = &rig->sides[witness->side].view;
+    const twinbeam_frame_t *frame = &view->world->frame;
     for (const twinbeam_sprite_t *sprite = frame->sprites;
          sprite < frame->sprites + frame->sprite_count; sprite++) {
         point_t size = {sprite->image->width, sprite->image->height};
         if (witness_is_reached(witness, (point_t){sprite->x, sprite->y}, size, &(point_t){0}))
             story_say(story, STORY_WHAT,
                       "Sprite %d is there: %dx%d, at %d, %d on the screen and %d, %d in the world.",
-                      sprite->id, size.x, size.y, sprite->x - frame->camera_x,
-                      sprite->y - frame->camera_y, sprite->x, sprite->y);
+                      sprite->id, size.x, size.y, sprite->x - view->corner.x,
+                      sprite->y - view->corner.y, sprite->x, sprite->y);
     }
+}
+
+/* The rig is at the witness's frame. */
+static void tell_wrong_line(const rig_t *rig, const witness_t *witness, story_t *story)
+{
+    if (witness->is_displaced)
+        story_say(story, STORY_WHAT,
+                  "Line %d is the first wrong one. It shows the world from %+d, %+d pixels away.",
+                  witness->line, witness->displacement.x, witness->displacement.y);
+    else
+        story_say(story, STORY_WHAT,
+                  "Line %d is the first wrong one. The engine draws it at $%06X, and the shifter "
+                  "fetches it from $%06X.",
+                  witness->line, witness->drawn_at,
+                  rig->sides[witness->side].machine->lines[witness->line].address);
+    json_object_set_new(story->facts, "first_wrong_line", json_integer(witness->line));
 }
 
 static void tell_details(rig_t *rig, const play_t *play, int cause, const sign_t *sign,
@@ -153,9 +191,11 @@ static void tell_details(rig_t *rig, const play_t *play, int cause, const sign_t
     else if (cause == SCROLL_STALE_SCENERY)
         tell_alias(sign, story);
     else if (cause == SCROLL_WRONG_SCROLL)
-        story_say(story, STORY_WHAT, "Line %d shows the world from %+d, %+d pixels away.",
-                  witness->line, witness->displacement.x, witness->displacement.y);
-    else if (cause != SCROLL_WRONG_PALETTE && cause != SCROLL_CHANGED)
+        tell_wrong_line(rig, witness, story);
+    else if (cause == SCROLL_WRONG_PALETTE)
+        story_say(story, STORY_WHAT, "On line %d, colour %d is not the level's.", witness->line,
+                  witness->wrong_colour);
+    else if (cause != SCROLL_CHANGED)
         story_say(story, STORY_WHAT,
                   "One wrong cell is at address $%06X, for world position %d, %d.",
                   witness->address, witness->at.x, witness->at.y);
@@ -169,11 +209,8 @@ void scroll_describe(target_t *target, const void *input, const verdict_t *verdi
     scroll_t *scroll = scroll_ready(target);
     diagnosis_t diagnosis;
     diagnose(scroll->clinic, input, NULL, &diagnosis);
-    int cause = 0;
-    while (cause < SCROLL_UNEXPLAINED && strcmp(scroll_causes[cause].name, verdict->causes[0]) != 0)
-        cause++;
-    const sign_t *sign = &diagnosis.signs[cause];
-    if (!sign->sides) {
+    const sign_t *sign = sign_of_verdict(&diagnosis, verdict);
+    if (!sign) {
         story_say(story, STORY_WHAT,
                   "This did not happen again. Does the engine read a clock, or memory that is not "
                   "its own?");
@@ -184,6 +221,9 @@ void scroll_describe(target_t *target, const void *input, const verdict_t *verdi
         json_pack("{s:s, s:i}", "wrong_side",
                   sign->sides == BOTH_MACHINES ? "both" : side_machine_name(sign->witness.side),
                   "frame", sign->witness.frame));
+    const scroll_cause_t cause = sign->cause;
+    if (scroll->bench.plugin.name && !scroll->bench.base.name)
+        tell_undeclared(&scroll->undeclared, scroll->rig, &scroll->bench.rules, input, sign, story);
     if (scroll_causes[cause].summary) {
         story_say(story, STORY_WHAT, "%s", scroll_causes[cause].summary);
         story_say(story, STORY_ADVICE, "%s", scroll_causes[cause].advice);
@@ -194,5 +234,5 @@ void scroll_describe(target_t *target, const void *input, const verdict_t *verdi
         tell_picture(scroll->rig, input, sign, story);
         tell_details(scroll->rig, input, cause, sign, story);
     }
-    mark_sprites(scroll->rig, input, sign->witness.frame, story);
+    mark_sprites(scroll->rig, input, &sign->witness, story);
 }

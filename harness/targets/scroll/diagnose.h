@@ -2,47 +2,11 @@
 #ifndef HARNESS_TARGETS_SCROLL_DIAGNOSE_H
 #define HARNESS_TARGETS_SCROLL_DIAGNOSE_H
 
-#include "harness/targets/scroll/witness.h"
-
-typedef enum {
-    SCROLL_FOLD,
-    SCROLL_MISSED_EDIT,
-    SCROLL_LOST_EDIT,
-    SCROLL_GUARD_IGNORED,
-    SCROLL_TRAIL,
-    SCROLL_RESTORE_ORDER,
-    SCROLL_SPRITE_ORDER,
-    SCROLL_MISSING_SPRITE,
-    SCROLL_STALE_SCENERY,
-    SCROLL_UNINITIALISED,
-    SCROLL_WRONG_SCROLL,
-    SCROLL_WRONG_PALETTE,
-    SCROLL_CHANGED,
-    SCROLL_CRASH,
-    SCROLL_HANG,
-    SCROLL_STRAY_WRITE,
-    SCROLL_BAD_REGISTER,
-    SCROLL_UNEXPLAINED,
-    SCROLL_CAUSE_COUNT,
-} scroll_cause_t;
+#include "harness/targets/scroll/causes.h"
 
 typedef struct {
-    const char *name, *summary, *advice;
-} cause_text_t;
-
-extern const cause_text_t scroll_causes[SCROLL_CAUSE_COUNT];
-
-/* The first sign of one cause. */
-typedef struct {
-    unsigned sides;    /* those that have it; 0 if neither has */
-    witness_t witness; /* for a fault, only its side and frame are set, and its line is -1 */
-    int origin;        /* of the witness's pixels, if the cause rests on one */
-    fault_t fault;
-    st_write_t refused_write;
-} sign_t;
-
-typedef struct {
-    sign_t signs[SCROLL_CAUSE_COUNT];
+    int count;
+    sign_t signs[MAX_VERDICTS]; /* one for each cause and site, in the order of the causes */
     int frames_compared;
 } diagnosis_t;
 
@@ -53,5 +17,7 @@ clinic_t *clinic_new(rig_t *rig);
 void clinic_free(clinic_t *clinic);
 /* `features` is as in trial_t. */
 void diagnose(clinic_t *clinic, const play_t *play, uint8_t *features, diagnosis_t *diagnosis);
+/* The sign of a cause at a site or, for an empty site, its first; or null. */
+const sign_t *diagnosis_find(const diagnosis_t *diagnosis, scroll_cause_t cause, const char *site);
 
 #endif

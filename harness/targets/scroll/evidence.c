@@ -5,7 +5,6 @@
 enum {
     MAX_A_FRAME = 24,
     REMEMBERED = 2 * MAX_A_FRAME, /* a patch that stays is a witness only once */
-    STILL_FRAMES = 3,             /* enough to see every buffer */
 };
 
 static uint32_t patch_ends(const errors_t *errors, int line)
@@ -27,25 +26,49 @@ static bool is_known(const evidence_t *evidence, const witness_t *witness)
     return false;
 }
 
+/* False if the rest of the frame says nothing more. */
+static bool add_witness(evidence_t *evidence, const rig_t *rig, witness_t witness, bool leads,
+                        int ring)
+{
+    const side_t *other = &rig->sides[!witness.side];
+    const area_t area = rig->bench->rules.area;
+    int left = witness.at.x - rig->sides[witness.side].view.corner.x;
+    witness.is_shared = other->is_running &&
+                        !(planar_unlike(displayed_pixels(rig, witness.side, witness.line, left),
+                                        displayed_pixels(rig, !witness.side, witness.line, left)) &
+                          pixel_span(area.left - left, area.right - left));
+    witness_trace(&witness, rig, ring);
+    if (leads)
+        witness_check_scroll(&witness, rig);
+    evidence->items[evidence->count++] = witness;
+    return !witness.is_displaced;
+}
+
 void evidence_gather(evidence_t *evidence, const rig_t *rig, int side, const errors_t *errors,
                      int ring)
 {
-    int total = 0, room = MIN(MAX_WITNESSES / rig->play->frame_count, MAX_A_FRAME);
-    for (int line = 0; line < TWINBEAM_HEIGHT; line++)
-        if (errors->lines[line])
+    int total = 0, room = MIN(MAX_WITNESSES / rig->play->frame_count - 1, MAX_A_FRAME);
+    int first = -1, broad = -1, half = area_size(rig->bench->rules.area).x / 32;
+    for (int line = TWINBEAM_HEIGHT - 1; line >= 0; line--)
+        if (errors->lines[line]) {
             total += __builtin_popcount(patch_ends(errors, line));
+            first = line;
+            broad = __builtin_popcount(errors->lines[line]) >= half ? line : broad;
+        }
+    /* A line that is fetched from the wrong place may lie below a smaller fault. */
+    if (broad > first &&
+        !add_witness(evidence, rig,
+                     witness_find(rig, side, broad, __builtin_ctz(errors->lines[broad])), true,
+                     ring))
+        return;
     for (int line = 0, index = 0; line < TWINBEAM_HEIGHT; line++)
         for (uint32_t ends = patch_ends(errors, line); ends; ends &= ends - 1, index++) {
             if (index * room % total >= room)
                 continue;
             witness_t witness = witness_find(rig, side, line, __builtin_ctz(ends));
-            if (is_known(evidence, &witness) && (index > 0 || total < SCREEN_GROUPS / 2))
+            if (is_known(evidence, &witness) && (index > 0 || total < half))
                 continue;
-            witness_trace(&witness, rig, ring);
-            if (index == 0)
-                witness_check_scroll(&witness, rig);
-            evidence->items[evidence->count++] = witness;
-            if (witness.is_displaced) /* the rest of the frame says nothing more */
+            if (!add_witness(evidence, rig, witness, index == 0, ring))
                 return;
         }
 }
@@ -60,7 +83,10 @@ void evidence_revisit(const witness_t *witnesses, int count, rig_t *rig, const p
             continue;
         revisited[i] = witnesses[i];
         if (rig->sides[side].is_running) {
+            if (side_rules(rig, side)->step.x > 1 || side_rules(rig, side)->step.y > 1)
+                rig_find_errors(rig, side, &(errors_t){0}); /* settles which sprites show */
             revisited[i] = witness_at(rig, side, witnesses[i].line, witnesses[i].x);
+            revisited[i].is_shared = witnesses[i].is_shared;
             witness_trace(&revisited[i], rig, witnesses[i].ring);
             if (witnesses[i].leads_frame)
                 witness_check_scroll(&revisited[i], rig);
@@ -80,18 +106,22 @@ planar_t *evidence_watch(const witness_t *witnesses, int count, rig_t *rig, cons
     return history;
 }
 
-/* The pixels of the witness's own position that no living actor covers. */
-static uint16_t open_pixels(const witness_t *witness, const rig_t *rig)
+/* The pixels of the witness's own position that no living actor covers. Sets `is_drawn` if the
+   cell holds what shows of one of them. */
+static uint16_t open_pixels(const witness_t *witness, const rig_t *rig, planar_t cell,
+                            bool *is_drawn)
 {
     int frame = rig->world->frame.number;
     uint16_t open = ALL_PIXELS;
-    for (int id = 0; id < rig->play->actor_count; id++) {
+    for (int id = rig->play->actor_count - 1; id >= 0; id--) {
         const actor_t *actor = &rig->play->actors[id];
         if (frame < actor->first || frame > actor->last)
             continue;
         point_t at = play_actor_at(rig->play, &rig->bench->rules, actor, frame);
         uint16_t mask;
-        image_pixels(&rig->world->images[id], witness->at.x - at.x, witness->at.y - at.y, &mask);
+        planar_t pixels = image_pixels(&rig->world->images[id], witness->at.x - at.x,
+                                       witness->at.y - at.y, &mask);
+        *is_drawn |= mask & open && !(planar_unlike(cell, pixels) & mask & open);
         open &= (uint16_t)~mask;
     }
     return open;
@@ -106,7 +136,8 @@ typedef struct {
 static void follow_cell(witness_t *witness, const rig_t *rig, trace_t *trace, planar_t cell)
 {
     planar_t scenery = planar_fetch(rig->sides[witness->side].ram, witness->address);
-    uint16_t open = cell == scenery ? ALL_PIXELS : open_pixels(witness, rig);
+    bool is_drawn = false;
+    uint16_t open = cell == scenery ? ALL_PIXELS : open_pixels(witness, rig, cell, &is_drawn);
     /* A sprite that is drawn on a cell just as it is refilled carries nothing over. */
     bool is_fresh = scenery != trace->scenery && !trace->drawn_beyond && open &&
                     !(planar_unlike(cell, scenery) & open);
@@ -117,7 +148,7 @@ static void follow_cell(witness_t *witness, const rig_t *rig, trace_t *trace, pl
         witness_find_alias(witness, rig, scenery, &alias)) {
         witness->is_carried = true;
         witness->carried_from = alias;
-        trace->drawn_beyond = open != ALL_PIXELS && cell != trace->cell;
+        trace->drawn_beyond = is_drawn && cell != trace->cell;
     }
     trace->cell = cell;
     trace->scenery = scenery;
@@ -134,32 +165,4 @@ void evidence_find_carried(witness_t *witnesses, int count, rig_t *rig, const pl
             follow_cell(&witnesses[i], rig, &traces[i], history[frame * count + i]);
     free(traces);
     free(history);
-}
-
-int measure_ring(rig_t *rig, play_t *scratch)
-{
-    const rules_t *rules = &rig->bench->rules;
-    int frames = rules->speed.y ? rules_camera_limit(rules).y / rules->speed.y + 1 : 0;
-    *scratch = (play_t){.level = 1, .frame_count = MIN(STILL_FRAMES + frames, PLAY_MAX_FRAMES)};
-    for (int i = STILL_FRAMES; i < scratch->frame_count; i++)
-        scratch->camera[i].y = INT16_MAX;
-    play_normalise(scratch, rules);
-
-    uint32_t at_top[STILL_FRAMES * TWINBEAM_HEIGHT];
-    const side_t *side = &rig->sides[SIDE_STE];
-    rig_start(rig, scratch, 0, 1u << SIDE_STE);
-    for (int frame = 0; rig_step(rig) && side->is_running; frame++)
-        for (int line = 0; line < TWINBEAM_HEIGHT; line++) {
-            uint32_t address = side->machine->lines[line].address;
-            if (frame < STILL_FRAMES)
-                at_top[frame * TWINBEAM_HEIGHT + line] = address;
-            if (frame < STILL_FRAMES || line % (TWINBEAM_HEIGHT - 1) != 0)
-                continue;
-            for (int i = 0; i < STILL_FRAMES * TWINBEAM_HEIGHT; i++) {
-                int period = scratch->camera[frame].y + line - i % TWINBEAM_HEIGHT;
-                if (at_top[i] == address && period > 0)
-                    return period >= TWINBEAM_HEIGHT ? period : 0;
-            }
-        }
-    return 0;
 }

@@ -4,7 +4,7 @@
 
 #include "harness/targets/scroll/witness.h"
 
-enum { MAX_WITNESSES = 2 * PLAY_MAX_FRAMES };
+enum { MAX_WITNESSES = 3 * PLAY_MAX_FRAMES };
 
 /* The witnesses against one machine, in order of their frames. */
 typedef struct {
@@ -27,7 +27,5 @@ planar_t *evidence_watch(const witness_t *witnesses, int count, rig_t *rig, cons
    and gives that position. Saved backgrounds can carry pixels back and forth
    across the fold until the pixels alone no longer show it. */
 void evidence_find_carried(witness_t *witnesses, int count, rig_t *rig, const play_t *play);
-/* After how many lines the STe's addresses repeat, found by scrolling down; 0 if they do not. */
-int measure_ring(rig_t *rig, play_t *scratch);
 
 #endif

@@ -23,9 +23,11 @@ static bool shows_error(const st_snapshot_t *snapshot)
 static bool take_snapshot(export_t *export, target_t *target, const play_t *play,
                           problem_t *problem)
 {
-    export->side = SIDE_STE;
-    export->snapshot = scroll_snapshot(target, play, SIDE_STE, export->frame);
-    if (export->snapshot && !shows_error(export->snapshot)) {
+    const machine_rules_t *machines = scroll_rules(target)->machines;
+    export->side = machines[TWINBEAM_STE].runs ? SIDE_STE : SIDE_STF;
+    export->snapshot = scroll_snapshot(target, play, export->side, export->frame);
+    if (machines[TWINBEAM_STE].runs && machines[TWINBEAM_STF].runs && export->snapshot &&
+        !shows_error(export->snapshot)) {
         st_snapshot_t *other = scroll_snapshot(target, play, SIDE_STF, export->frame);
         if (!other || shows_error(other)) {
             free(export->snapshot);

@@ -6,7 +6,7 @@ enum {
     COUNT_CLASSES = 4,
     MOTIONS = 5,    /* flat out or not, either way, or still */
     OVERHANGS = 12, /* in steps of 8 pixels */
-    EDGES = 4,
+    EDGES = EDGE_COUNT,
 
     FEATURE_CODE = 0,
     FEATURE_TURN = FEATURE_CODE + PROBE_BLOCKS * COUNT_CLASSES,
@@ -34,11 +34,10 @@ static point_t motion_into(const rig_t *rig, int frame)
     return (point_t){motion(now.x - before.x, top.x), motion(now.y - before.y, top.y)};
 }
 
-/* `box` is in screen pixels. */
-static void add_overhangs(uint8_t *features, rect_t box, point_t moving)
+static void add_overhangs(uint8_t *features, area_t window, rect_t box, point_t moving)
 {
-    const int overhangs[EDGES] = {-box.x, box.x + box.width - TWINBEAM_WIDTH, -box.y,
-                                  box.y + box.height - TWINBEAM_HEIGHT};
+    const int overhangs[EDGES] = {window.left - box.x, box.x + box.width - window.right,
+                                  window.top - box.y, box.y + box.height - window.bottom};
     for (int edge = 0; edge < EDGES; edge++)
         if (overhangs[edge] > 0 && overhangs[edge] <= 8 * OVERHANGS)
             features[(edge * OVERHANGS + (overhangs[edge] - 1) / 8) * MOTIONS +
@@ -51,22 +50,19 @@ void add_frame_features(uint8_t *features, const rig_t *rig)
     point_t now = motion_into(rig, frame->number), before = motion_into(rig, frame->number - 1);
     features[FEATURE_TURN + before.x * MOTIONS + now.x] = 1;
     features[FEATURE_TURN + (MOTIONS + before.y) * MOTIONS + now.y] = 1;
-    int shown = 0;
+    area_t window = rules_window(&rig->bench->rules, frame_camera(frame));
+    int shown = __builtin_popcount(rig->sides[SIDE_STE].view.shown);
     for (int i = 0; i < frame->sprite_count; i++) {
         const twinbeam_sprite_t *sprite = &frame->sprites[i];
-        shown += sprite_is_shown(frame, sprite, rig->bench->rules.guard);
-        if (sprite_is_shown(frame, sprite, TWINBEAM_NO_GUARD))
-            add_overhangs(features + FEATURE_EDGE,
-                          (rect_t){sprite->x - frame->camera_x, sprite->y - frame->camera_y,
-                                   sprite->image->width, sprite->image->height},
-                          now);
+        if (sprite_is_shown(window, sprite, NULL))
+            add_overhangs(
+                features + FEATURE_EDGE, window,
+                (rect_t){sprite->x, sprite->y, sprite->image->width, sprite->image->height}, now);
     }
     features[FEATURE_SPRITES + shown] = 1;
     for (int i = 0; i < frame->edit_count; i++)
-        add_overhangs(features + FEATURE_EDIT,
-                      (rect_t){frame->edits[i].column * 16 - frame->camera_x,
-                               frame->edits[i].row * 16 - frame->camera_y, 16, 16},
-                      now);
+        add_overhangs(features + FEATURE_EDIT, window,
+                      (rect_t){frame->edits[i].column * 16, frame->edits[i].row * 16, 16, 16}, now);
 }
 
 void add_code_features(uint8_t *features, const rig_t *rig)

@@ -22,7 +22,8 @@ typedef struct {
 
 static rect_t culprit_on_screen(const rules_t *rules, const play_t *play, const damage_t *damage)
 {
-    point_t camera = play->camera[damage->frame - 1];
+    point_t camera = play->camera[damage->frame - 1], origin = rules_camera_origin(rules);
+    camera = (point_t){camera.x - origin.x, camera.y - origin.y};
     if (damage->sprite != NOBODY) {
         const actor_t *actor = &play->actors[damage->sprite];
         point_t at =
@@ -105,7 +106,7 @@ void tell_alias(const sign_t *sign, story_t *story)
 static void tell_damage(const play_t *play, const witness_t *witness, damage_t damage,
                         story_t *story)
 {
-    const char *when = damage.frame < witness->frame ? "off screen" : "in view";
+    const char *when = damage.frame < witness->drawn ? "off screen" : "in view";
     if (damage.sprite != NOBODY) {
         rect_t box = damage.culprit;
         story_say(story, STORY_TRAIL,
@@ -121,7 +122,7 @@ static void tell_damage(const play_t *play, const witness_t *witness, damage_t d
                   damage.frame, edit->column, edit->row, witness->address, when);
         json_object_set_new(story->facts, "tile_edit", json_integer(damage.edit));
     }
-    point_t camera = play->camera[witness->frame - 1];
+    point_t camera = play->camera[witness->drawn - 1];
     story_say(story, STORY_TRAIL, "Frame %d: with the camera at %d, %d, that cell is displayed.",
               witness->frame, camera.x, camera.y);
     json_object_set_new(story->facts, "damage_frame", json_integer(damage.frame));
@@ -147,9 +148,10 @@ static int run_on(rig_t *rig, play_t *play, const witness_t *witness)
 {
     int frame = witness->frame;
     point_t *camera = &play->camera[frame - 1], before = play->camera[MAX(frame - 2, 0)];
-    int step = camera->x - before.x, left = witness->at.x - camera->x;
+    area_t window = rules_window(&rig->bench->rules, *camera);
+    int step = camera->x - before.x, left = witness->at.x - window.left;
     for (int extra = 0; extra < EXTRA_FRAMES && frame < PLAY_MAX_FRAMES; extra++, left -= step) {
-        if (!(step < 0 && left < 8) && !(step > 0 && left > TWINBEAM_WIDTH - 24))
+        if (!(step < 0 && left < 8) && !(step > 0 && left > area_size(window).x - 24))
             break;
         camera[1] = (point_t){camera->x + step, camera->y};
         camera++;
@@ -167,11 +169,13 @@ static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, cons
                         story_t *story)
 {
     unsigned sides = 1u << witness->side;
+    const view_t *view = &rig->sides[witness->side].view;
+    const area_t area = rig->bench->rules.area;
     int frame = run_on(rig, play, witness), x, line;
     for (;; frame = witness->frame) {
         rig_seek(rig, play, sides, frame);
-        x = CLAMP(witness->at.x - play->camera[frame - 1].x, 0, TWINBEAM_WIDTH - 1);
-        line = witness->at.y - play->camera[frame - 1].y;
+        x = CLAMP(witness->at.x - view->corner.x, area.left, area.right - 1);
+        line = CLAMP(witness->at.y - view->corner.y, area.top, area.bottom - 1);
         if (rig->sides[witness->side].is_running && witness_at(rig, witness->side, line, x).wrong)
             break;
         if (frame == witness->frame)
@@ -181,7 +185,7 @@ static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, cons
     rect_t patch = wrong_patch(rig, witness, x, line);
     screen_capture(&rig->seen, side->machine->lines, side->ram);
     picture_t screen = picture_of_screen(&rig->seen);
-    picture_mark_damage(&screen, (point_t){witness->at.x - play->camera[frame - 1].x, line}, patch);
+    picture_mark_damage(&screen, (point_t){witness->at.x - view->corner.x, line}, patch);
     rig_seek(rig, play, sides, damage->frame);
     picture_t strip = picture_of_strip(rig, witness, patch, damage->culprit);
 
@@ -193,7 +197,9 @@ static bool draw_figure(rig_t *rig, play_t *play, const witness_t *witness, cons
     text_format(caption, sizeof caption,
                 "%sLeft: the strip in memory on frame %d, with the visible window in white, the "
                 "culprit in black and the damage in yellow. Right: the %s's screen on frame %d%s.",
-                play->level == LEVEL_OF_COLUMNS ? "One flat colour per column. " : "",
+                play->level == LEVEL_OF_COLUMNS && !rig->bench->rules.art->tile_count
+                    ? "One flat colour per column. "
+                    : "",
                 damage->frame, side_machine_name(witness->side), frame,
                 frame > witness->frame ? ", had the camera kept going" : "");
     story_add_figure(story, "strip", caption, both);

@@ -76,15 +76,20 @@ static void roam(const maker_t *maker, int from, int to)
     }
 }
 
-/* A screen coordinate at which something of this size is at, or about, either edge. */
-static int at_an_edge(const maker_t *maker, int size, int screen)
+/* A place in the play area at which something of this size is at, or about, either of two edges. */
+static int at_an_edge(const maker_t *maker, int size, int span, int first_edge)
 {
+    enum { CHOICES = 8 };
     rng_t *rng = maker->rng;
-    int guard = maker->rules->guard == TWINBEAM_NO_GUARD ? size - 1 : maker->rules->guard;
     int any = rng_between(rng, -16, size + 48);
-    const int overhangs[] = {size - 1, guard, guard, guard + 1, 0, 1, any, any};
-    int overhang = pick(rng, overhangs, COUNT_OF(overhangs));
-    return rng_one_in(rng, 2) ? -overhang : screen - size + overhang;
+    uint32_t choice = rng_below(rng, CHOICES);
+    bool is_first = rng_one_in(rng, 2);
+    const machine_rules_t *machines = maker->rules->machines;
+    int type = machines[any & 1].runs ? any & 1 : !(any & 1);
+    int guard = machines[type].guard[first_edge + !is_first];
+    guard = guard == TWINBEAM_NO_GUARD ? size - 1 : guard;
+    const int overhangs[CHOICES] = {size - 1, guard, guard, guard + 1, 0, 1, any, any};
+    return is_first ? -overhangs[choice] : span - size + overhangs[choice];
 }
 
 /* A world position for something of this size on a frame: at an edge, on a sprite or anywhere. */
@@ -92,15 +97,17 @@ static point_t find_spot(const maker_t *maker, int frame, point_t size)
 {
     rng_t *rng = maker->rng;
     const play_t *play = maker->play;
-    point_t spot = {.x = rng_between(rng, 0, TWINBEAM_WIDTH - size.x)};
-    spot.y = rng_between(rng, 0, TWINBEAM_HEIGHT - size.y);
+    area_t window = rules_window(maker->rules, play->camera[frame - 1]);
+    point_t span = area_size(window);
+    point_t spot = {.x = rng_between(rng, 0, span.x - size.x)};
+    spot.y = rng_between(rng, 0, span.y - size.y);
     uint32_t kind = rng_below(rng, 10);
     if (kind < 5)
-        spot.x = at_an_edge(maker, size.x, TWINBEAM_WIDTH);
+        spot.x = at_an_edge(maker, size.x, span.x, TWINBEAM_LEFT);
     if (kind >= 4 && kind < 7)
-        spot.y = at_an_edge(maker, size.y, TWINBEAM_HEIGHT);
+        spot.y = at_an_edge(maker, size.y, span.y, TWINBEAM_TOP);
     if (kind < 8 || play->actor_count == 0)
-        return (point_t){play->camera[frame - 1].x + spot.x, play->camera[frame - 1].y + spot.y};
+        return (point_t){window.left + spot.x, window.top + spot.y};
     const actor_t *other = &play->actors[rng_below(rng, play->actor_count)];
     spot = play_actor_at(play, maker->rules, other, CLAMP(frame, other->first, other->last));
     spot.x += rng_between(rng, -size.x, other->width);
@@ -116,6 +123,11 @@ static actor_t new_actor(const maker_t *maker, bool is_hero)
     actor_t actor = {.is_hero = is_hero, .look = (int)rng_below(rng, LOOK_COUNT)};
     actor.width = often_extreme(rng, rules->smallest.x, rules->largest.x);
     actor.height = often_extreme(rng, rules->smallest.y, rules->largest.y);
+    if (rules->art->image_count) {
+        actor.look %= rules->art->image_count;
+        actor.width = rules->art->images[actor.look].width;
+        actor.height = rules->art->images[actor.look].height;
+    }
     actor.first = is_hero || rng_one_in(rng, 2) ? 1 : rng_between(rng, 1, key_frame);
     actor.last = is_hero || rng_one_in(rng, 2) ? frames : rng_between(rng, key_frame, frames);
     if (rng_one_in(rng, 2)) {
@@ -153,7 +165,7 @@ static void add_edit(const maker_t *maker)
         edit.frame += rng_between(maker->rng, 0, 2);
         edit.column += rng_between(maker->rng, 0, 1);
     }
-    edit.tile = (int)rng_below(maker->rng, TEXTURED_TILES);
+    edit.tile = (int)rng_below(maker->rng, rules_tile_count(maker->rules));
     if (play->edit_count < PLAY_MAX_EDITS)
         play->edits[play->edit_count++] = edit;
 }
@@ -176,6 +188,10 @@ void play_generate(const target_t *target, rng_t *rng, uint64_t index, void *inp
                                        : USUAL_PLAY;
     longest = MIN(longest, rules->frames);
     play->frame_count = rng_between(rng, (longest + 3) / 4, longest);
+    /* A play's last frames must have time to be shown. */
+    for (const machine_rules_t *each = rules->machines; each < rules->machines + MACHINE_COUNT;
+         each++)
+        play->frame_count = MIN(play->frame_count + each->lag + each->period - 1, rules->frames);
     play->camera[0].x = camera_start(rng, rules_camera_limit(rules).x);
     play->camera[0].y = camera_start(rng, rules_camera_limit(rules).y);
     roam(&maker, 1, play->frame_count);

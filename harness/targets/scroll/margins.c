@@ -21,7 +21,7 @@ static bool is_clean(const margin_search_t *search, const design_t *design, int 
     scroll_t *scroll = scroll_ready(search->target);
     const bench_t original = scroll->bench;
     scroll->bench.design = *design;
-    scroll->bench.rules.guard = guard;
+    rules_set_guard(&scroll->bench.rules, guard);
     play_t *play = input_new(search->target);
     bool clean = true;
     for (uint64_t run = 0; clean && run < search->runs; run++) {

@@ -6,19 +6,19 @@
 #include "harness/targets/scroll/input.h"
 #include "harness/targets/scroll/scroll.h"
 
-static point_t distance_from_middle(const play_t *play, const actor_t *actor)
+static point_t distance_from_middle(const play_t *play, const rules_t *rules, const actor_t *actor)
 {
-    point_t camera = play->camera[actor->first - 1];
+    area_t window = rules_window(rules, play->camera[actor->first - 1]);
     if (actor->is_hero)
         return (point_t){0, 0};
-    return (point_t){actor->x - camera.x - (TWINBEAM_WIDTH - actor->width) / 2,
-                     actor->y - camera.y - (TWINBEAM_HEIGHT - actor->height) / 2};
+    return (point_t){actor->x - window.left - (area_size(window).x - actor->width) / 2,
+                     actor->y - window.top - (area_size(window).y - actor->height) / 2};
 }
 
 static void measure_actor(const play_t *play, const rules_t *rules, const actor_t *actor,
                           measure_t *measure)
 {
-    point_t away = distance_from_middle(play, actor);
+    point_t away = distance_from_middle(play, rules, actor);
     const int oddities[] = {actor->dx,
                             actor->dy,
                             actor->turn,
@@ -311,7 +311,7 @@ static offer_t centre_sprite(const target_t *target, const verdict_t *verdict, s
     if (step >= (size_t)play->actor_count)
         return OFFER_EXHAUSTED;
     actor_t *actor = &play->actors[step];
-    point_t away = distance_from_middle(play, actor);
+    point_t away = distance_from_middle(play, scroll_rules(target), actor);
     if (is_vertical)
         actor->y -= part_of(away.y, attempt);
     else

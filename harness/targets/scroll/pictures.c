@@ -19,9 +19,12 @@ static uint64_t capture_sides(rig_t *rig, int first, int count, picture_t *pictu
 {
     uint64_t hash = 0;
     for (int i = 0; i < count; i++) {
-        const side_t *side = &rig->sides[first + i];
+        const side_t *side = &rig->sides[first + i], *other = &rig->sides[!first];
         if (side->is_running)
             screen_capture(&rig->seen, side->machine->lines, side->ram);
+        else if (rig->side_count == MACHINE_COUNT && other->is_running &&
+                 !side_rules(rig, first)->runs)
+            reference_draw(&rig->seen, &other->view, other->machine->lines, other->ram);
         else
             memset(&rig->seen, 0, sizeof rig->seen);
         hash = hash_more(hash, &rig->seen, sizeof rig->seen);
@@ -81,12 +84,14 @@ picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t da
                            rect_t culprit)
 {
     const side_t *side = &rig->sides[witness->side];
-    const shifter_line_t *lines = side->machine->lines;
+    const shifter_line_t *lines =
+        witness->is_in_strip ? rig->sides[SIDE_STE].machine->lines : side->machine->lines;
+    const area_t area = rig->bench->rules.area;
     int stride = witness->stride, margin = MAX(stride - VISIBLE_COLUMNS, 0) / 2;
     picture_t picture = picture_new(16 * stride, TWINBEAM_HEIGHT + 2 * LINES_AROUND);
     point_t damaged = {-1, -1};
     for (int y = 0; y < picture.height; y++) {
-        int shown = CLAMP(y - LINES_AROUND, 0, TWINBEAM_HEIGHT - 1);
+        int shown = CLAMP(y - LINES_AROUND, area.top, area.bottom - 1);
         int first_cell = (y - LINES_AROUND - shown) * stride - margin;
         for (int cell = 0; cell < stride; cell++) {
             uint32_t address = lines[shown].address + (first_cell + cell) * GROUP_BYTES;
@@ -97,8 +102,10 @@ picture_t picture_of_strip(const rig_t *rig, const witness_t *witness, rect_t da
                 damaged = (point_t){16 * cell, y};
         }
     }
-    point_t window = {16 * margin + lines[0].dropped, LINES_AROUND};
-    mark(&picture, (rect_t){window.x, window.y, TWINBEAM_WIDTH, TWINBEAM_HEIGHT}, WHITE);
+    point_t window = {16 * margin + lines[area.top].dropped, LINES_AROUND};
+    mark(&picture,
+         (rect_t){window.x + area.left, window.y + area.top, area_size(area).x, area_size(area).y},
+         WHITE);
     if (culprit.width)
         mark(&picture,
              (rect_t){window.x + culprit.x, window.y + culprit.y, culprit.width, culprit.height},

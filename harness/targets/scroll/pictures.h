@@ -6,7 +6,8 @@
 #include "harness/targets/scroll/witness.h"
 
 picture_t picture_of_screen(const screen_t *screen);
-/* Runs a play for a viewer. A machine that has faulted shows black. */
+/* Runs a play for a viewer. A machine that has faulted shows black, and one that the engine is not
+   for shows what the other should. */
 void show_play(rig_t *rig, const play_t *play, viewer_t *viewer);
 /* The memory around what a machine displays now, a line of the strip to a line of the picture.
    Marked are the visible window; `damage`, a patch of cells whose corner counts from the witness's

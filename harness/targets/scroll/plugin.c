@@ -38,7 +38,19 @@ static const char probe_source[] =
     "    unsigned place = (const char *)__builtin_return_address(0) - __ehdr_start;\n"
     "    probe[" VALUE(PROBE_PLACE) "] = place;\n"
     "    probe[" VALUE(PROBE_COUNTS) " + place / 4 % " VALUE(PROBE_BLOCKS) "]++;\n"
-    "    if (--probe[" VALUE(PROBE_FUEL) "] == 0)\n"
+    "    if (--probe[" VALUE(PROBE_FUEL) "] >= " VALUE(PROBE_LAST_FUEL) ")\n"
+    "        return;\n"
+    "    static char *outermost;\n"
+    "    char *depth = __builtin_frame_address(0);\n"
+    "    unsigned *first = probe + " VALUE(PROBE_LOOP_FIRST) ";\n"
+    "    unsigned *last = probe + " VALUE(PROBE_LOOP_LAST) ";\n"
+    "    if (depth > outermost || probe[" VALUE(PROBE_FUEL) "] == " VALUE(PROBE_LAST_FUEL) " - 1)\n"
+    "        outermost = depth, *first = *last = place;\n"
+    "    if (depth == outermost && place < *first)\n"
+    "        *first = place;\n"
+    "    if (depth == outermost && place > *last)\n"
+    "        *last = place;\n"
+    "    if (probe[" VALUE(PROBE_FUEL) "] == 0)\n"
     "        raise(SIGXCPU);\n"
     "}\n";
 /* clang-format on */
@@ -238,7 +250,8 @@ bool plugin_open(plugin_t *plugin, const sources_t *sources, problem_t *problem)
         if (!read_source(plugin, json_string_value(json_array_get(sources->files, i)), count == 1,
                          problem))
             return false;
-    if (plugin->library)
+    plugin->is_prebuilt = plugin->library != NULL;
+    if (plugin->is_prebuilt)
         return true;
     uint64_t key = hash_build(plugin, sources, problem);
     return !problem_is_set(problem) && name_library(plugin, key, problem) &&
@@ -254,22 +267,15 @@ void plugin_close(plugin_t *plugin)
     free(plugin->name);
 }
 
-char *plugin_locate(const plugin_t *plugin, uint32_t place)
+char *plugin_symbolise(const plugin_t *plugin, uint32_t offset)
 {
-    if (place == 0)
-        return NULL;
-    json_t *words = json_pack("[s, s, s]", "addr2line", "-fps", "-e");
+    json_t *words = json_pack("[s, s, s]", "addr2line", "-fi", "-e");
     add_word(words, plugin->library);
-    json_array_append_new(words, json_sprintf("%x", place - 1));
+    json_array_append_new(words, json_sprintf("%x", offset));
     bool found;
     char *printed = run_tool(words, "", &found, &(problem_t){0});
-    if (found && !strchr(printed, '?')) {
-        printed[strcspn(printed, "(\n")] = '\0';
-        size_t length = strlen(printed);
-        if (length > 0 && printed[length - 1] == ' ')
-            printed[length - 1] = '\0';
+    if (found)
         return printed;
-    }
     free(printed);
     return NULL;
 }

@@ -7,12 +7,14 @@
 #include "models/scroll/scroller.h"
 
 /* Sets of sides are bit masks. */
-enum { SIDE_STE, SIDE_STF, SIDE_BASE_STE, SIDE_BASE_STF, SIDE_COUNT, MACHINE_COUNT = 2 };
+enum { SIDE_STE, SIDE_STF, SIDE_BASE_STE, SIDE_BASE_STF, SIDE_COUNT };
 enum { BOTH_MACHINES = 1 << SIDE_STE | 1 << SIDE_STF, EVERY_SIDE = (1 << SIDE_COUNT) - 1 };
+
+enum { RECENT_FRAMES = MAX_LAG + MAX_PERIOD };
 
 /* What is fuzzed. */
 typedef struct {
-    rules_t rules;
+    rules_t rules, base_rules;
     design_t design;       /* of the built-in engine, which runs when there is no plug-in */
     plugin_t plugin, base; /* each has a null name if it is not used */
     renderer_t renderer;
@@ -26,6 +28,10 @@ typedef struct {
     bool is_running; /* it has drawn the current frame */
     fault_t fault;   /* why it stopped */
     int fault_frame;
+
+    view_t view;      /* what it should display, unless it is the base's */
+    bool is_due;      /* its first picture is */
+    world_t *lagging; /* the view's world, for a machine that skips frames or shows them late */
 } side_t;
 
 typedef struct {
@@ -38,7 +44,12 @@ typedef struct {
     int side_count;
     side_t sides[SIDE_COUNT];
 
-    int reference_frame; /* the frame that the reference holds */
+    /* The STf keeps the same strip as the STe, and copies its screen from there. Its wrong cells
+       are then looked at in the strip, which is found through the STe's recent lines. */
+    bool stf_copies_strip;
+    shifter_line_t recent_lines[RECENT_FRAMES][TWINBEAM_HEIGHT];
+
+    view_t referenced; /* what the fast reference holds; its world is null if nothing */
     fast_reference_t reference;
     screen_t expected, seen;
 } rig_t;
@@ -46,7 +57,8 @@ typedef struct {
 rig_t *rig_new(const bench_t *bench, problem_t *failure);
 void rig_free(rig_t *rig);
 
-/* The play must outlive the run. `cast` is as in world_step(). */
+/* The play must outlive the run. `cast` is as in world_step(). A machine that the engine is not
+   for stays still. */
 void rig_start(rig_t *rig, const play_t *play, uint32_t cast, unsigned sides);
 /* False after the last frame. A side that faults stops, and the others go on. */
 bool rig_step(rig_t *rig);
@@ -54,12 +66,17 @@ bool rig_step(rig_t *rig);
 void rig_seek(rig_t *rig, const play_t *play, unsigned sides, int frame);
 /* Whether a running machine's picture is unlike the reference's, or the base's if there is one. */
 bool rig_find_errors(rig_t *rig, int side, errors_t *errors);
+/* The same, against any view. */
+bool rig_compare(rig_t *rig, int side, const view_t *view, errors_t *errors);
 /* Whether a side faulted in a process that had run other plays, which might be to blame. If so,
    the next run gets a new one. */
 bool rig_fault_is_doubtful(const rig_t *rig);
 
 /* The first `size` bytes of RAM at power-on; `contents` is as in play_t. */
 void fill_st_ram(uint8_t *ram, size_t size, int contents);
+/* TWINBEAM_STE or TWINBEAM_STF. */
+int side_machine_type(int side);
+const machine_rules_t *side_rules(const rig_t *rig, int side);
 /* "STe" or "STf". */
 const char *side_machine_name(int side);
 

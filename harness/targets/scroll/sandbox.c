@@ -38,12 +38,13 @@ static void dig_moat(sandbox_t *sandbox)
                                MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
 }
 
-sandbox_t *sandbox_new(const plugin_t *plugin, const world_t *world, int type)
+sandbox_t *sandbox_new(const plugin_t *plugin, const world_t *world, const rules_t *rules, int type)
 {
     sandbox_t *sandbox = allocate(1, sizeof *sandbox);
     *sandbox = (sandbox_t){.plugin = plugin,
                            .world = world,
                            .type = type,
+                           .rules = rules->machines[type],
                            .exchange = shared_memory(sizeof(exchange_t))};
     dig_moat(sandbox);
     return sandbox;
@@ -76,7 +77,8 @@ fault_t sandbox_await(sandbox_t *sandbox, problem_t *problem)
         return (fault_t){.kind = FAULT_NONE};
 
     fault_t fault = sandbox->exchange->fault;
-    fault.place = sandbox->exchange->probe[PROBE_PLACE];
+    uint32_t block = sandbox->exchange->probe[PROBE_PLACE];
+    fault.block_offset = block ? block - 1 : 0;
     if (got < 0 && errno == EAGAIN) {
         fault.kind = FAULT_HANG;
         sandbox_stop(sandbox);

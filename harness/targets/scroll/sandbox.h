@@ -19,13 +19,15 @@ typedef enum {
     FAULT_PAST_RAM,    /* `value` is the ST address written */
     FAULT_PAST_STATE,  /* a write past the end of the state */
     FAULT_WROTE_LEVEL, /* a write to what the engine was handed to read */
-    FAULT_REGISTER,    /* the machine refused a write */
+    FAULT_REGISTER,    /* the machine refused an access; `value` is the refusal_t */
 } fault_kind_t;
 
 typedef struct {
     fault_kind_t kind;
     int64_t value;
-    uint32_t place; /* for plugin_locate() */
+    /* Offsets in the library, or 0: the instruction that faulted, twice, or the ends of the loop
+       that hangs; and the last basic block that was entered. */
+    uint32_t first_offset, last_offset, block_offset;
 } fault_t;
 
 /* What the child read in twinbeam_scroller. */
@@ -48,6 +50,8 @@ typedef struct {
     const plugin_t *plugin;
     const world_t *world; /* in memory from shared_memory(); read-only in the child */
     int type;             /* of machine */
+    machine_rules_t rules;
+    art_t *art; /* if not null, shared memory to which loading copies the engine's own level */
     exchange_t *exchange;
     uint8_t *ram;
     uint8_t *moat; /* read-only address space, with the RAM in the middle */
@@ -60,7 +64,8 @@ typedef struct {
 /* Zeroed pages that later children share. Release them with munmap(). */
 void *shared_memory(size_t size);
 
-sandbox_t *sandbox_new(const plugin_t *plugin, const world_t *world, int type);
+sandbox_t *sandbox_new(const plugin_t *plugin, const world_t *world, const rules_t *rules,
+                       int type);
 void sandbox_free(sandbox_t *sandbox);
 /* Loads the engine and reads its declaration, unless a child is running. */
 bool sandbox_load(sandbox_t *sandbox, problem_t *problem);

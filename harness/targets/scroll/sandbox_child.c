@@ -1,5 +1,6 @@
 /* The process in which a user's engine runs. */
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
 #include <malloc.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "harness/base/memory.h"
+#include "harness/targets/scroll/art.h"
 #include "harness/targets/scroll/sandbox.h"
 
 enum {
@@ -26,6 +28,7 @@ enum {
 
     MAX_LEAK = 16 << 20,
     MAX_SEGMENTS = 8,
+    MAX_CALLS = 32,
     SIGNAL_STACK_SIZE = 1 << 18,
     STATE_MOAT = 1 << 20,
     STATE_ALIGNMENT = 16,
@@ -42,7 +45,8 @@ typedef struct {
 static struct {
     const sandbox_t *sandbox;
     const twinbeam_scroller_t *engine;
-    ElfW(Addr) library_base;
+    ElfW(Addr) library_base, library_size;
+    void *signal_return; /* in a backtrace, the next address is that of the faulting instruction */
     segment_t statics[MAX_SEGMENTS];
     size_t segment_count;
     uint8_t *state, *state_end;
@@ -51,9 +55,30 @@ static struct {
     uint32_t fuel_at_tick;
 } child;
 
+/* The offset of the engine's innermost instruction on the stack; 0 if there is none. */
+static uint32_t find_engine_on_stack(void)
+{
+    void *calls[MAX_CALLS];
+    int count = backtrace(calls, MAX_CALLS);
+    for (int i = 1; i < count; i++) {
+        uintptr_t offset = (uintptr_t)calls[i] - child.library_base;
+        if (offset < child.library_size)
+            return (uint32_t)offset - (calls[i - 1] != child.signal_return);
+    }
+    return 0;
+}
+
 static _Noreturn void die(fault_kind_t kind, int64_t value)
 {
-    child.sandbox->exchange->fault = (fault_t){.kind = kind, .value = value};
+    /* The fault is written first, since reading a smashed stack may end the process. */
+    exchange_t *exchange = child.sandbox->exchange;
+    exchange->fault = (fault_t){.kind = kind, .value = value};
+    if (kind != FAULT_HANG) {
+        exchange->fault.first_offset = exchange->fault.last_offset = find_engine_on_stack();
+    } else if (exchange->probe[PROBE_FUEL] == 0 && exchange->probe[PROBE_LOOP_FIRST]) {
+        exchange->fault.first_offset = exchange->probe[PROBE_LOOP_FIRST] - 1;
+        exchange->fault.last_offset = exchange->probe[PROBE_LOOP_LAST] - 1;
+    }
     _exit(EXIT_FAILURE);
 }
 
@@ -79,6 +104,7 @@ static bool is_out_of_time(void)
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    child.signal_return = __builtin_return_address(0);
     const sandbox_t *sandbox = child.sandbox;
     if (number == SIGPROF && !is_out_of_time())
         return;
@@ -117,6 +143,7 @@ static void catch_faults(void)
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
     atexit(on_exit_call);
+    find_engine_on_stack(); /* the first backtrace loads a library, which a handler must not */
     allow_ticks(OWN_TICKS);
     const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
     setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
@@ -149,6 +176,7 @@ static int save_statics(struct dl_phdr_info *library, size_t size, void *unused)
     for (const ElfW(Phdr) *header = headers; header < end; header++) {
         ElfW(Addr) first = MAX(header->p_vaddr, read_only_end);
         ElfW(Addr) last = header->p_vaddr + header->p_memsz;
+        child.library_size = MAX(child.library_size, last);
         if (header->p_type != PT_LOAD || !(header->p_flags & PF_W) || first >= last ||
             child.segment_count == MAX_SEGMENTS)
             continue;
@@ -221,6 +249,12 @@ static bool load_engine(const char *path, exchange_t *exchange)
     child.engine = dlsym(library, "twinbeam_scroller");
     if (!read_declaration(child.engine, &exchange->declaration))
         return false;
+    /* An engine for version 1 ends before own_level. */
+    declaration_t *declared = &exchange->declaration;
+    if (child.sandbox->art && child.engine->version >= 2 && child.engine->own_level &&
+        !art_copy(child.sandbox->art, child.engine->own_level(), declared->error,
+                  sizeof declared->error))
+        return false;
     uint32_t **probe = dlsym(library, PROBE_SYMBOL);
     if (probe)
         *probe = exchange->probe;
@@ -247,8 +281,11 @@ static void begin_run(const sandbox_t *sandbox)
     memset(sandbox->exchange->probe, 0, sizeof sandbox->exchange->probe);
     srand(1);
     sandbox->exchange->is_retiring = heap_in_use() > child.heap_at_start + MAX_LEAK;
-    st_machine_start(&sandbox->exchange->machine, sandbox->type, sandbox->ram,
-                     &sandbox->world->level, child.state);
+    st_machine_t *machine = &sandbox->exchange->machine;
+    st_machine_start(machine, sandbox->type, sandbox->ram, &sandbox->world->level, child.state);
+    machine->has_blitter = sandbox->rules.has_blitter;
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        machine->st.guard[edge] = sandbox->rules.guard[edge];
 }
 
 static void run_frame(const sandbox_t *sandbox)

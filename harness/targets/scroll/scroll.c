@@ -1,12 +1,16 @@
 #include "harness/targets/scroll/scroll.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "harness/base/memory.h"
 #include "harness/targets/renderers.h"
+#include "harness/targets/scroll/art.h"
+#include "harness/targets/scroll/declarations.h"
 #include "harness/targets/scroll/export.h"
 #include "harness/targets/scroll/input.h"
 #include "harness/targets/scroll/pictures.h"
+#include "harness/targets/scroll/reach.h"
 #include "harness/targets/scroll/settings.h"
 
 enum { BUNDLED_GATE_RUNS = 8000, PLUGIN_GATE_RUNS = 1200, MAX_LIST = 256 };
@@ -36,34 +40,57 @@ static bool open_bundled(target_t *target, fields_t *settings, problem_t *proble
     return !problem_is_set(problem);
 }
 
-/* Builds an engine, and narrows the rules to what it declares. */
-static bool open_plugin(plugin_t *plugin, const sources_t *sources, rules_t *rules,
-                        problem_t *problem)
+/* Builds an engine, and narrows the rules to what it declares and then to the settings. Its own
+   level goes to `art`, unless that is null. */
+static bool open_plugin(plugin_t *plugin, const sources_t *sources, fields_t *settings, art_t *art,
+                        rules_t *rules, problem_t *problem)
 {
     if (problem_is_set(problem) || !plugin_open(plugin, sources, problem))
         return false;
-    sandbox_t *sandbox = sandbox_new(plugin, NULL, TWINBEAM_STE);
+    sandbox_t *sandbox = sandbox_new(plugin, NULL, rules, TWINBEAM_STE);
     const declaration_t *declared = &sandbox->exchange->declaration;
-    bool opened = sandbox_load(sandbox, problem) &&
-                  read_declared_rules(declared->settings, plugin->name, rules, problem);
-    rules->guard = declared->guard;
+    sandbox->art = art;
+    if (sandbox_load(sandbox, problem)) {
+        rules_set_guard(rules, declared->guard);
+        if (art)
+            art_apply(art, rules);
+        read_declared_rules(declared->settings, plugin->name, rules, problem);
+        read_rules(settings, rules);
+        read_declarations(settings, rules);
+    }
     sandbox_free(sandbox);
-    return opened;
+    return !problem_is_set(problem);
+}
+
+static bool have_a_machine_in_common(const bench_t *bench)
+{
+    for (int type = 0; type < MACHINE_COUNT; type++)
+        if (bench->rules.machines[type].runs && bench->base_rules.machines[type].runs)
+            return true;
+    return false;
 }
 
 static bool open_users(target_t *target, fields_t *settings, problem_t *problem)
 {
-    bench_t *bench = &((scroll_t *)target->state)->bench;
+    scroll_t *scroll = target->state;
+    bench_t *bench = &scroll->bench;
     sources_t sources = {.defines = field_texts(settings, "define", MAX_LIST)};
     sources.folders = field_texts(settings, "include", MAX_LIST);
     sources.files = field_texts(settings, "base", MAX_LIST);
-    rules_t base_rules = bench->rules;
-    if (sources.files && !open_plugin(&bench->base, &sources, &base_rules, problem))
+    bench->base_rules = bench->rules;
+    if (sources.files &&
+        !open_plugin(&bench->base, &sources, settings, NULL, &bench->base_rules, problem))
         return false;
     sources.files = target->names;
-    if (!open_plugin(&bench->plugin, &sources, &bench->rules, problem))
+    scroll->art = shared_memory(sizeof *scroll->art);
+    if (!open_plugin(&bench->plugin, &sources, settings, scroll->art, &bench->rules, problem))
         return false;
-    read_rules(settings, &bench->rules);
+    mprotect(scroll->art, sizeof *scroll->art, PROT_READ);
+    if (bench->base.name && !have_a_machine_in_common(bench))
+        return problem_set(problem,
+                           "%s: is for another machine than its base; give a base that "
+                           "runs on the same",
+                           bench->plugin.name);
     text_format(target->title, sizeof target->title, "%s", basename(bench->plugin.name));
     target->hash = bench->plugin.hash;
     target->gate_runs = PLUGIN_GATE_RUNS;
@@ -83,6 +110,9 @@ static bool open_target(target_t *target, fields_t *settings, problem_t *problem
                 has_base ? "Base version (STe above, STf below)" : "STf, software scroll");
     text_format(target->sides[1], sizeof target->sides[1], "%s",
                 has_base ? "New version (STe above, STf below)" : "STe, hardware scroll");
+    for (int type = 0; !has_base && type < MACHINE_COUNT; type++)
+        if (!scroll->bench.rules.machines[type].runs)
+            text_format(target->sides[type], sizeof target->sides[type], "Drawn from the level");
     return opened;
 }
 
@@ -93,6 +123,8 @@ static void close_target(target_t *target)
     rig_free(scroll->rig);
     plugin_close(&scroll->bench.plugin);
     plugin_close(&scroll->bench.base);
+    if (scroll->art)
+        munmap(scroll->art, sizeof *scroll->art);
     free(scroll);
 }
 
@@ -116,6 +148,14 @@ static const char *symptom_of(const sign_t *sign)
     return words[sign->fault.kind != FAULT_NONE][sign->witness.side];
 }
 
+const sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict_t *verdict)
+{
+    scroll_cause_t cause = 0;
+    while (cause < SCROLL_UNEXPLAINED && strcmp(scroll_causes[cause].name, verdict->causes[0]) != 0)
+        cause++;
+    return diagnosis_find(diagnosis, cause, verdict->site);
+}
+
 static difference_t compare(target_t *target, const void *input, const trial_t *trial)
 {
     scroll_t *scroll = scroll_ready(target);
@@ -125,14 +165,17 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
     if (trial->viewer)
         show_play(scroll->rig, input, trial->viewer);
 
-    for (int cause = 0; trial->named && cause < SCROLL_UNEXPLAINED; cause++) {
-        const sign_t *sign = &diagnosis.signs[cause];
-        if (sign->sides)
-            verdicts_add_bug(trial->named, scroll_causes[cause].name, symptom_of(sign),
-                             sign->witness.frame, sign->witness.line);
+    for (int i = 0; trial->named && i < diagnosis.count; i++) {
+        const sign_t *sign = &diagnosis.signs[i];
+        verdict_t verdict =
+            verdict_make(SEVERITY_BUG, symptom_of(sign), sign->witness.frame, sign->witness.line);
+        verdict_add_cause(&verdict, scroll_causes[sign->cause].name);
+        text_format(verdict.site, sizeof verdict.site, "%s", sign->site);
+        if (sign->cause != SCROLL_UNEXPLAINED)
+            verdicts_add(trial->named, &verdict);
     }
-    const sign_t *rest = &diagnosis.signs[SCROLL_UNEXPLAINED];
-    if (!rest->sides)
+    const sign_t *rest = diagnosis_find(&diagnosis, SCROLL_UNEXPLAINED, "");
+    if (!rest)
         return (difference_t){.severity = SEVERITY_NONE};
     return (difference_t){.severity = SEVERITY_BUG,
                           .symptom = symptom_of(rest),
@@ -160,6 +203,7 @@ const target_kind_t scroll_kind = {
     .measure = play_measure,
     .passes = play_passes,
     .signature = play_signature,
+    .reach = &scroll_reach,
     .describe = scroll_describe,
     .export_case = scroll_export,
     .export_forms = (const export_form_t[]){{".prg", "a program for an STe"}, {0}},

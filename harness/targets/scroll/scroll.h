@@ -4,12 +4,15 @@
 
 #include "harness/core/target.h"
 #include "harness/targets/scroll/diagnose.h"
+#include "harness/targets/scroll/undeclared.h"
 
 /* The target's state. Its input is a play_t. */
 typedef struct {
     bench_t bench;
     rig_t *rig;
     clinic_t *clinic;
+    art_t *art;              /* the engine's own level, in shared memory; or null */
+    undeclared_t undeclared; /* found when a story first needs it */
 } scroll_t;
 
 extern const target_kind_t scroll_kind;
@@ -22,6 +25,8 @@ static inline const rules_t *scroll_rules(const target_t *target)
 /* The state, with a rig and a clinic that belong to this process. */
 scroll_t *scroll_ready(target_t *target);
 
+/* The sign of a verdict in a diagnosis; or null. */
+const sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict_t *verdict);
 void scroll_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
 
 #endif

@@ -1,8 +1,7 @@
 #include "harness/targets/scroll/settings.h"
 
-#include <strings.h>
-
 #include "harness/base/memory.h"
+#include "harness/targets/scroll/declarations.h"
 #include "models/atari/planar.h"
 
 enum {
@@ -23,6 +22,24 @@ const option_t scroll_options[] = {
     {"play-frames", OPTION_NUMBER, "N", "scrollers: the longest play to make up (256)"},
     {"guard", OPTION_TEXT, "PIXELS|none", "Atari: sprites that overhang by more are hidden"},
 
+    {"play-area", OPTION_TEXT, "WxH+X+Y", "your scroller: what scrolls; the rest is its own"},
+    {"camera-origin", OPTION_TEXT, "play-area|screen",
+     "your scroller: whose corner the camera gives"},
+    {"machines", OPTION_TEXT, "both|ste|stf", "your scroller: what it runs on (both)"},
+    {"blitter", OPTION_TEXT, "none|ste|both", "your scroller: which machines have one (none)"},
+    {"raster-colours", OPTION_TEXT, "LIST", "your scroller: colours that it changes, as 0/4-7"},
+    {"raster-lines", OPTION_TEXT, "FIRST-LAST", "your scroller: where it changes them (0-199)"},
+    {"ste-guard", OPTION_TEXT, "L/R/T/B", "your scroller: the STe's guard, or one for each edge"},
+    {"stf-guard", OPTION_TEXT, "L/R/T/B", "your scroller: the same for the STf"},
+    {"ste-step", OPTION_TEXT, "XxY", "your scroller: the STe scrolls in such steps (1x1)"},
+    {"stf-step", OPTION_TEXT, "XxY", "your scroller: the same for the STf"},
+    {"ste-rate", OPTION_TEXT, "1/N", "your scroller: the STe draws every Nth frame (1/1)"},
+    {"stf-rate", OPTION_TEXT, "1/N", "your scroller: the same for the STf"},
+    {"ste-phase", OPTION_NUMBER, "FRAMES", "your scroller: the STe skips so many at first (0)"},
+    {"stf-phase", OPTION_NUMBER, "FRAMES", "your scroller: the same for the STf"},
+    {"ste-lag", OPTION_NUMBER, "FRAMES", "your scroller: the STe shows a picture so late (0)"},
+    {"stf-lag", OPTION_NUMBER, "FRAMES", "your scroller: the same for the STf"},
+
     {"stride", OPTION_NUMBER, "COLUMNS", "bundled scrollers: of the strip, 21 plus margins (25)"},
     {"left-margin", OPTION_NUMBER, "COLUMNS", "bundled scrollers: valid left of the screen (2)"},
     {"right-margin", OPTION_NUMBER, "COLUMNS", "bundled scrollers: valid right of it (2)"},
@@ -40,19 +57,6 @@ const option_t scroll_options[] = {
     {"renderer", OPTION_TEXT, "NAME", "plain, portable or avx2 (the fastest that runs here)"},
     {0},
 };
-
-rules_t default_rules(void)
-{
-    return (rules_t){.columns = 128,
-                     .rows = 32,
-                     .speed = {8, 8},
-                     .smallest = {8, 8},
-                     .largest = {32, 32},
-                     .enemies = 7,
-                     .tile_edits = true,
-                     .frames = 256,
-                     .guard = TWINBEAM_NO_GUARD};
-}
 
 static bool read_yes_or_no(fields_t *fields, const char *key, bool absent)
 {
@@ -80,6 +84,8 @@ static void read_sprite_size(fields_t *fields, rules_t *rules)
 {
     const point_t most = {SPRITE_MAX_SIZE, SPRITE_MAX_SIZE};
     const char *text = field_text(fields, "sprite-size", NULL);
+    if (text && rules->art->image_count)
+        field_refuse(fields, "sprite-size", "the engine's own images set the sizes; leave it out");
     if (!text)
         return;
     const char *rest = parse_size(text, (point_t){1, 1}, most, &rules->smallest);
@@ -103,6 +109,9 @@ static void read_level_size(fields_t *fields, rules_t *rules)
     if (!rest || *rest)
         field_refuse(fields, "level-size", "\"%.40s\" is out of range; give %dx%d to %dx%d", text,
                      least.x, least.y, most.x, most.y);
+    else if (rules->art->columns && (size.x != rules->columns || size.y != rules->rows))
+        field_refuse(fields, "level-size", "the engine's own map is %dx%d; leave it out",
+                     rules->columns, rules->rows);
     rules->columns = size.x;
     rules->rows = size.y;
 }
@@ -123,18 +132,6 @@ void read_rules(fields_t *fields, rules_t *rules)
     rules->frames = field_int(fields, "play-frames", 1, PLAY_MAX_FRAMES, rules->frames);
 }
 
-static void read_guard(fields_t *fields, int *guard)
-{
-    const char *text = json_string_value(field_value(fields, "guard"));
-    if (text && strcasecmp(text, "none") == 0)
-        *guard = TWINBEAM_NO_GUARD;
-    else if (text && !text_to_number(text, &(int64_t){0}))
-        field_refuse(fields, "guard", "\"%.40s\" is unknown; give 0 to %d pixels, or none", text,
-                     MAX_GUARD);
-    else
-        *guard = field_int(fields, "guard", 0, MAX_GUARD, *guard);
-}
-
 bool read_declared_rules(const char *text, const char *origin, rules_t *rules, problem_t *problem)
 {
     static const char gaps[] = " \t\r\n,";
@@ -151,6 +148,7 @@ bool read_declared_rules(const char *text, const char *origin, rules_t *rules, p
     fields_t fields = fields_of_file(object, origin, problem);
     text_format(fields.path, sizeof fields.path, "settings.");
     read_rules(&fields, rules);
+    read_declarations(&fields, rules);
     bool read = fields_close(&fields);
     free(words);
     json_decref(object);
@@ -196,8 +194,8 @@ static void check_fit(fields_t *fields, const design_t *design, const rules_t *r
 void read_design(fields_t *fields, const char *target, design_t *design, rules_t *rules)
 {
     bool cured = strcmp(target, TARGET_FIXED) == 0;
-    rules->guard = cured ? CURED_GUARD : TWINBEAM_NO_GUARD;
-    read_guard(fields, &rules->guard);
+    rules_set_guard(rules, cured ? CURED_GUARD : TWINBEAM_NO_GUARD);
+    read_common_guard(fields, rules);
     design->erase = field_choice(fields, "erase", CHOICES("restore", "redraw"),
                                  cured ? ERASE_REDRAW : ERASE_RESTORE);
     design->clip = field_choice(fields, "clip", CHOICES("none", "erase", "all"),

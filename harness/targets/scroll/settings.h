@@ -10,12 +10,9 @@
 #define TARGET_GHOST "scroll-ghost"
 #define TARGET_FIXED "scroll-fixed"
 
-enum { MAX_GUARD = 255 };
-
 extern const option_t scroll_options[];
 
-rules_t default_rules(void);
-/* Each changes only what the fields mention. */
+/* The limits of the play. Each reader changes only what the fields mention. */
 void read_rules(fields_t *fields, rules_t *rules);
 /* `text` is "key=value key=value", and `origin` the engine that declares it. */
 bool read_declared_rules(const char *text, const char *origin, rules_t *rules, problem_t *problem);

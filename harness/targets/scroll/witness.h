@@ -25,6 +25,9 @@ enum { CONVINCING_PIXELS = 10 /* of a group: more than match by chance */ };
 typedef struct {
     planar_t content;
     int side, frame, line, x; /* a wrong pixel, on the screen */
+    int drawn;                /* the frame that is on display */
+    bool is_in_strip;         /* of an STf that copies its screen from one */
+    bool is_shared;           /* the other machine displays the same pixels there */
     uint32_t address;
     point_t at; /* the world position that the cell's first pixel should show */
     int stride; /* groups from line to line; 0 if that is no whole number */
@@ -33,24 +36,35 @@ typedef struct {
     uint16_t wrong;                  /* pixels with the wrong palette index */
     uint16_t covered;                /* by the sprites of this frame */
     uint16_t explains[ORIGIN_COUNT]; /* the pixels that each origin would have given */
-    bool leads_frame;  /* it is on the first wrong line, and that was checked for displacement */
+    /* It is on the frame's first wrong line, or first mostly wrong one, and that was checked for
+       displacement. */
+    bool leads_frame;
     bool is_carried;   /* see evidence_find_carried() */
     bool is_displaced; /* the line shows good scenery, from `displacement` away */
     point_t displacement;
+    uint32_t drawn_at;  /* where a misfetched line was drawn */
+    bool is_misfetched; /* its frame has such a line: see find_misfetched() */
+    int top_sprite;     /* the id of the one that should show at the first wrong pixel; or -1 */
     point_t touched_alias, carried_from;
-    uint32_t alias_sprites; /* whose pixels the alias origins found */
-    uint32_t old_sprites;   /* whose pixels ORIGIN_OLD_SPRITE found */
+    uint32_t alias_sprites;  /* whose pixels the alias origins found */
+    uint32_t hidden_sprites; /* whose pixels ORIGIN_HIDDEN_SPRITE found */
+    int wrong_colour;        /* the first in its line's palette; or -1 */
+    uint32_t old_sprites;    /* whose pixels ORIGIN_OLD_SPRITE found */
 } witness_t;
 
 /* The first cell with a wrong index, or else the first cell, among 16 pixels of a line. */
 witness_t witness_find(const rig_t *rig, int side, int line, int group);
 /* The cell under a pixel of the current frame. */
 witness_t witness_at(const rig_t *rig, int side, int line, int x);
+/* The 16 pixels that a machine displays from `x` on, which may be left of the screen. */
+planar_t displayed_pixels(const rig_t *rig, int side, int line, int x);
 /* Fills in the origins. */
 void witness_trace(witness_t *witness, const rig_t *rig, int ring);
 /* Fills in the displacement. */
 void witness_check_scroll(witness_t *witness, const rig_t *rig);
 
+/* Whether all 16 pixels from a world position are in a window. */
+bool cell_is_in_view(point_t cell, area_t window);
 /* Whether work on a rectangle of the world reaches the witness's cell, and at which position. */
 bool witness_is_reached(const witness_t *witness, point_t corner, point_t size, point_t *name);
 /* Whether some pixels are the scenery of a position that shares the witness's address. */

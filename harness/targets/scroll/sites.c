@@ -1,0 +1,200 @@
+#include "harness/targets/scroll/sites.h"
+
+#include "harness/base/memory.h"
+#include "harness/targets/scroll/places.h"
+#include "harness/targets/scroll/sprite_kinds.h"
+
+enum { KNOWN_PLACES = 32, WORD_SIZE = 72 };
+
+typedef enum { MOTION_UNTRIED, MOTION_NEEDED, MOTION_NOT_NEEDED } motion_t;
+
+struct site_namer {
+    rig_t *rig;
+    play_t scratch;
+    sprite_kinds_t kinds[MACHINE_COUNT][SPRITE_FAULTS];
+    int place_count;
+    struct {
+        fault_t fault;
+        source_place_t place;
+    } places[KNOWN_PLACES];
+
+    const play_t *play;
+    motion_t motion[2]; /* for a wrong first line, and for a later one */
+};
+
+site_namer_t *site_namer_new(rig_t *rig)
+{
+    site_namer_t *namer = allocate(1, sizeof *namer);
+    namer->rig = rig;
+    return namer;
+}
+
+void site_namer_free(site_namer_t *namer)
+{
+    free(namer);
+}
+
+void site_namer_begin(site_namer_t *namer, const play_t *play)
+{
+    namer->play = play;
+    namer->motion[0] = namer->motion[1] = MOTION_UNTRIED;
+}
+
+static const source_place_t *place_of(site_namer_t *namer, const fault_t *fault)
+{
+    for (int i = 0; i < MIN(namer->place_count, KNOWN_PLACES); i++) {
+        const fault_t *known = &namer->places[i].fault;
+        if (known->first_offset == fault->first_offset &&
+            known->last_offset == fault->last_offset && known->block_offset == fault->block_offset)
+            return &namer->places[i].place;
+    }
+    int slot = namer->place_count++ % KNOWN_PLACES;
+    namer->places[slot].fault = *fault;
+    namer->places[slot].place = locate_fault(&namer->rig->bench->plugin, fault);
+    return &namer->places[slot].place;
+}
+
+/* Code that faults does so whichever machine runs it, so these sites name none. */
+static void name_fault(site_namer_t *namer, sign_t *sign)
+{
+    const fault_t *fault = &sign->fault;
+    char *site = sign->site;
+    const size_t size = sizeof sign->site;
+    if (fault->kind == FAULT_REGISTER) {
+        if (fault->value == REFUSED_WRITE)
+            text_format(site, size, "register-%06X", sign->refused_write.address);
+        else
+            text_format(site, size, fault->value == REFUSED_TOO_MANY ? "too-many" : "blitter");
+        return;
+    }
+    const source_place_t *place = place_of(namer, fault);
+    if (*place->function)
+        text_format(site, size, "%s", place->function);
+    else if (fault->first_offset) /* a stripped library has nothing better */
+        text_format(site, size, "offset-%X", fault->first_offset);
+    else
+        text_format(site, size, "%s", sign->witness.side == SIDE_STE ? "ste" : "stf");
+    if (sign->cause == SCROLL_CRASH && *place->line_tag)
+        text_append(site, size, "-%s", place->line_tag);
+    else if (fault->kind == FAULT_PAST_STATE || fault->kind == FAULT_WROTE_LEVEL)
+        text_append(site, size, fault->kind == FAULT_PAST_STATE ? "-state" : "-level");
+    text_make_safe(site);
+}
+
+static bool machines_show_alike(const rig_t *rig)
+{
+    const machine_rules_t *a = side_rules(rig, SIDE_STE), *b = side_rules(rig, SIDE_STF);
+    return a->step.x == b->step.x && a->step.y == b->step.y && a->period == b->period &&
+           a->phase == b->phase && a->lag == b->lag && !memcmp(a->guard, b->guard, sizeof a->guard);
+}
+
+/* Whether the fault is in work that the two machines have in common. */
+static bool is_common(const rig_t *rig, const sign_t *sign)
+{
+    const witness_t *witness = &sign->witness;
+    if (sign->cause == SCROLL_WRONG_PALETTE)
+        return true;
+    if (rig->stf_copies_strip && sign->cause != SCROLL_WRONG_SCROLL &&
+        (witness->side == SIDE_STE || witness->is_in_strip))
+        return true;
+    return witness->is_shared && machines_show_alike(rig);
+}
+
+static bool name_kind_on(site_namer_t *namer, int side, sprite_fault_t fault,
+                         const witness_t *witness, int id, char word[WORD_SIZE])
+{
+    sprite_kinds_t *kinds = &namer->kinds[side][fault];
+    if (!kinds->is_measured)
+        measure_sprite_kinds(kinds, namer->rig, side, fault, &namer->scratch);
+    return name_sprite_kind(kinds, &namer->rig->bench->rules, namer->play, id, witness->drawn, word,
+                            WORD_SIZE);
+}
+
+/* Leaves `common` alone if none of the suspects is of a kind that always has the fault. */
+static void name_sprites(site_namer_t *namer, const witness_t *witness, sprite_fault_t fault,
+                         uint32_t suspects, char word[WORD_SIZE], bool *common)
+{
+    for (; suspects; suspects &= suspects - 1) {
+        int id = __builtin_ctz(suspects);
+        char other[WORD_SIZE];
+        if (name_kind_on(namer, witness->side, fault, witness, id, word)) {
+            *common = name_kind_on(namer, !witness->side, fault, witness, id, other) &&
+                      !strcmp(word, other);
+            return;
+        }
+    }
+    text_format(word, WORD_SIZE, "some-sprites");
+}
+
+/* Whether the line is right if the camera has stood at the same place from the start. */
+static bool needs_motion(site_namer_t *namer, const witness_t *witness)
+{
+    const machine_rules_t *machine = side_rules(namer->rig, witness->side);
+    int cycle = 2 * machine->period; /* of two buffers */
+    play_t *play = &namer->scratch;
+    play->level = MAX(namer->play->level, 1);
+    play->ram = namer->play->ram;
+    play->actor_count = play->edit_count = 0;
+    play->frame_count =
+        witness->frame % cycle + cycle * ((machine->lag + machine->phase) / cycle + 2);
+    for (int i = 0; i < play->frame_count; i++)
+        play->camera[i] = namer->play->camera[witness->drawn - 1];
+    rig_seek(namer->rig, play, 1u << witness->side, play->frame_count);
+    errors_t errors;
+    return !rig_find_errors(namer->rig, witness->side, &errors) || !errors.lines[witness->line];
+}
+
+static void name_scroll(site_namer_t *namer, const witness_t *witness, char word[WORD_SIZE])
+{
+    /* An engine's own tiles may have blank lines, and then the first wrong line says nothing. */
+    const rules_t *rules = &namer->rig->bench->rules;
+    bool is_later = witness->line > rules->area.top && !rules->art->tile_count;
+    if (namer->motion[is_later] == MOTION_UNTRIED)
+        namer->motion[is_later] = needs_motion(namer, witness) ? MOTION_NEEDED : MOTION_NOT_NEEDED;
+    text_format(word, WORD_SIZE, "%s%s", is_later ? "later-line" : "from-top",
+                namer->motion[is_later] == MOTION_NEEDED ? "-moving" : "");
+}
+
+void name_site(site_namer_t *namer, sign_t *sign, bool needs_sprites)
+{
+    const witness_t *witness = &sign->witness;
+    if (sign->fault.kind != FAULT_NONE) {
+        name_fault(namer, sign);
+        return;
+    }
+    char word[WORD_SIZE] = "";
+    bool common = is_common(namer->rig, sign);
+    switch (sign->cause) {
+    case SCROLL_FOLD:
+        text_format(word, sizeof word, needs_sprites ? "sprite" : "tile-edit");
+        break;
+    case SCROLL_MISSED_EDIT:
+        text_format(word, sizeof word, needs_sprites ? "under-sprite" : "anywhere");
+        break;
+    case SCROLL_MISSING_SPRITE:
+        name_sprites(namer, witness, SPRITE_MISSING,
+                     witness->top_sprite < 0 ? 0 : 1u << witness->top_sprite, word, &common);
+        break;
+    case SCROLL_TRAIL:
+        name_sprites(namer, witness, SPRITE_LEFT_BEHIND, witness->old_sprites, word, &common);
+        break;
+    case SCROLL_GUARD_IGNORED:
+        name_sprites(namer, witness, SPRITE_NOT_HIDDEN, witness->hidden_sprites, word, &common);
+        break;
+    case SCROLL_WRONG_SCROLL:
+        name_scroll(namer, witness, word);
+        break;
+    case SCROLL_WRONG_PALETTE:
+        text_format(word, sizeof word, "colour-%d", witness->wrong_colour);
+        break;
+    case SCROLL_UNEXPLAINED:
+        return;
+    default:
+        break;
+    }
+    const char *machine = witness->side == SIDE_STE ? "ste" : "stf";
+    if (common)
+        text_format(sign->site, sizeof sign->site, "%s", *word ? word : "both");
+    else
+        text_format(sign->site, sizeof sign->site, "%s%s%s", machine, *word ? "-" : "", word);
+}

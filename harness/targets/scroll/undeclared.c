@@ -1,0 +1,171 @@
+#include "harness/targets/scroll/undeclared.h"
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/targets/scroll/declarations.h"
+#include "harness/targets/scroll/scenery_fit.h"
+
+/* Runs a still play of one sprite, or of none, until its first picture. */
+static void show_sprite(rig_t *rig, int side, const actor_t *actor, play_t *play)
+{
+    const machine_rules_t *machine = side_rules(rig, side);
+    *play = (play_t){
+        .level = 1, .frame_count = machine->lag + machine->phase + 1, .actor_count = actor != NULL};
+    if (actor) {
+        play->actors[0] = *actor;
+        play->actors[0].first = 1;
+        play->actors[0].last = play->frame_count;
+    }
+    rig_seek(rig, play, 1u << side, play->frame_count);
+}
+
+/* The largest sprite, in the middle of the play area. */
+static actor_t probe_sprite(const rules_t *rules)
+{
+    actor_t actor = {.width = rules->largest.x, .height = rules->largest.y};
+    for (int i = 0, most = 0; i < rules->art->image_count; i++) {
+        const twinbeam_image_t *image = &rules->art->images[i];
+        if (image->width * image->height > most)
+            actor = (actor_t){.width = image->width, .height = image->height, .look = i};
+        most = actor.width * actor.height;
+    }
+    area_t window = rules_window(rules, (point_t){0, 0});
+    actor.x = (window.left + window.right - actor.width) / 2;
+    actor.y = (window.top + window.bottom - actor.height) / 2;
+    return actor;
+}
+
+static bool is_right_with(rig_t *rig, int side, uint32_t shown)
+{
+    view_t view = rig->sides[side].view;
+    view.shown = shown;
+    return rig->sides[side].is_running && !rig_compare(rig, side, &view, &(errors_t){0});
+}
+
+/* Pushes a sprite out over an edge. Gives the declared guard, unless another fits and it does not.
+ */
+static int fit_guard(rig_t *rig, int side, int edge, play_t *play)
+{
+    const int declared = side_rules(rig, side)->guard[edge];
+    actor_t actor = probe_sprite(&rig->bench->rules);
+    area_t window = rules_window(&rig->bench->rules, (point_t){0, 0});
+    int size = edge < TWINBEAM_TOP ? actor.width : actor.height;
+    int least = 0, most = size - 1; /* the guards that fit so far */
+    for (int overhang = 0; overhang < size; overhang++) {
+        const int places[EDGE_COUNT] = {window.left - overhang, window.right - size + overhang,
+                                        window.top - overhang, window.bottom - size + overhang};
+        *(edge < TWINBEAM_TOP ? &actor.x : &actor.y) = places[edge];
+        show_sprite(rig, side, &actor, play);
+        if (!is_right_with(rig, side, 1))
+            most = MIN(most, overhang - 1);
+        if (!is_right_with(rig, side, 0))
+            least = overhang;
+    }
+    int as_declared = declared == TWINBEAM_NO_GUARD ? size - 1 : MIN(declared, size - 1);
+    if (least > most || (least <= as_declared && as_declared <= most))
+        return declared;
+    return most == size - 1 ? TWINBEAM_NO_GUARD : most;
+}
+
+static uint64_t hash_display(rig_t *rig, int side, const actor_t *actor, play_t *play)
+{
+    show_sprite(rig, side, actor, play);
+    screen_capture(&rig->seen, rig->sides[side].machine->lines, rig->sides[side].ram);
+    return hash_bytes(&rig->seen, sizeof rig->seen);
+}
+
+/* Whether it draws a sprite, and the same one whatever image it is handed. */
+static bool ignores_images(rig_t *rig, int side, play_t *play)
+{
+    actor_t solid = probe_sprite(&rig->bench->rules), speckled = solid;
+    speckled.look = 3;
+    if (rig->bench->rules.art->image_count)
+        return false;
+    uint64_t picture = hash_display(rig, side, &solid, play);
+    return picture == hash_display(rig, side, &speckled, play) &&
+           picture != hash_display(rig, side, NULL, play);
+}
+
+static void measure(undeclared_t *undeclared, rig_t *rig, rules_t *rules)
+{
+    rules_t *fitted = &undeclared->rules;
+    *fitted = *rules;
+    scenery_fit_t fits[MACHINE_COUNT] = {SCENERY_UNSTEADY, SCENERY_UNSTEADY};
+    for (int side = 0; side < MACHINE_COUNT; side++)
+        if (side_rules(rig, side)->runs)
+            fits[side] = fit_scenery(rig, side, fitted);
+    *rules = *fitted;
+    play_t *play = allocate(1, sizeof *play);
+    for (int side = 0; side < MACHINE_COUNT; side++) {
+        machine_rules_t *machine = &fitted->machines[side_machine_type(side)];
+        undeclared->has_own_scenery |= fits[side] == SCENERY_IS_OWN;
+        if (fits[side] == SCENERY_ABSENT && fits[!side] == SCENERY_FITS)
+            machine->runs = false;
+        if (fits[side] != SCENERY_FITS)
+            continue;
+        undeclared->has_own_images |= ignores_images(rig, side, play);
+        for (int edge = 0;
+             rules->enemies > 0 && !rules->enemies_stay_on_screen && edge < EDGE_COUNT; edge++)
+            machine->guard[edge] = fit_guard(rig, side, edge, play);
+    }
+    free(play);
+    undeclared->is_measured = true;
+}
+
+/* Whether the sign is gone under the rig's present rules. */
+static bool is_gone(rig_t *rig, const play_t *play, const sign_t *sign)
+{
+    const witness_t *witness = &sign->witness;
+    errors_t errors;
+    if (!side_rules(rig, witness->side)->runs)
+        return true;
+    if (sign->fault.kind != FAULT_NONE)
+        return false;
+    rig_seek(rig, play, 1u << witness->side, witness->frame);
+    return !rig_find_errors(rig, witness->side, &errors) || !errors.lines[witness->line];
+}
+
+static void tell_settings(const rules_t *declared, const rules_t *fitted, story_t *story)
+{
+    char settings[400];
+    write_declarations(declared, fitted, settings, sizeof settings);
+    if (!*settings)
+        return;
+    story_say(story, STORY_WHAT,
+              "A design that the engine does not declare explains this. If it is meant, add to "
+              ".settings: \"%s\"",
+              settings);
+    json_object_set_new(story->facts, "declare", json_string(settings));
+}
+
+void tell_undeclared(undeclared_t *undeclared, rig_t *rig, rules_t *rules, const play_t *play,
+                     const sign_t *sign, story_t *story)
+{
+    const rules_t declared = *rules;
+    if (sign->fault.kind == FAULT_REGISTER && sign->fault.value == REFUSED_NO_BLITTER) {
+        rules_t fitted = declared;
+        fitted.machines[TWINBEAM_STE].has_blitter = true;
+        fitted.machines[TWINBEAM_STF].runs &= !(sign->sides >> SIDE_STF & 1);
+        if (!fitted.machines[TWINBEAM_STE].runs)
+            fitted.machines[TWINBEAM_STF].runs = fitted.machines[TWINBEAM_STF].has_blitter = true;
+        tell_settings(&declared, &fitted, story);
+        return;
+    }
+    if (sign->cause == SCROLL_HANG && sign->witness.frame > 1)
+        return;
+    if (!undeclared->is_measured)
+        measure(undeclared, rig, rules);
+    *rules = undeclared->rules;
+    if (is_gone(rig, play, sign)) {
+        tell_settings(&declared, rules, story);
+    } else if (sign->fault.kind == FAULT_NONE &&
+               (undeclared->has_own_scenery ||
+                (undeclared->has_own_images && sign->witness.covered))) {
+        story_say(story, STORY_WHAT,
+                  "The engine draws %s of its own, whatever it is handed. If that is meant, give "
+                  "them from a function and add to twinbeam_scroller: .own_level = that_function",
+                  undeclared->has_own_scenery ? "tiles and a map" : "sprite images");
+        json_object_set_new(story->facts, "declare", json_string(".own_level"));
+    }
+    *rules = declared;
+}
