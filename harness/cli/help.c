@@ -13,8 +13,8 @@ void print_overview(void)
     for (const command_t *const *command = commands; *command; command++)
         if ((*command)->summary)
             printf("  %-10s %s\n", (*command)->name, (*command)->summary);
-    puts("\nExit status: 0 no bug, 1 a bug found or reproduced, 2 bad usage, bad input or a "
-         "failure.\n"
+    puts("\nExit status: 0 no bug, 1 a bug found or reproduced, 2 could not tell, bad input or "
+         "a failure.\n"
          "twinbeam COMMAND --help lists a command's options; twinbeam --version gives the "
          "version.\n"
          "The manual and the examples are in the checkout, or in share/doc/twinbeam once "

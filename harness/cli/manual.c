@@ -148,8 +148,8 @@ static void put_manual(const format_t *format)
             put_settings(format, *kind);
     put_section(format, "Exit status");
     put_block(format, format->paragraph,
-              "0 for no bug, 1 for a bug found or reproduced, and 2 for bad usage, bad input or a "
-              "failure of twinbeam.");
+              "0 for no bug, 1 for a bug found or reproduced, and 2 when twinbeam could not tell, "
+              "or for bad usage, bad input or a failure.");
     put_section(format, "See also");
     put_block(format, format->paragraph,
               "README.md leads to a page for each job. Once installed, it and the examples are in "

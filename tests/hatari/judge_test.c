@@ -59,6 +59,16 @@ static void by_vbl_a_slower_side_is_no_bug(void **state)
     expect(&by_vbl, STICK_LEFT, "aabcdefgXYZUVW", "Xabcdefghijklm", "");
 }
 
+static void a_stall_of_both_sides_is_a_doubt(void **state)
+{
+    (void)state;
+    static record_t record = {.ticks = 5, .recorded = 5};
+    static const steering_t play = {.hold_count = 1, .holds = {{20, 0}}};
+    assert_null(judge_record(&exact, &play, &record).doubt);
+    record.endings[0] = record.endings[1] = (ending_t){.kind = ENDING_STALL, .tick = 5};
+    assert_non_null(strstr(judge_record(&exact, &play, &record).doubt, "waits for a key"));
+}
+
 static void plays_survive_both_codecs(void **state)
 {
     (void)state;
@@ -93,6 +103,7 @@ int main(void)
         cmocka_unit_test(a_picture_that_is_only_late_agrees),
         cmocka_unit_test(a_fault_in_one_buffer_of_a_still_scene_counts),
         cmocka_unit_test(by_vbl_a_slower_side_is_no_bug),
+        cmocka_unit_test(a_stall_of_both_sides_is_a_doubt),
         cmocka_unit_test(plays_survive_both_codecs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

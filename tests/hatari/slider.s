@@ -5,6 +5,8 @@
 |   PROBE     looks for a blitter, with a bus error handler in place
 |   FINE      uses a colour that only the STe has in full
 |   HIDES     the STe hides a block at the left edge unless `guard` is set
+|   STILL     never gets to its loop
+|   DEMO      ignores the joystick, until Space with SPACE_STARTS; SPACE_QUITS ends it instead
 |   MENDED    never reaches its fault, and keeps its addresses
 | and faults of the STf, most of them once the bar has moved four places to the right:
 |   SPOT  CRASH  HANG  SLEEP  QUIT  UNCLEARED, and XBIOS, which calls TOS on both machines
@@ -55,6 +57,12 @@
 1:	clr.l	(%a0)+
 	dbra	%d0,1b
 	move.w	#0x2300,%sr
+.ifdef STILL
+	move.l	%d6,shown
+	bsr	set_base
+1:	stop	#0x2300
+	bra.s	1b
+.endif
 .ifdef TITLE
 1:	stop	#0x2300
 	tst.b	stick
@@ -63,13 +71,27 @@
 	moveq	#8,%d5			| the bar's place, in groups
 	moveq	#0,%d4			| ticks, which are shown too
 
-loop:	btst	#3,stick
+loop:
+.ifdef DEMO
+	tst.b	space
+	beq.s	steered
+.ifdef SPACE_QUITS
+	clr.w	-(%sp)
+	trap	#1
+.endif
+.ifndef SPACE_STARTS
+	bra.s	steered
+.endif
+	st	0x70000+20*160
+.endif
+	btst	#3,stick
 	beq.s	1f
 	addq.w	#1,%d5
 1:	btst	#2,stick
 	beq.s	1f
 	subq.w	#1,%d5
 1:	and.w	#15,%d5
+steered:
 	addq.w	#1,%d4
 	move.l	%d6,%a0
 	move.w	%d4,50*160+80(%a0)
@@ -153,6 +175,12 @@ on_vbl:	clr.b	waiting
 on_keyboard:
 	move.l	%d0,-(%sp)
 	move.b	0xfffffc02.w,%d0
+.ifdef DEMO
+	cmp.b	#0x39,%d0
+	bne.s	1f
+	st	space
+1:
+.endif
 	tst.b	state_follows
 	beq.s	1f
 	move.b	%d0,stick
@@ -167,3 +195,4 @@ guard:		.space 2
 stick:		.space 1
 state_follows:	.space 1
 waiting:	.space 1
+space:		.space 1

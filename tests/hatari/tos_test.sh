@@ -40,4 +40,11 @@ sum=$(od -An -v -N512 -tu2 --endian=big -w2 boot.st | awk '{ sum += $1 } END { p
 floppy boot.st BOOT=1 SUM=$(((0x1234 - sum) & 0xffff))
 write_case boot.st "{$tos}" random none:5
 expect_findings 1 "bug:crash-bus-error"
+
+echo "A boot sector that returns goes on to the program."
+floppy guarded.st RETURNS=1 SUM=0
+sum=$(od -An -v -N512 -tu2 --endian=big -w2 guarded.st | awk '{ sum += $1 } END { print sum }')
+floppy guarded.st RETURNS=1 SUM=$(((0x1234 - sum) & 0xffff))
+write_case guarded.st "$exact" zeros right:4 none:12
+expect_findings 1 "bug:unexplained-picture"
 expect_no_hatari_left

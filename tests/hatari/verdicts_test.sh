@@ -12,12 +12,12 @@ write_case right.prg "$exact" random right:9 left+fire:9 none:4
 expect_findings 0 ""
 expect_json stdout '.frame_pairs == 22'
 
-echo "So it is when the comparison is inexact, which a note then owns up to."
+echo "An inexact comparison of it goes out of step: no bug, and no pass."
 slider slow.prg SLOW
 write_case slow.prg '{"tick": "flipped"}' zeros right:7 left:5 none:3 right:11 left:2 right:9 none:12
-expect_findings 0 "note:out-of-step-inexact"
+expect_findings 2 "note:out-of-step-inexact"
 write_case slow.prg '{}' zeros none:170
-expect_findings 0 "note:out-of-step-inexact"
+expect_findings 2 "note:out-of-step-inexact"
 
 echo "A wrong picture is found by tick, through the keyboard port, and by VBL."
 slider spot.prg SPOT

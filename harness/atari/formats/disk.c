@@ -178,14 +178,15 @@ static bool find_auto_program(const volume_t *volume, reader_t root, entry_t *pr
     return false;
 }
 
-static bool find_start(disk_t *disk, reader_t image, const char *origin, problem_t *problem)
+static bool find_start(disk_t *disk, reader_t image, bool past_boot, const char *origin,
+                       problem_t *problem)
 {
     volume_t volume = open_volume(image);
     reader_t root = part_of(&image, volume.root, volume.clusters - volume.root);
     entry_t program = {0};
     if (find_auto_program(&volume, root, &program)) {
         disk->start = DISK_AUTO_FOLDER;
-    } else if (is_bootable(image)) {
+    } else if (!past_boot && is_bootable(image)) {
         disk->start = DISK_BOOT_SECTOR;
         return true;
     } else {
@@ -203,8 +204,8 @@ static bool find_start(disk_t *disk, reader_t image, const char *origin, problem
     return true;
 }
 
-bool disk_parse(disk_t *disk, const uint8_t *bytes, size_t size, const char *origin,
-                problem_t *problem)
+static bool parse(disk_t *disk, const uint8_t *bytes, size_t size, bool past_boot,
+                  const char *origin, problem_t *problem)
 {
     *disk = (disk_t){0};
     reader_t file = {.bytes = bytes, .size = size};
@@ -220,7 +221,20 @@ bool disk_parse(disk_t *disk, const uint8_t *bytes, size_t size, const char *ori
                            "again",
                            origin);
     }
-    bool found = find_start(disk, (reader_t){.bytes = bytes, .size = size}, origin, problem);
+    bool found =
+        find_start(disk, (reader_t){.bytes = bytes, .size = size}, past_boot, origin, problem);
     free(unpacked);
     return found;
+}
+
+bool disk_parse(disk_t *disk, const uint8_t *bytes, size_t size, const char *origin,
+                problem_t *problem)
+{
+    return parse(disk, bytes, size, false, origin, problem);
+}
+
+bool disk_parse_past_boot(disk_t *disk, const uint8_t *bytes, size_t size, const char *origin,
+                          problem_t *problem)
+{
+    return parse(disk, bytes, size, true, origin, problem);
 }

@@ -22,5 +22,8 @@ typedef struct {
 /* Tells the two formats apart by their contents. `origin` names the file in messages. */
 bool disk_parse(disk_t *disk, const uint8_t *bytes, size_t size, const char *origin,
                 problem_t *problem);
+/* The same, for a disk whose boot sector has been seen to return. */
+bool disk_parse_past_boot(disk_t *disk, const uint8_t *bytes, size_t size, const char *origin,
+                          problem_t *problem);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/input.h"
+#include "harness/targets/hatari/waiting.h"
 #include "models/common/util.h"
 
 typedef enum { REPLAY_SAME, REPLAY_NEEDS_JUNK, REPLAY_DIFFERENT } replayed_t;
@@ -91,6 +92,19 @@ static verdict_t make_verdict(const setup_t *setup, sight_kind_t kind, const sig
     return verdict;
 }
 
+static const char *doubt_of(target_t *target, const judgement_t *judgement,
+                            const verdicts_t *verdicts)
+{
+    bench_t *bench = target->state;
+    if (judgement->doubt || !verdicts || verdicts_have_bug(verdicts) ||
+        problem_is_set(&target->failure))
+        return judgement->doubt;
+    if (!bench->knows_waiting)
+        bench->waiting = waiting_doubt(&bench->setup, &target->failure);
+    bench->knows_waiting = true;
+    return bench->waiting;
+}
+
 difference_t findings_compare(target_t *target, const void *input, const trial_t *trial)
 {
     judgement_t judgement = findings_observe(target, input, trial->viewer);
@@ -105,5 +119,5 @@ difference_t findings_compare(target_t *target, const void *input, const trial_t
         if (!problem_is_set(&target->failure))
             verdicts_add(trial->named, &verdict);
     }
-    return (difference_t){0};
+    return (difference_t){.doubt = doubt_of(target, &judgement, trial->named)};
 }

@@ -10,6 +10,11 @@ enum {
     START_UP_VBLS = 150, /* by VBL, the machines are expected to differ while a program sets up */
 };
 
+static const char out_of_step[] =
+    "the two sides went out of step; give --tick and --joystick for an exact comparison";
+static const char stalled[] =
+    "both sides stopped ticking; it has hung, or waits for a key where fire should do";
+
 typedef struct {
     const setup_t *setup;
     const record_t *record;
@@ -111,6 +116,8 @@ static void judge_difference(court_t *court, sight_t sight)
     if (!kept_pace(court, &sight)) {
         if (!at_start_up)
             see(court, SIGHT_OUT_OF_STEP, sight);
+        else if (cut_short)
+            court->judgement.doubt = out_of_step;
     } else if (sight.count < setup->lasting) {
         if (!at_start_up && !cut_short)
             see(court, SIGHT_FLICKER, sight);
@@ -159,6 +166,10 @@ judgement_t judge_record(const setup_t *setup, const steering_t *play, const rec
     judge_pictures(&court);
     for (int side = 0; side < 2; side++)
         judge_ending(&court, side, steering_ticks(play));
+    if (court.judgement.sights[SIGHT_STALL].tick)
+        court.judgement.doubt = stalled;
+    else if (court.judgement.sights[SIGHT_OUT_OF_STEP].tick)
+        court.judgement.doubt = out_of_step;
     free(court.in_step);
     return court.judgement;
 }

@@ -32,6 +32,7 @@ typedef struct {
 /* The first of each kind. */
 typedef struct {
     sight_t sights[SIGHT_KINDS];
+    const char *doubt; /* as in difference_t */
 } judgement_t;
 
 judgement_t judge_record(const setup_t *setup, const steering_t *play, const record_t *record);

@@ -307,6 +307,22 @@ void session_close(session_t *session)
     free(session);
 }
 
+bool session_boot_sector_returns(const setup_t *setup, const side_t *side, problem_t *problem)
+{
+    session_t *session = allocate(1, sizeof *session);
+    session->setup = setup;
+    session->side = side;
+    debugger_t *debugger = &session->debugger;
+    bool returns = false;
+    if (boot(session, problem)) {
+        uint32_t caller = debugger_read_long(debugger, debugger_evaluate(debugger, "a7"));
+        debugger_command(debugger, "breakpoint pc = $%x :quiet", caller);
+        returns = debugger_resume(debugger); /* or else Hatari runs out of VBLs */
+    }
+    session_close(session);
+    return returns;
+}
+
 bool session_next_vbl(session_t *session)
 {
     for (int vbl = session->vbl; session->vbl == vbl;)

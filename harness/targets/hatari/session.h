@@ -38,6 +38,8 @@ typedef struct {
 session_t *session_open(const setup_t *setup, const side_t *side, const steering_t *play,
                         problem_t *problem);
 void session_close(session_t *session);
+/* Whether a disk's boot sector hands the machine back to TOS, as a virus guard or a banner does. */
+bool session_boot_sector_returns(const setup_t *setup, const side_t *side, problem_t *problem);
 
 /* Each of these gives false, and leaves any picture alone, once the program has ended. */
 

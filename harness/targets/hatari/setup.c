@@ -4,7 +4,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
-#include "harness/targets/hatari/steering.h"
+#include "harness/targets/hatari/session.h"
 #include "models/common/util.h"
 
 enum {
@@ -53,7 +53,7 @@ bool setup_takes(const char *path)
     return is_disk_name(path) || text_ends_with(path, ".prg") || text_ends_with(path, ".tos");
 }
 
-static bool load_side(side_t *side, problem_t *problem)
+static bool load_side(side_t *side, const setup_t *setup, problem_t *problem)
 {
     side->is_disk = is_disk_name(side->path);
     side->file = pinned_read(side->path, side->is_disk ? DISK_MAX_SIZE : MAX_FILE_SIZE,
@@ -66,6 +66,10 @@ static bool load_side(side_t *side, problem_t *problem)
         return false;
     if (!side->tos)
         return problem_set(problem, "%s: a disk needs TOS to boot; " GET_EMUTOS, side->path);
+    if (side->disk.start == DISK_BOOT_SECTOR && session_boot_sector_returns(setup, side, problem))
+        disk_parse_past_boot(&side->disk, side->file, side->file_size, side->path, problem);
+    if (problem_is_set(problem))
+        return false;
     char *origin = text_new("%s: %s", side->path, side->disk.name);
     bool parsed = !side->disk.program || prg_parse(&side->prg, side->disk.program,
                                                    side->disk.program_size, origin, problem);
@@ -253,7 +257,7 @@ bool setup_read(setup_t *setup, const target_t *target, fields_t *settings, prob
     if (problem_is_set(problem))
         return false;
     for (side_t *side = setup->sides; side < setup->sides + 2; side++)
-        if ((side->tos && !check_tos(side, problem)) || !load_side(side, problem) ||
+        if ((side->tos && !check_tos(side, problem)) || !load_side(side, setup, problem) ||
             !check_fit(side, setup, problem))
             return false;
     read_pacing(setup, settings);

@@ -3,6 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/targets/rom/chance.h"
+#include "harness/targets/rom/dead.h"
 #include "models/common/util.h"
 
 match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial)
@@ -134,6 +135,8 @@ difference_t rom_compare(target_t *target, const void *input, const trial_t *tri
     match_play(match, trial, &target->counts);
     difference_t difference = judge_difference(&match->judge);
     difference.consulted = match->consulted;
+    if (!trial->against_a && !trial->flipped && match->judge.judged == match->input->frames)
+        difference.doubt = dead_on_both(match);
     match_close(match);
     return difference;
 }
