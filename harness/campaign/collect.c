@@ -49,9 +49,11 @@ void collect_count(campaign_t *campaign, const char *key, uint64_t count)
     tally_t *tally = campaign->tally;
     const char *id =
         json_string_value(json_object_get(json_object_get(tally->sampled, key), "finding"));
-    if (sample_key_is_rough(key))
+    if (sample_key_is_rough(key)) {
         tally->unexplained += count;
-    else if (id)
+        id = key; /* no finding has all of these, so they count by symptom */
+    }
+    if (id)
         tally_sight(tally, id, (sighting_t){.count = count});
     if (campaign->plan.is_shard)
         journal_add_count(&campaign->journal, key, count);

@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/sample.h"
 #include "harness/core/case.h"
 #include "harness/core/examine.h"
 #include "harness/core/input.h"
@@ -135,7 +136,7 @@ static void close_the_books(keeper_t *keeper)
     json_t *sighting;
     void *next;
     json_object_foreach_safe (total.sightings, next, id, sighting)
-        if (!store_find(store, id))
+        if (!store_find(store, id) && !sample_key_is_rough(id))
             json_object_del(total.sightings, id);
     store_tally(store, &total);
     tally_free(&total);

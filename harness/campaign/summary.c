@@ -5,6 +5,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/campaign/doubt.h"
+#include "harness/campaign/sample.h"
 #include "harness/campaign/status.h"
 #include "harness/core/case.h"
 #include "harness/report/finding_files.h"
@@ -42,6 +43,35 @@ static size_t *ranked(const store_t *store)
 static uint64_t ungrouped_in(const tally_t *tally)
 {
     return tally->unexplained - MIN(tally->unexplained_shrunk, tally->unexplained);
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The runs with an unexplained difference, by its symptom or what set it off, in order of name. */
+static json_t *unexplained_json(const tally_t *total)
+{
+    const char **keys = allocate(json_object_size(total->sightings) + 1, sizeof *keys), *key;
+    size_t count = 0;
+    json_t *sighting, *kinds = json_object();
+    json_object_foreach (total->sightings, key, sighting)
+        if (sample_key_is_rough(key) && strstr(key, CAUSE_UNEXPLAINED "-"))
+            keys[count++] = key;
+    qsort(keys, count, sizeof *keys, by_text);
+    uint64_t rest = total->unexplained;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = strstr(keys[i], CAUSE_UNEXPLAINED "-") + sizeof CAUSE_UNEXPLAINED;
+        uint64_t runs = MIN(tally_sighting(total, keys[i]).count, rest);
+        json_object_set_new(kinds, name,
+                            json_integer((json_int_t)(json_count_at(kinds, name) + runs)));
+        rest -= runs;
+    }
+    if (rest > 0)
+        json_object_set_new(kinds, "unrecorded", json_integer((json_int_t)rest));
+    free(keys);
+    return kinds;
 }
 
 static json_t *finding_json(target_t *target, const finding_t *finding, const tally_t *total,
@@ -117,6 +147,8 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
                   switches_json(store, &total), "survey", store->survey ? survey_json(store) : NULL,
                   "findings", findings, "timing", "seconds", (double)total.milliseconds / 1000,
                   "first_seen", first_seen));
+    if (total.unexplained > 0)
+        json_object_set_new(result, "unexplained", unexplained_json(&total));
     const doubts_t doubts = search_doubts(keeper);
     if (doubts.doubtful_runs > 0)
         json_object_set_new(result, "doubtful_runs",
@@ -194,6 +226,26 @@ static void print_findings(const store_t *store, const tally_t *total, bool new_
     free(order);
 }
 
+void summary_print_unexplained(const tally_t *total)
+{
+    if (total->unexplained == 0)
+        return;
+    char list[1024] = "";
+    const char *name;
+    json_t *kinds = unexplained_json(total), *runs;
+    json_object_foreach (kinds, name, runs)
+        text_append(list, sizeof list, "%s%s %ju", *list ? ", " : "", name,
+                    (uintmax_t)json_integer_value(runs));
+    json_decref(kinds);
+    const uint64_t ungrouped = ungrouped_in(total);
+    text_print_line(stdout, "%ju run%s had an unexplained difference: %s.",
+                    (uintmax_t)total->unexplained, text_plural(total->unexplained), list);
+    if (ungrouped > 0)
+        printf("The findings count the %ju that were shrunk. The other %ju may hide more faults: "
+               "fix these, and run again.\n",
+               (uintmax_t)(total->unexplained - ungrouped), (uintmax_t)ungrouped);
+}
+
 static void print_reach(const store_t *store, const tally_t *total)
 {
     const char *sentence = json_string_value(json_object_get(store->survey, "sentence"));
@@ -201,9 +253,7 @@ static void print_reach(const store_t *store, const tally_t *total)
     if (sentence && *sentence)
         text_print_line(stdout, "%s%s%s", sentence, sheet ? " See " : "", sheet ? sheet : "");
     free(sheet);
-    if (ungrouped_in(total) > 0)
-        printf("%ju more unexplained differences were not shrunk, and so are in no count.\n",
-               (uintmax_t)ungrouped_in(total));
+    summary_print_unexplained(total);
     if (store->finding_count >= KEEPER_MAX_FINDINGS)
         puts("The folder is full, and takes no further findings: fix the most frequent first.");
 }

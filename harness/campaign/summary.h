@@ -14,5 +14,7 @@ bool summary_has_bug(const store_t *store);
 json_t *finding_story_lines(const finding_t *finding);
 /* Says why a clean result means little, if the target knows of a reason. */
 void summary_print_caution(const target_t *target);
+/* Accounts for every run with an unexplained difference, if there was one. */
+void summary_print_unexplained(const tally_t *total);
 
 #endif

@@ -44,6 +44,7 @@ static void print_text(const gate_t *gate)
                         id);
         printf("     To guard the fix, before the next run: %s\n", json_string_value(command));
     }
+    summary_print_unexplained(gate->campaign.tally);
     char verdict[64] = "passed";
     if (gate->failure_count > 0)
         text_format(verdict, sizeof verdict, "failed on %zu finding%s", gate->failure_count,

@@ -24,7 +24,8 @@ static void add_case(card_t *card, const char *path, const char *shown_as)
     score_t score = {0};
     if (!score_case(path, card->settings, &score, card->problem) || !score.applies)
         return;
-    memcpy(card->sides, score.sides, sizeof card->sides);
+    if (score.sides[0][0])
+        memcpy(card->sides, score.sides, sizeof card->sides);
     card->totals[score.kind]++;
     json_array_append_new(card->rows,
                           json_pack("{s:o, s:s, s:o}", "case", text_json(shown_as), "result",
@@ -78,17 +79,19 @@ static void print_card(const card_t *card, bool as_json)
     const size_t *totals = card->totals;
     if (!as_json) {
         table_print((const char *const[]){"case", "result", "detail", NULL}, card->rows);
-        text_print_line(stdout, "As a %s, the %s agrees on %zu of %zu cases; %zu more not judged.",
-                        card->sides[0], card->sides[1], totals[SCORE_AGREES],
-                        totals[SCORE_AGREES] + totals[SCORE_DIFFERS], totals[SCORE_NOT_JUDGED]);
+        text_print_line(
+            stdout, "As a %s, the %s agrees on %zu of %zu cases; %zu differ%s, %zu not judged.",
+            card->sides[0], card->sides[1], totals[SCORE_AGREES], json_array_size(card->rows),
+            totals[SCORE_DIFFERS], totals[SCORE_DIFFERS] == 1 ? "s" : "", totals[SCORE_NOT_JUDGED]);
         return;
     }
     json_t *result = result_new();
     json_object_update_new(
-        result, json_pack("{s:o, s:o, s:i, s:i, s:i, s:O}", "machine", text_json(card->sides[0]),
-                          "core", text_json(card->sides[1]), "agrees", (int)totals[SCORE_AGREES],
-                          "differs", (int)totals[SCORE_DIFFERS], "not_judged",
-                          (int)totals[SCORE_NOT_JUDGED], "cases", card->rows));
+        result,
+        json_pack("{s:o, s:o, s:i, s:i, s:i, s:i, s:O}", "machine", text_json(card->sides[0]),
+                  "core", text_json(card->sides[1]), "total", (int)json_array_size(card->rows),
+                  "agrees", (int)totals[SCORE_AGREES], "differs", (int)totals[SCORE_DIFFERS],
+                  "not_judged", (int)totals[SCORE_NOT_JUDGED], "cases", card->rows));
     document_print(result);
     json_decref(result);
 }

@@ -6,11 +6,13 @@ extern const target_kind_t sms_kind, self_check_kind;
 
 extern const target_kind_t scroll_kind;
 extern const target_kind_t scene_core_kind, rom_core_kind;
+extern const target_kind_t scene_builds_kind, rom_builds_kind;
 
 extern const target_kind_t rom_kind;
 
 const target_kind_t *const target_kinds[] = {
-    &scene_core_kind, /* first: with --core it takes the name of the next */
+    &scene_builds_kind, /* these two first: with --core they take the name of the next */
+    &scene_core_kind,
 
     &sms_kind,
 
@@ -19,6 +21,7 @@ const target_kind_t *const target_kinds[] = {
     &scroll_kind,
 
     &hatari_kind,
+    &rom_builds_kind,
     &rom_core_kind,
     &rom_kind, /* last: it takes any file */
     NULL,

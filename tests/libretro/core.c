@@ -1,8 +1,11 @@
-/* Our console as a libretro core, with options that change its video output and plant faults. */
+/* Our console as a libretro core, with options that change its video output and plant faults.
+   A copy under the name of one of those in has_change() stands for a build with that change. */
+#include <dlfcn.h>
 #include <libretro-common/libretro.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "models/sega/console.h"
 
@@ -27,40 +30,92 @@ static bool option_is(const char *key, const char *value)
     return strcmp(option(key), value) == 0;
 }
 
+/* collisions, overflow, line-interrupt, scroll-latch, colour, shade, low-bits, pending or crash. */
+static bool has_change(const char *name)
+{
+    static Dl_info library;
+    if (!library.dli_fname)
+        dladdr(&console, &library);
+    const char *file = basename(library.dli_fname);
+    return strncmp(file, name, strlen(name)) == 0 && strcmp(file + strlen(name), ".so") == 0;
+}
+
 void retro_set_environment(retro_environment_t callback)
 {
     static struct retro_variable variables[] = {
-        {"machine", "Machine; sms2|sms2+mask-overlap|pbc+no-mask-collision+mask-overlap"},
-        {"video", "Video; xrgb8888|rgb565-bordered|0rgb1555-cropped"},
+        {"machine", "Machine; sms2|sms2+mask-overlap|pbc+no-mask-collision+mask-overlap|"
+                    "sms2+gap-pattern|sms2+status-blanking-bits|sms1+top-border-collision"},
+        {"video", "Video; xrgb8888|rgb565-bordered|0rgb1555-cropped|too-narrow"},
+        {"habit", "Habit; none|late-format|repeats|asks-with-null|refuses"},
+        {"crop_edges", "Does nothing; off|on"},
         {"region", "Region; ntsc|pal"},
         {"presses", "When the pad changes; at-line-0|at-blanking"},
-        {"fault", "Planted fault; none|scroll|crash|hang"},
+        {"fault", "Planted fault; none|scroll|crash|hang|late-interrupt|no-wrap|random"},
         {NULL, NULL},
     };
     environment = callback;
     environment(RETRO_ENVIRONMENT_SET_VARIABLES, variables);
 }
 
+static bool set_pixel_format(void)
+{
+    enum retro_pixel_format format = option_is("video", "rgb565-bordered")
+                                         ? RETRO_PIXEL_FORMAT_RGB565
+                                         : RETRO_PIXEL_FORMAT_XRGB8888;
+    return option_is("video", "0rgb1555-cropped") ||
+           environment(RETRO_ENVIRONMENT_SET_PIXEL_FORMAT, &format);
+}
+
+void retro_get_system_av_info(struct retro_system_av_info *info)
+{
+    *info = (struct retro_system_av_info){{VDP_WIDTH, VDP_HEIGHT, WIDEST, VDP_MAX_HEIGHT, 0},
+                                          {60, 44100}};
+    if (option_is("habit", "late-format"))
+        set_pixel_format();
+}
+
 bool retro_load_game(const struct retro_game_info *game)
 {
+    struct retro_log_callback logger;
+    if (option_is("habit", "refuses") &&
+        environment(RETRO_ENVIRONMENT_GET_LOG_INTERFACE, &logger)) {
+        logger.log(RETRO_LOG_ERROR, "%s is missing\n", "games.txt");
+        logger.log(RETRO_LOG_INFO, "giving up\n");
+        return false;
+    }
+    if (option_is("habit", "asks-with-null"))
+        environment(RETRO_ENVIRONMENT_GET_VARIABLE, NULL);
     machine_t machine;
     machine_parse(option("machine"), &machine);
     memcpy(rom, game->data, game->size);
     console_power_on(&console, (cartridge_t){rom, (uint32_t)game->size, MAPPER_SEGA},
                      machine_quirks(machine), option_is("region", "pal"), NULL);
-    enum retro_pixel_format format =
-        option_is("video", "xrgb8888") ? RETRO_PIXEL_FORMAT_XRGB8888 : RETRO_PIXEL_FORMAT_RGB565;
-    return option_is("video", "0rgb1555-cropped") ||
-           environment(RETRO_ENVIRONMENT_SET_PIXEL_FORMAT, &format);
+    if (has_change("low-bits"))
+        console.vdp.quirks.enabled ^= QUIRK_BIT(QUIRK_STATUS_BLANKING_BITS);
+    return option_is("habit", "late-format") || set_pixel_format();
 }
 
 static void send_plain(void)
 {
-    static uint32_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH];
+    enum { RARE_COLOUR = 0x27 };
+    static uint32_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH], last[VDP_MAX_HEIGHT][VDP_WIDTH];
+    static int last_height;
+    const uint32_t error = has_change("colour") ? 0x800000 : has_change("shade") ? 1 : 0;
     for (int y = 0; y < frame.height; y++)
         for (int x = 0; x < VDP_WIDTH; x++)
-            pixels[y][x] = vdp_colour_rgb(frame.pixels[y][x]);
-    refresh(pixels, VDP_WIDTH, frame.height, sizeof pixels[0]);
+            pixels[y][x] = vdp_colour_rgb(frame.pixels[y][x]) ^
+                           (frame.pixels[y][x] == RARE_COLOUR ? error : 0);
+    if (option_is("fault", "random"))
+        pixels[0][0] = (uint32_t)getpid();
+    bool repeats = false;
+    if (option_is("habit", "repeats")) {
+        repeats = frame.height == last_height && memcmp(last, pixels, sizeof last) == 0;
+        memcpy(last, pixels, sizeof last);
+        last_height = frame.height;
+    }
+    refresh(repeats ? NULL : pixels,
+            VDP_WIDTH - (option_is("video", "too-narrow") ? VDP_MASK_WIDTH : 0), frame.height,
+            sizeof pixels[0]);
 }
 
 /* Twice as wide, dim, and in a border of the backdrop colour. */
@@ -114,10 +169,39 @@ static void plant_fault(void)
     uint8_t *regs = console.vdp.regs;
     if (option_is("fault", "scroll"))
         regs[REG_SCROLL_X] = regs[REG_SCROLL_Y] = 0;
-    if (option_is("fault", "crash") && regs[REG_SCROLL_X] != 0)
+    if ((option_is("fault", "crash") || has_change("crash")) && regs[REG_SCROLL_X] != 0)
         raise(SIGSEGV);
     for (volatile bool stuck = option_is("fault", "hang") && regs[REG_SCROLL_X] != 0; stuck;)
         stuck = true;
+}
+
+/* Plays the picture and the first lines below it an instruction at a time, and tampers between. */
+static void play_with_changes(void)
+{
+    vdp_t *vdp = &console.vdp;
+    const unsigned lost_flags = (has_change("collisions") ? STATUS_COLLISION : 0) |
+                                (has_change("overflow") ? STATUS_OVERFLOW : 0);
+    const bool lacks_line_interrupt = has_change("line-interrupt"),
+               lacks_latch = has_change("scroll-latch"),
+               forgets = has_change("pending") || option_is("fault", "late-interrupt"),
+               lacks_wrap = option_is("fault", "no-wrap");
+    if (!lost_flags && !lacks_line_interrupt && !lacks_latch && !forgets && !lacks_wrap)
+        return;
+    uint8_t *first_y = &vdp->vram[vdp_sprite_table(vdp->regs)];
+    console_trace_t trace;
+    do {
+        if (lacks_wrap && *first_y == 0xE0)
+            *first_y = 0xDF;
+        console_step(&console, &frame, NULL, &trace);
+        vdp->status &= (uint8_t)~lost_flags;
+        if (lost_flags & STATUS_COLLISION)
+            vdp->overlaps = (vdp_overlaps_t){0};
+        if (lacks_latch)
+            vdp->scroll_y = vdp->regs[REG_SCROLL_Y];
+        /* One that forgets hears a request only if the interrupt is on as it comes. */
+        if (lacks_line_interrupt || (forgets && !(vdp->regs[REG_MODE0] & MODE0_LINE_IRQ)))
+            vdp->line_pending = false;
+    } while (vdp->line != VDP_HEIGHT + 2);
 }
 
 void retro_run(void)
@@ -129,13 +213,14 @@ void retro_run(void)
             console_step(&console, &frame, NULL, &trace);
         while (console.vdp.line != VDP_HEIGHT);
     console_hold_buttons(&console, read_pad());
+    play_with_changes();
     console_run_frame(&console, &frame, NULL);
-    if (option_is("video", "xrgb8888"))
-        send_plain();
+    if (option_is("video", "0rgb1555-cropped"))
+        send_cropped();
     else if (option_is("video", "rgb565-bordered"))
         send_bordered();
     else
-        send_cropped();
+        send_plain();
 }
 
 unsigned retro_api_version(void)

@@ -14,7 +14,9 @@ static const instruction_t NOP = {0x00, 0, 4}, INC_BC = {0x03, 0, 6}, LD_B = {0x
                            LD_A_I = {0xED, 1, 9}, DJNZ = {0x10, 1, 8}, LD_A = {0x3E, 1, 7},
                            LD_DE = {0x11, 2, 10}, LD_HL = {0x21, 2, 10}, AND = {0xE6, 1, 7},
                            STORE_A = {0x32, 2, 13}, IN = {0xDB, 1, 11}, OUT = {0xD3, 1, 11},
-                           RST_WATCH_LINES = {0xCF, 0, 0}, RST_FINISH = {0xD7, 0, 0};
+                           RST_WATCH_LINES = {0xCF, 0, 0}, RST_FINISH = {0xD7, 0, 0},
+                           USE_IX = {0xDD, 0, 4}, LD_C = {0x0E, 1, 7}, LD_A_C = {0x79, 0, 4},
+                           EI = {0xFB, 0, 4}, DI = {0xF3, 0, 4};
 enum { LD_A_I_SECOND_BYTE = 0x57, TO_ITSELF = 0xFE, DJNZ_TAKEN_CYCLES = 13 };
 
 /* Lines count through all frames, from the first of the scene, and times are cycles from there. */
@@ -110,6 +112,26 @@ static void keep_reading(compiler_t *compiler, int cell, unsigned mask)
         compiler->cartridge->masks[cell] = (uint8_t)mask;
 }
 
+/* Lets an interrupt in for one instruction. The handler copies E to C and goes on at IX, which
+   takes as long as going there without one. */
+static void compile_interrupt_read(compiler_t *compiler, int time, int cell)
+{
+    enum { IDLE_NOPS = 6, BYTES_TO_LANDING = 16 };
+    _Static_assert(4 + 7 + IDLE_NOPS * 4 == INTERRUPT_CYCLES, "DI, LD A and the NOPs");
+    wait_until(compiler, time - USE_IX.cycles - LD_HL.cycles - LD_C.cycles);
+    emit(compiler, USE_IX, 0);
+    emit(compiler, LD_HL, CART_CODE + (unsigned)compiler->code.size + BYTES_TO_LANDING);
+    emit(compiler, LD_C, 0);
+    emit(compiler, EI, 0);
+    emit(compiler, NOP, 0);
+    emit(compiler, DI, 0);
+    emit(compiler, LD_A, 0);
+    for (int i = 0; i < IDLE_NOPS; i++)
+        emit(compiler, NOP, 0);
+    emit(compiler, LD_A_C, 0);
+    keep_reading(compiler, cell, interrupt_bit(compiler));
+}
+
 static void compile_access(compiler_t *compiler, int line, size_t index)
 {
     const access_t *access = &compiler->script->accesses[index];
@@ -120,6 +142,8 @@ static void compile_access(compiler_t *compiler, int line, size_t index)
         /* Catching up would bring two writes closer than the script has them, and lose one. */
         write_port(compiler, time + compiler->write_delay, PORT_DATA, access->value);
         compiler->write_delay = compiler->now - OUT.cycles - time;
+    } else if (access->kind == ACCESS_READ_INTERRUPT) {
+        compile_interrupt_read(compiler, time, CELL_PORT_READS + (int)index);
     } else {
         bool is_status = access->kind == ACCESS_READ_STATUS;
         unsigned other_port = access->kind == ACCESS_READ_DATA ? PORT_DATA : PORT_V_COUNTER;
@@ -144,7 +168,7 @@ static int cell_of(const compiler_t *compiler, int line)
     return scene_cartridge_line_cell(compiler->cartridge, line / lines, line % lines);
 }
 
-/* It has no time to look at the interrupt. */
+/* It has no time to look at the interrupt, unless an operation does. */
 static bool compile_busy_line(compiler_t *compiler, int line, problem_t *problem)
 {
     compiler->write_delay = 0;

@@ -43,7 +43,8 @@ typedef enum { LIKE_NEITHER, LIKE_A, LIKE_B, LIKE_BOTH, WRONG_STANDARD } likenes
 enum {
     CODE_FIRST_LINE = 96, /* of the frame before the scene */
     CODE_FIRST_CYCLE = 137,
-    WATCH_TO_STATUS_CYCLES = 73,  /* from the RST that calls watch_lines to its first reading */
+    WATCH_TO_STATUS_CYCLES = 85,  /* from the RST that calls watch_lines to its first reading */
+    INTERRUPT_CYCLES = 35,        /* from its acknowledgement to the address in IX */
     STATUS_TO_RETURN_CYCLES = 47, /* from its last reading until it has returned */
 };
 

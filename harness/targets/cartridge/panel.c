@@ -47,7 +47,9 @@ static void offer_port_reads(const chooser_t *chooser)
 {
     for (size_t i = 0; i < chooser->script->access_count; i++) {
         const access_t *access = &chooser->script->accesses[i];
-        const char *other = access->kind == ACCESS_READ_DATA ? "data" : "V count";
+        const char *other = access->kind == ACCESS_READ_DATA        ? "data"
+                            : access->kind == ACCESS_READ_INTERRUPT ? "IRQ"
+                                                                    : "V count";
         offer_byte(chooser, CELL_PORT_READS + (int)i, access->frame, access->line,
                    access->kind == ACCESS_READ_STATUS ? "status" : other);
     }

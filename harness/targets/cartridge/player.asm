@@ -69,10 +69,10 @@ reset:
         jp finish
 
         ds $38 - $,$FF
-interrupt:                              ; 37 cycles with its acknowledgement
+interrupt:                              ; 35 cycles with its acknowledgement
         pop af
         ld c,e
-        jp interrupt_sampled
+        jp (ix)
 
         ds $66 - $,$FF
 pause_button:
@@ -135,11 +135,13 @@ keep_step:
 
 ; For B lines, stores at HL the status bits in D, and E too if an interrupt is waiting.
 watch_lines:
+        ld ix,interrupt_sampled
+watch_line:
         ld c,0
         ei
         nop
         di
-        DELAY 33
+        DELAY 31
 interrupt_sampled:
         in a,(PORT_CONTROL)
         and d
@@ -148,8 +150,8 @@ interrupt_sampled:
         inc hl
         dec b
         ret z
-        DELAY 125
-        jp watch_lines
+        DELAY 127
+        jp watch_line
 
 finish:
         ld a,PROGRESS_PLAYED

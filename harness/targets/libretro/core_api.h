@@ -18,6 +18,7 @@
     X(retro_set_input_state)                                                                       \
     X(retro_init)                                                                                  \
     X(retro_load_game)                                                                             \
+    X(retro_get_system_av_info)                                                                    \
     X(retro_get_memory_data)                                                                       \
     X(retro_get_memory_size)                                                                       \
     X(retro_run)

@@ -10,6 +10,7 @@
 enum {
     CORE_MAX_FRAMES = 1 << 17,
     CORE_MAX_PICTURES = 256,
+    CORE_MAX_SCREENSHOTS = 64,
     CORE_CUE_FRAMES = 300, /* how long the cue may take */
 };
 
@@ -22,11 +23,16 @@ typedef struct {
     uint8_t cue_value;
     int first_picture, picture_count; /* the frames to keep whole */
     bool measures;                    /* the last frame is the test card: learn the geometry */
+    bool hides_left_column;           /* in every picture and its hash */
+    bool hashes_frames;               /* as the core sends them, as well as the pictures */
+    bool takes_screenshots;           /* of the frames to keep */
 } core_plan_t;
 
 typedef struct {
-    problem_t problem; /* the core cannot be used at all */
-    char name[64];     /* as the core gives it, with its version */
+    problem_t problem;   /* the core cannot be used at all */
+    char name[64];       /* as the core gives it, with its version */
+    char complaint[300]; /* the gravest thing that it logged or showed, and of those the last */
+    char picture_options[300]; /* its options whose names speak of cropping or filters */
     bool loaded, cued, finished, measured;
     int frames_done, last_width;
     core_geometry_t geometry;
@@ -43,8 +49,9 @@ typedef struct {
     buttons_t buttons[CORE_MAX_FRAMES];
 
     core_outcome_t outcome;
-    uint64_t hashes[CORE_MAX_FRAMES];
+    uint64_t hashes[CORE_MAX_FRAMES], frame_hashes[CORE_MAX_FRAMES];
     core_picture_t pictures[CORE_MAX_PICTURES];
+    core_screenshot_t screenshots[CORE_MAX_SCREENSHOTS];
 } core_job_t;
 
 #endif

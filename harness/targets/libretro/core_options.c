@@ -35,6 +35,22 @@ const char *core_options_get(const core_options_t *options, const char *key)
     return json_string_value(value);
 }
 
+void core_options_about_picture(const core_options_t *options, char *list, size_t size)
+{
+    static const char *const words[] = {"crop",   "overscan", "border", "left",
+                                        "filter", "ntsc",     NULL};
+    const char *key;
+    json_t *values;
+    *list = '\0';
+    json_object_foreach (options->declared, key, values) {
+        const char *const *word = words;
+        while (*word && !strcasestr(key, *word))
+            word++;
+        if (*word)
+            text_append(list, size, "%s%s", *list ? ", " : "", key);
+    }
+}
+
 static bool check_value(const char *key, const json_t *value, const json_t *offered,
                         problem_t *problem)
 {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/base/hash.h"
+#include "harness/base/memory.h"
 #include "models/common/util.h"
 
 enum { CHANNELS = 3, LEVELS = 4, BRIGHT = 128, BAND_HEIGHT = VDP_HEIGHT / TEST_CARD_BANDS };
@@ -51,6 +52,7 @@ static bool find_picture(const core_frame_t *frame, core_geometry_t *geometry)
             }
     *geometry = (core_geometry_t){.width = frame->width,
                                   .height = frame->height,
+                                  .format = frame->format,
                                   .left = left,
                                   .top = top,
                                   .scale_x = (right - left) / VDP_WIDTH,
@@ -94,7 +96,9 @@ void core_picture_from_frame(const core_geometry_t *geometry, const core_frame_t
                              core_picture_t *picture)
 {
     bool borders = has_borders(geometry);
-    int left = geometry->left + (frame->width - geometry->width) / 2;
+    int extra_width = frame->width - geometry->width;
+    picture->cropped = geometry->crops_mask && extra_width == -VDP_MASK_WIDTH * geometry->scale_x;
+    int left = geometry->left + (picture->cropped ? extra_width : extra_width / 2);
     int top = borders ? geometry->top + (frame->height - geometry->height) / 2 : 0;
     picture->height = borders ? VDP_HEIGHT : MIN(frame->height / geometry->scale_y, VDP_MAX_HEIGHT);
     for (int y = 0; y < picture->height; y++)
@@ -105,6 +109,8 @@ void core_picture_from_frame(const core_geometry_t *geometry, const core_frame_t
                                               geometry->levels[1][colour.channels[1]] << 2 |
                                               geometry->levels[2][colour.channels[2]] << 4);
         }
+    if (picture->cropped)
+        core_picture_hide_left_column(picture);
 }
 
 void core_picture_from_vdp(const core_geometry_t *geometry, const vdp_frame_t *frame,
@@ -115,7 +121,47 @@ void core_picture_from_vdp(const core_geometry_t *geometry, const vdp_frame_t *f
            (size_t)picture->height * VDP_WIDTH);
 }
 
+void core_picture_hide_left_column(core_picture_t *picture)
+{
+    for (int y = 0; y < picture->height; y++)
+        memset(picture->pixels[y], 0, VDP_MASK_WIDTH);
+}
+
 uint64_t core_picture_hash(const core_picture_t *picture)
 {
     return hash_bytes(picture->pixels, (size_t)picture->height * VDP_WIDTH);
+}
+
+size_t core_pixel_size(unsigned format)
+{
+    return format == RETRO_PIXEL_FORMAT_XRGB8888 ? sizeof(uint32_t) : sizeof(uint16_t);
+}
+
+static inline uint32_t rgb_at(const core_frame_t *frame, int x, int y)
+{
+    const colour_t colour = colour_at(frame, x, y);
+    return (uint32_t)(colour.channels[0] << 16 | colour.channels[1] << 8 | colour.channels[2]);
+}
+
+uint64_t core_frame_hash(const core_frame_t *frame)
+{
+    uint32_t *row = allocate((size_t)frame->width + 1, sizeof *row);
+    uint64_t hash = 0;
+    for (int y = 0; y < frame->height; y++) {
+        for (int x = 0; x < frame->width; x++)
+            row[x] = rgb_at(frame, x, y);
+        hash = hash_more(hash, row, frame->width * sizeof *row);
+    }
+    free(row);
+    return hash;
+}
+
+void core_screenshot_from_frame(const core_geometry_t *geometry, const core_frame_t *frame,
+                                core_screenshot_t *screenshot)
+{
+    screenshot->width = MIN(frame->width / geometry->scale_x, SCREENSHOT_MAX_WIDTH);
+    screenshot->height = MIN(frame->height / geometry->scale_y, SCREENSHOT_MAX_HEIGHT);
+    for (int y = 0; y < screenshot->height; y++)
+        for (int x = 0; x < screenshot->width; x++)
+            screenshot->pixels[y][x] = rgb_at(frame, x * geometry->scale_x, y * geometry->scale_y);
 }

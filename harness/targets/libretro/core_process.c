@@ -98,13 +98,20 @@ static void write_job(const core_process_t *core, const core_request_t *request)
     memset(&job->outcome, 0, sizeof job->outcome);
 }
 
+static void make_safe(char *text, size_t size)
+{
+    text[size - 1] = '\0';
+    text_make_safe(text);
+}
+
 static void read_outcome(core_process_t *core, const core_plan_t *plan, int status)
 {
     core_outcome_t *outcome = &core->outcome;
     *outcome = core->job->outcome;
-    outcome->problem.message[sizeof outcome->problem.message - 1] = '\0';
-    outcome->name[sizeof outcome->name - 1] = '\0';
-    text_make_safe(outcome->name);
+    make_safe(outcome->problem.message, sizeof outcome->problem.message);
+    make_safe(outcome->name, sizeof outcome->name);
+    make_safe(outcome->complaint, sizeof outcome->complaint);
+    make_safe(outcome->picture_options, sizeof outcome->picture_options);
     outcome->frames_done = CLAMP(outcome->frames_done, 0, plan->frames);
 
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -117,6 +124,9 @@ static void read_outcome(core_process_t *core, const core_plan_t *plan, int stat
     else
         text_format(core->last_words, sizeof core->last_words, "exit status %d",
                     WEXITSTATUS(status));
+    if (outcome->complaint[0])
+        text_append(core->last_words, sizeof core->last_words, ", after it said \"%s\"",
+                    outcome->complaint);
 }
 
 bool core_process_run(core_process_t *core, const core_request_t *request, problem_t *problem)
@@ -143,5 +153,16 @@ const core_picture_t *core_process_picture(core_process_t *core, int index)
 {
     core_picture_t *picture = &core->job->pictures[index];
     picture->height = CLAMP(picture->height, VDP_HEIGHT, VDP_MAX_HEIGHT);
+    return picture;
+}
+
+picture_t core_process_screenshot(const core_process_t *core, int index)
+{
+    const core_screenshot_t *screenshot = &core->job->screenshots[index];
+    picture_t picture = picture_new(CLAMP(screenshot->width, 1, SCREENSHOT_MAX_WIDTH),
+                                    CLAMP(screenshot->height, 1, SCREENSHOT_MAX_HEIGHT));
+    for (int y = 0; y < picture.height; y++)
+        memcpy(picture.pixels + y * picture.width, screenshot->pixels[y],
+               picture.width * sizeof *picture.pixels);
     return picture;
 }

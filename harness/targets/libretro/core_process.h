@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "harness/base/picture.h"
 #include "harness/targets/libretro/core_job.h"
 
 /* Starts as {0}, with the first three filled in. They are borrowed. */
@@ -22,7 +23,7 @@ typedef struct {
     /* Of the last run. Hashes and pictures are the job's. */
     core_outcome_t outcome;
     core_ending_t ending;
-    char last_words[64]; /* how it crashed: "Segmentation fault" */
+    char last_words[400]; /* how it crashed: "Segmentation fault" */
 } core_process_t;
 
 typedef struct {
@@ -37,6 +38,8 @@ typedef struct {
 bool core_process_run(core_process_t *core, const core_request_t *request, problem_t *problem);
 /* Picture `index` of those that the last run kept. */
 const core_picture_t *core_process_picture(core_process_t *core, int index);
+/* Likewise, for the caller to free. */
+picture_t core_process_screenshot(const core_process_t *core, int index);
 void core_process_stop(core_process_t *core);
 
 #endif

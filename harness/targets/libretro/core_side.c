@@ -3,9 +3,12 @@
 #include <string.h>
 
 #include "harness/base/files.h"
+#include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 
 enum { DEFAULT_TIMEOUT_MS = 1000, LONGEST_TIMEOUT_MS = 600000, MAX_CORE_OPTIONS = 256 };
+enum { MAX_CORE_SIZE = 1 << 30 };
 enum { PANEL_FRAMES = 30, GREY = 0x15 };
 
 #define QUIRKS_OF_UNDRAWN_MODES                                                                    \
@@ -22,14 +25,20 @@ static machine_t read_machine_setting(fields_t *settings)
     return sega_field_machine(settings, "machine", "sms2");
 }
 
+quirk_set_t core_unknown_quirks(machine_t machine)
+{
+    quirk_set_t unknown = 0;
+    for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
+        if ((quirk_table[quirk].unknown_on & machine.model) ||
+            quirk_table[quirk].evidence == EVIDENCE_DISPUTED)
+            unknown |= QUIRK_BIT(quirk);
+    return unknown;
+}
+
 quirk_set_t core_blind_spots(machine_t machine)
 {
-    quirk_set_t blind = QUIRKS_OF_POWER_ON | QUIRKS_OF_UNDRAWN_MODES | QUIRKS_OF_LOW_STATUS_BITS |
-                        quirks_of_timing();
-    for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
-        if (quirk_table[quirk].unknown_on & machine.model)
-            blind |= QUIRK_BIT(quirk);
-    return blind;
+    return QUIRKS_OF_POWER_ON | QUIRKS_OF_UNDRAWN_MODES | QUIRKS_OF_LOW_STATUS_BITS |
+           quirks_of_timing() | core_unknown_quirks(machine);
 }
 
 machine_t core_machine_of(const target_t *target)
@@ -70,20 +79,21 @@ static void read_machine(core_side_t *side, target_t *target, fields_t *settings
     target->flippable = QUIRKS_ALL & ~core_blind_spots(machine);
 }
 
-static bool run_cartridge(core_side_t *side, const scene_cartridge_t *cartridge, core_plan_t plan,
-                          problem_t *problem)
+core_request_t core_scene_request(const scene_cartridge_t *cartridge)
 {
-    plan.cue_cell = CELL_PROGRESS;
-    plan.cue_value = PROGRESS_CUED;
-    const core_request_t request = {.rom = cartridge->rom, .rom_size = CART_SIZE, .plan = plan};
-    return core_process_run(&side->process, &request, problem);
+    return (core_request_t){.rom = cartridge->rom,
+                            .rom_size = CART_SIZE,
+                            .plan = {.frames = cartridge->frames + 1,
+                                     .cue_cell = CELL_PROGRESS,
+                                     .cue_value = PROGRESS_CUED,
+                                     .first_picture = 1,
+                                     .picture_count = cartridge->frames}};
 }
 
 bool core_side_play(core_side_t *side, const scene_cartridge_t *cartridge, problem_t *problem)
 {
-    const core_plan_t plan = {
-        .frames = cartridge->frames + 1, .first_picture = 1, .picture_count = cartridge->frames};
-    return run_cartridge(side, cartridge, plan, problem);
+    const core_request_t request = core_scene_request(cartridge);
+    return core_process_run(&side->process, &request, problem);
 }
 
 static bool run_probe(core_side_t *side, probe_t *probe, const scene_t *scene, core_plan_t plan,
@@ -91,8 +101,12 @@ static bool run_probe(core_side_t *side, probe_t *probe, const scene_t *scene, c
 {
     const core_process_t *process = &side->process;
     script_from_scene(&probe->script, scene, side->pair.pal);
-    if (!scene_cartridge_fill(&probe->cartridge, &probe->script, (keeping_t){0}, problem) ||
-        !run_cartridge(side, &probe->cartridge, plan, problem))
+    if (!scene_cartridge_fill(&probe->cartridge, &probe->script, (keeping_t){0}, problem))
+        return false;
+    core_request_t request = core_scene_request(&probe->cartridge);
+    request.plan.frames = plan.frames;
+    request.plan.measures = plan.measures;
+    if (!core_process_run(&side->process, &request, problem))
         return false;
     if (process->ending != CORE_FINISHED)
         return problem_set(problem, "%s: it %s (%s) %s; mend that first", process->path,
@@ -137,12 +151,17 @@ static bool measure_picture(core_side_t *side, probe_t *probe, problem_t *proble
                            side->pair.pal ? "leave out" : "add");
     if (!run_probe(side, probe, &card, (core_plan_t){.frames = 2, .measures = true}, problem))
         return false;
-    process->geometry = process->outcome.geometry;
-    return process->outcome.measured ||
-           problem_set(problem,
-                       "%s: its picture does not hold our test card, 256x192 or a multiple; "
-                       "turn off its filters and cropping",
-                       process->path);
+    side->shows_test_card = process->outcome.measured;
+    if (side->shows_test_card)
+        process->geometry = process->outcome.geometry;
+    return true;
+}
+
+static bool refuse_picture(const core_process_t *process, const char *fault, problem_t *problem)
+{
+    const char *options = process->outcome.picture_options;
+    return problem_set(problem, "%s: %s; turn off its filters and cropping with --core-option%s%s",
+                       process->path, fault, *options ? ": see " : "", options);
 }
 
 /* mask-collision also accounts for an overlap under the mask. Unless the core flags a lone sprite
@@ -150,7 +169,7 @@ static bool measure_picture(core_side_t *side, probe_t *probe, problem_t *proble
 static bool probe_masked_column(core_side_t *side, probe_t *probe, target_t *target,
                                 problem_t *problem)
 {
-    const core_process_t *process = &side->process;
+    core_process_t *process = &side->process;
     scene_t scene = scene_default;
     scene.frames = 2;
     scene.regs[REG_MODE0] |= MODE0_MASK;
@@ -163,25 +182,53 @@ static bool probe_masked_column(core_side_t *side, probe_t *probe, target_t *tar
         flags |= process->outcome.ram[CELL_LINES + line];
     if (!(flags & STATUS_COLLISION) && !(side->pair.quirks[0] & QUIRK_BIT(QUIRK_MASK_COLLISION)))
         target->flippable &= ~QUIRK_BIT(QUIRK_MASK_COLLISION);
-    return process->outcome.last_width == process->geometry.width ||
-           problem_set(problem, "%s: it crops the masked column; turn that off with --core-option",
-                       process->path);
+    int missing = process->geometry.width - process->outcome.last_width;
+    process->geometry.crops_mask = missing == VDP_MASK_WIDTH * process->geometry.scale_x;
+    return true;
 }
 
-bool core_side_open(core_side_t *side, target_t *target, fields_t *settings, problem_t *problem)
+/* A rebuilt core is another program, which an earlier search says nothing about. */
+static bool add_to_hash(const char *path, target_t *target, problem_t *problem)
+{
+    size_t size;
+    uint8_t *bytes = pinned_read(path, MAX_CORE_SIZE, &size, problem);
+    if (bytes)
+        target->hash = hash_more(target->hash, bytes, size);
+    free(bytes);
+    return !problem_is_set(problem);
+}
+
+bool core_side_start(core_side_t *side, const char *path, target_t *target, fields_t *settings,
+                     problem_t *problem)
 {
     read_process(&side->process, settings);
+    side->process.path = path ? path : side->process.path;
     read_machine(side, target, settings);
     target->slow = target->b_is_foreign = true;
     side->process.geometry = (core_geometry_t){.scale_x = 1, .scale_y = 1};
     probe_t *probe = allocate(1, sizeof *probe);
-    bool usable = !problem_is_set(problem) && scene_cartridge_load(&probe->cartridge, problem) &&
+    bool usable = !problem_is_set(problem) && add_to_hash(side->process.path, target, problem) &&
+                  scene_cartridge_load(&probe->cartridge, problem) &&
                   measure_picture(side, probe, problem) &&
                   probe_masked_column(side, probe, target, problem);
     free(probe);
     text_format(target->sides[1], sizeof target->sides[1], "%.58s core",
                 side->process.outcome.name);
     return usable;
+}
+
+bool core_side_open(core_side_t *side, target_t *target, fields_t *settings, problem_t *problem)
+{
+    const core_process_t *process = &side->process;
+    if (!core_side_start(side, NULL, target, settings, problem))
+        return false;
+    if (!side->shows_test_card)
+        return refuse_picture(
+            process, "its picture does not hold our test card, 256x192 or a multiple", problem);
+    return process->geometry.crops_mask || process->outcome.last_width == process->geometry.width ||
+           refuse_picture(process,
+                          "masking the left column changes its width, and not by that column",
+                          problem);
 }
 
 bool core_side_failed(const core_side_t *side, verdicts_t *named)
@@ -194,8 +241,9 @@ bool core_side_failed(const core_side_t *side, verdicts_t *named)
     return process->ending != CORE_FINISHED;
 }
 
-static void tell_failure(const core_process_t *process, const target_t *target, story_t *story)
+void core_side_tell_failure(const core_side_t *side, const target_t *target, story_t *story)
 {
+    const core_process_t *process = &side->process;
     char when[48] = "while it loads the cartridge";
     if (process->outcome.cued)
         text_format(when, sizeof when, "in frame %d", process->outcome.frames_done + 1);
@@ -213,7 +261,7 @@ void core_side_tell(const core_side_t *side, const target_t *target, const verdi
                     story_t *story)
 {
     if (core_side_failed(side, NULL))
-        tell_failure(&side->process, target, story);
+        core_side_tell_failure(side, target, story);
     for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
         if (verdict->switches & QUIRK_BIT(quirk))
             story_say(story, STORY_WHAT, "As a %s, this core %s %s.", target->sides[0],

@@ -1,10 +1,12 @@
 #include "harness/targets/libretro/frontend.h"
 
+#include <stdarg.h>
 #include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include "harness/base/files.h"
+#include "harness/base/memory.h"
 #include "harness/targets/libretro/core_api.h"
 #include "harness/targets/libretro/core_options.h"
 
@@ -19,30 +21,69 @@ static struct {
     core_options_t options;
     unsigned pixel_format;
     buttons_t buttons;
-    core_picture_t picture; /* the latest; a core may repeat it by sending none */
+    enum retro_log_level complaint_level;
+
+    /* The latest frame, from power-on: a core may repeat it by sending none. */
+    core_frame_t frame;
+    uint8_t *pixels;
+    bool frame_is_new; /* the two below are not yet made of it */
+    core_picture_t picture;
+    uint64_t frame_hash;
 } frontend;
 
-static void ignore_log(enum retro_log_level level, const char *format, ...)
+PRINTF_LIKE(2) static void take_log(enum retro_log_level level, const char *format, ...)
 {
-    (void)level, (void)format;
+    char text[sizeof frontend.job->outcome.complaint];
+    if (level < frontend.complaint_level || !format)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (char *at = text; (at = strpbrk(at, "\t\r\n"));)
+        *at = ' ';
+    int length = (int)strlen(text);
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    if (length == 0)
+        return;
+    frontend.complaint_level = level;
+    text_format(frontend.job->outcome.complaint, sizeof text, "%.*s", length, text);
+}
+
+static bool take_message(enum retro_log_level level, const char *text)
+{
+    take_log(level, "%s", text ? text : "");
+    return true;
 }
 
 /* Leaving GET_CORE_OPTIONS_VERSION unanswered makes a core declare its options the simple way. */
 static bool answer_environment(unsigned command, void *data)
 {
     struct retro_variable *variable = data;
+    if (!data) /* the core only asks whether we know the command */
+        return command == RETRO_ENVIRONMENT_GET_VARIABLE ||
+               command == RETRO_ENVIRONMENT_SET_VARIABLES;
     switch (command) {
+    case RETRO_ENVIRONMENT_SET_GEOMETRY:
+    case RETRO_ENVIRONMENT_SET_SYSTEM_AV_INFO: /* each frame brings its own size */
+        return true;
+    case RETRO_ENVIRONMENT_SET_MESSAGE:
+        return take_message(RETRO_LOG_WARN, ((const struct retro_message *)data)->msg);
+    case RETRO_ENVIRONMENT_SET_MESSAGE_EXT:
+        return take_message(((const struct retro_message_ext *)data)->level,
+                            ((const struct retro_message_ext *)data)->msg);
     case RETRO_ENVIRONMENT_SET_PIXEL_FORMAT:
         if (*(const unsigned *)data > RETRO_PIXEL_FORMAT_RGB565)
             return false;
         frontend.pixel_format = *(const unsigned *)data;
         return true;
     case RETRO_ENVIRONMENT_SET_VARIABLES:
-        for (; variable && variable->key; variable++)
+        for (; variable->key; variable++)
             core_options_declare(&frontend.options, variable->key, variable->value);
         return true;
     case RETRO_ENVIRONMENT_GET_VARIABLE:
-        variable->value = core_options_get(&frontend.options, variable->key);
+        variable->value = variable->key ? core_options_get(&frontend.options, variable->key) : NULL;
         return variable->value != NULL;
     case RETRO_ENVIRONMENT_GET_VARIABLE_UPDATE:
     case RETRO_ENVIRONMENT_GET_CAN_DUPE:
@@ -53,25 +94,25 @@ static bool answer_environment(unsigned command, void *data)
         *(const char **)data = frontend.setup->folder;
         return true;
     case RETRO_ENVIRONMENT_GET_LOG_INTERFACE:
-        ((struct retro_log_callback *)data)->log = ignore_log;
+        ((struct retro_log_callback *)data)->log = take_log;
         return true;
     default:
         return false;
     }
 }
 
+/* The pixels are ours only during the call. */
 static void take_frame(const void *pixels, unsigned width, unsigned height, size_t pitch)
 {
-    core_job_t *job = frontend.job;
-    core_outcome_t *outcome = &job->outcome;
-    if (!pixels || !outcome->cued)
+    if (!pixels || width == 0 || height == 0)
         return;
-    const core_frame_t frame = {pixels, (int)width, (int)height, pitch, frontend.pixel_format};
-    outcome->last_width = frame.width;
-    if (job->plan.measures)
-        outcome->measured = core_geometry_measure(&frame, &outcome->geometry);
-    else
-        core_picture_from_frame(&job->geometry, &frame, &frontend.picture);
+    size_t row_size = width * core_pixel_size(frontend.pixel_format);
+    frontend.pixels = reallocate(frontend.pixels, height, row_size);
+    for (size_t y = 0; y < height; y++)
+        memcpy(frontend.pixels + y * row_size, (const uint8_t *)pixels + y * pitch, row_size);
+    frontend.frame =
+        (core_frame_t){frontend.pixels, (int)width, (int)height, row_size, frontend.pixel_format};
+    frontend.frame_is_new = true;
 }
 
 static int16_t read_button(unsigned port, unsigned device, unsigned index, unsigned id)
@@ -109,9 +150,19 @@ static bool load_rom(const core_api_t *api, const core_job_t *job, problem_t *pr
     const struct retro_game_info game = {path_join(frontend.setup->folder, path), job->rom,
                                          job->rom_size, NULL};
     bool loaded = api->retro_load_game(&game);
-    return core_options_check(&frontend.options, problem) &&
-           (loaded || problem_set(problem, "it refuses the cartridge; give a core that plays "
-                                           "Master System games without a BIOS"));
+    if (!core_options_check(&frontend.options, problem))
+        return false;
+    if (!loaded && job->outcome.complaint[0])
+        return problem_set(problem,
+                           "it refuses the cartridge, and says \"%s\"; mend that, or set an option "
+                           "with --core-option",
+                           job->outcome.complaint);
+    if (!loaded)
+        return problem_set(problem, "it refuses the cartridge; give a core that plays "
+                                    "Master System games without a BIOS");
+    /* A core may choose its pixel format only now. */
+    api->retro_get_system_av_info(&(struct retro_system_av_info){0});
+    return true;
 }
 
 static uint8_t *find_ram(const core_api_t *api, problem_t *problem)
@@ -124,10 +175,32 @@ static uint8_t *find_ram(const core_api_t *api, problem_t *problem)
     return NULL;
 }
 
-static void run_frame(const core_api_t *api, const core_job_t *job)
+/* Gives the RAM, which need not stay in one place; or null. */
+static const uint8_t *run_frame(const core_api_t *api, core_job_t *job)
 {
     allow(job->timeout_ms);
     api->retro_run();
+    return find_ram(api, &job->outcome.problem);
+}
+
+static void keep_frame(core_job_t *job, const core_plan_t *plan, int frame)
+{
+    if (frontend.frame_is_new) {
+        core_picture_from_frame(&job->geometry, &frontend.frame, &frontend.picture);
+        if (plan->hides_left_column)
+            core_picture_hide_left_column(&frontend.picture);
+        if (plan->hashes_frames)
+            frontend.frame_hash = core_frame_hash(&frontend.frame);
+        frontend.frame_is_new = false;
+    }
+    job->hashes[frame] = core_picture_hash(&frontend.picture);
+    job->frame_hashes[frame] = frontend.frame_hash;
+    int kept = frame + 1 - plan->first_picture;
+    if (kept < 0 || kept >= plan->picture_count)
+        return;
+    job->pictures[kept] = frontend.picture;
+    if (plan->takes_screenshots)
+        core_screenshot_from_frame(&job->geometry, &frontend.frame, &job->screenshots[kept]);
 }
 
 static void play(const core_api_t *api, core_job_t *job, const uint8_t *ram)
@@ -136,18 +209,21 @@ static void play(const core_api_t *api, core_job_t *job, const uint8_t *ram)
     core_outcome_t *outcome = &job->outcome;
     outcome->cued = plan.cue_value == 0;
     for (int waited = 0; !outcome->cued && waited < CORE_CUE_FRAMES; waited++) {
-        run_frame(api, job);
+        ram = run_frame(api, job);
+        if (!ram)
+            return;
         outcome->cued = ram[plan.cue_cell] == plan.cue_value;
     }
     for (int frame = 0; outcome->cued && frame < plan.frames; frame++) {
         frontend.buttons = job->buttons[frame];
-        run_frame(api, job);
-        job->hashes[frame] = core_picture_hash(&frontend.picture);
-        int kept = frame + 1 - plan.first_picture;
-        if (kept >= 0 && kept < plan.picture_count)
-            job->pictures[kept] = frontend.picture;
+        ram = run_frame(api, job);
+        if (!ram)
+            return;
+        keep_frame(job, &plan, frame);
         outcome->frames_done = frame + 1;
     }
+    outcome->last_width = frontend.frame.width;
+    outcome->measured = plan.measures && core_geometry_measure(&frontend.frame, &outcome->geometry);
     memcpy(outcome->ram, ram, CONSOLE_RAM_SIZE);
 }
 
@@ -157,6 +233,7 @@ void frontend_run(const frontend_setup_t *setup, core_job_t *job)
     frontend.setup = setup;
     frontend.job = job;
     frontend.options = core_options_new(setup->options, setup->option_count);
+    frontend.complaint_level = RETRO_LOG_INFO;
     frontend.picture.height = VDP_HEIGHT;
 
     static core_api_t api;
@@ -167,6 +244,13 @@ void frontend_run(const frontend_setup_t *setup, core_job_t *job)
             load_rom(&api, job, &outcome->problem) ? find_ram(&api, &outcome->problem) : NULL;
         if (ram) {
             outcome->loaded = true;
+            core_options_about_picture(&frontend.options, outcome->picture_options,
+                                       sizeof outcome->picture_options);
+            /* From here on, what it merely mentions is no clue to a crash. */
+            if (frontend.complaint_level < RETRO_LOG_WARN) {
+                frontend.complaint_level = RETRO_LOG_WARN;
+                outcome->complaint[0] = '\0';
+            }
             memcpy(ram, job->first_ram, CONSOLE_RAM_SIZE);
             play(&api, job, ram);
         }

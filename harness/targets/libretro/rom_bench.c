@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/targets/libretro/rom_presses.h"
 #include "harness/targets/sega/view.h"
 #include "models/common/util.h"
 
@@ -20,7 +21,27 @@ void bench_forget(bench_t *bench)
     free(bench->buttons);
 }
 
-/* A core lets us set its RAM and nothing else. */
+static void power_on(bench_t *bench, switches_t flipped)
+{
+    const sega_pair_t *pair = &bench->core.pair;
+    console_power_on(&bench->console, bench->game.file.cartridge, pair->quirks[0] ^ flipped,
+                     pair->pal, &bench->contents);
+}
+
+static bool shows_unknown_gap(bench_t *bench)
+{
+    const quirk_set_t gap =
+        core_unknown_quirks(bench->core.pair.machines[0]) & QUIRK_BIT(QUIRK_GAP_PATTERN);
+    power_on(bench, 0);
+    for (int i = 0; gap && i < bench->input.frames; i++) {
+        console_hold_buttons(&bench->console, bench->buttons[i]);
+        console_run_frame(&bench->console, &bench->canvas, NULL);
+        if (bench->console.vdp.quirks.consulted & gap)
+            return true;
+    }
+    return false;
+}
+
 void bench_load(bench_t *bench, const rom_input_t *input)
 {
     if (bench->loaded &&
@@ -31,18 +52,8 @@ void bench_load(bench_t *bench, const rom_input_t *input)
     bench->loaded = true;
     bench->failed = false;
     bench->buttons = rom_input_buttons(input);
-    uint8_t ram[CONSOLE_RAM_SIZE];
-    rom_input_contents(input, &bench->contents);
-    memcpy(ram, bench->contents.ram, sizeof ram);
-    console_clean_contents(&bench->contents);
-    memcpy(bench->contents.ram, ram, sizeof ram);
-}
-
-static void power_on(bench_t *bench, switches_t flipped)
-{
-    const sega_pair_t *pair = &bench->core.pair;
-    console_power_on(&bench->console, bench->game.file.cartridge, pair->quirks[0] ^ flipped,
-                     pair->pal, &bench->contents);
+    rom_presses_contents(input, &bench->contents);
+    bench->hides_left_column = bench->core.process.geometry.crops_mask || shows_unknown_gap(bench);
 }
 
 static void play_frame(bench_t *bench, int index, const console_probe_t *probe)
@@ -51,6 +62,8 @@ static void play_frame(bench_t *bench, int index, const console_probe_t *probe)
                          index < 0 || index >= bench->input.frames ? 0 : bench->buttons[index]);
     console_run_frame(&bench->console, &bench->canvas, probe);
     core_picture_from_vdp(&bench->core.process.geometry, &bench->canvas, &bench->picture);
+    if (bench->hides_left_column)
+        core_picture_hide_left_column(&bench->picture);
 }
 
 static void play_to_blanking(bench_t *bench)
@@ -88,17 +101,17 @@ static bool run_core(target_t *target, size_t delay, int first_picture, int pict
     buttons_t *buttons = allocate(frames, sizeof *buttons);
     for (int i = MAX(press_delays[delay], 0); i < frames + MIN(press_delays[delay], 0); i++)
         buttons[i] = bench->buttons[i - press_delays[delay]];
-    console_t *fresh = allocate(1, sizeof *fresh);
-    console_power_on(fresh, bench->game.file.cartridge, bench->core.pair.quirks[0], false,
-                     &bench->contents);
-    const core_request_t request = {
-        bench->game.file.image,
-        bench->game.file.size,
-        fresh->cells,
-        buttons,
-        {.frames = frames, .first_picture = first_picture, .picture_count = picture_count}};
+    uint8_t ram[CONSOLE_RAM_SIZE];
+    rom_presses_first_ram(&bench->game, &bench->input, ram);
+    const core_request_t request = {bench->game.file.image,
+                                    bench->game.file.size,
+                                    ram,
+                                    buttons,
+                                    {.frames = frames,
+                                     .first_picture = first_picture,
+                                     .picture_count = picture_count,
+                                     .hides_left_column = bench->hides_left_column}};
     bool ran = core_process_run(&bench->core.process, &request, &target->failure);
-    free(fresh);
     free(buttons);
     return ran;
 }

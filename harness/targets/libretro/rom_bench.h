@@ -15,6 +15,8 @@ typedef struct {
     /* The last input, and the core's pictures under each delay that has been tried. */
     rom_input_t input;
     bool loaded, failed;
+    bool hides_left_column;    /* the core crops it, or what it shows is unknown */
+    quirk_set_t unknown_cause; /* of the last difference, if that is only a note for this reason */
     buttons_t *buttons;
     frame_record_t *theirs[PRESS_DELAYS];
 

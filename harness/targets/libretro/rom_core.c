@@ -7,15 +7,13 @@
 
 #include "harness/base/memory.h"
 #include "harness/targets/libretro/rom_bench.h"
-#include "harness/targets/patch/game_export.h"
+#include "harness/targets/libretro/rom_presses.h"
 #include "models/common/util.h"
 
-enum { GATE_RUNS = 10, SHRINK_LIMIT = 40, PROBE_INPUTS = 64 };
+enum { GATE_RUNS = 10, SHRINK_LIMIT = 40 };
 
 /* Our model shows a write from the next line, so the seam of a raster effect is not exact. */
 enum { RASTER_SEAM_LINES = 2 };
-
-extern const target_kind_t rom_kind;
 
 static bool claims(const char *name, const json_t *settings)
 {
@@ -24,14 +22,11 @@ static bool claims(const char *name, const json_t *settings)
 
 static bool open_bench(target_t *target, fields_t *settings, problem_t *problem)
 {
-    bool opened = rom_kind.open(target, settings, problem);
-    bench_t *bench = target->state = reallocate(target->state, 1, sizeof *bench);
-    memset(&bench->core, 0, sizeof *bench - offsetof(bench_t, core));
+    bool opened = rom_presses_open(target, sizeof(bench_t), settings, problem);
+    bench_t *bench = target->state;
     if (!opened || !core_side_open(&bench->core, target, settings, problem))
         return false;
     bench->game.pair = bench->core.pair;
-    target->is_game = false;
-    target->with_parts = 0;
     target->gate_runs = GATE_RUNS;
     target->shrink_limit = SHRINK_LIMIT;
     text_append(target->title, sizeof target->title, " on the %s", target->sides[1]);
@@ -44,32 +39,6 @@ static void close_bench(target_t *target)
     bench_forget(bench);
     core_process_stop(&bench->core.process);
     rom_kind.close(target);
-}
-
-static void keep_only_presses(rom_input_t *input)
-{
-    memset(input->fills, 0, sizeof input->fills);
-    input->poke_count = 0;
-    input->r = 0;
-    rom_input_reset_registers(input);
-}
-
-/* After the first, the fixed probes vary only the power-on contents. */
-static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
-{
-    rom_generate(target, rng, index ? index + PROBE_INPUTS : 0, input);
-    keep_only_presses(input);
-}
-
-static void mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
-{
-    rom_mutate(target, rng, donor, input);
-    keep_only_presses(input);
-}
-
-static bool import(const target_t *target, const char *path, void *input, problem_t *problem)
-{
-    return rom_kind.import(target, path, input, problem);
 }
 
 /* Only a lasting difference in the picture has a severity. One that the end of the input cuts short
@@ -169,10 +138,24 @@ static bool is_down_to_timing(target_t *target, const footage_t *ours, size_t de
     return gauge.tallest <= RASTER_SEAM_LINES;
 }
 
-static void name_timing(const trial_t *trial, int frame)
+/* The first switch that nobody knows the setting of, and that changes the game by that frame. */
+static quirk_set_t find_unknown_cause(bench_t *bench, const footage_t *ours, int frame)
+{
+    quirk_set_t unknown = ours->consulted & core_unknown_quirks(bench->core.pair.machines[0]);
+    for (; unknown; unknown &= unknown - 1) {
+        footage_t other = bench_film_ours(bench, unknown & -unknown, (jolt_t){0}, NULL);
+        int own = judge_pictures(bench, ours, other.frames).frame;
+        free(other.frames);
+        if (own && own <= frame + JUDGE_LAG_FRAMES)
+            break;
+    }
+    return unknown & -unknown;
+}
+
+static void name_note(const trial_t *trial, const char *cause, int frame)
 {
     verdict_t verdict = verdict_make(SEVERITY_NOTE, "drift", frame, -1);
-    verdict_add_cause(&verdict, "game-timing");
+    verdict_add_cause(&verdict, cause);
     if (trial->named)
         verdicts_add(trial->named, &verdict);
 }
@@ -187,10 +170,13 @@ static difference_t compare_with_core(target_t *target, const footage_t *ours, c
         difference.severity = SEVERITY_NONE;
         for (delay = PRESS_DELAYS - 1; !bench->theirs[delay];)
             delay--;
-    } else if (difference.severity && !trial->flipped &&
-               is_down_to_timing(target, ours, delay, difference.frame)) {
-        name_timing(trial, difference.frame);
-        difference.severity = SEVERITY_NONE;
+    } else if (difference.severity && !trial->flipped) {
+        bench->unknown_cause = find_unknown_cause(bench, ours, difference.frame);
+        if (bench->unknown_cause || is_down_to_timing(target, ours, delay, difference.frame)) {
+            name_note(trial, bench->unknown_cause ? "unknown-behaviour" : "game-timing",
+                      difference.frame);
+            difference.severity = SEVERITY_NONE;
+        }
     }
     if (trial->viewer && !problem_is_set(&target->failure))
         bench_show(target, trial->flipped, delay, trial->viewer);
@@ -227,7 +213,13 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
     story_say(story, STORY_WHAT,
               "From frame %d the picture on the %s stays different from that on our %s.",
               verdict->frame, target->sides[1], target->sides[0]);
-    if (verdict->severity == SEVERITY_NOTE)
+    if (verdict->severity == SEVERITY_NOTE && bench->unknown_cause)
+        story_say(
+            story, STORY_WHAT,
+            "By then the game depends on %s, which is unknown or disputed on this machine. So "
+            "this says nothing against the core.",
+            quirk_table[__builtin_ctzll(bench->unknown_cause)].name);
+    else if (verdict->severity == SEVERITY_NOTE)
         story_say(story, STORY_WHAT,
                   "It is only the seam of a raster effect, or the game takes another course on our "
                   "own console too when cycles, R or the presses shift a little. So this says "
@@ -242,21 +234,7 @@ const target_kind_t rom_core_kind = {
     .claims = claims,
     .open = open_bench,
     .close = close_bench,
-    .input_size = sizeof(rom_input_t),
-    .max_encoded_size = ROM_MAX_ENCODED_SIZE,
-    .generate = generate,
-    .mutate = mutate,
-    .encode = rom_encode,
-    .decode = rom_decode,
-    .to_json = rom_to_json,
-    .from_json = rom_from_json,
-    .import = import,
+    ROM_PRESSES_FUNCTIONS,
     .compare = compare,
-    .operation_name = "presses",
-    .measure = rom_measure,
-    .passes = rom_passes,
     .describe = describe,
-    .survey = rom_survey,
-    .export_case = game_export,
-    .export_forms = game_export_forms,
 };

@@ -1,5 +1,5 @@
 /* One run of a core costs as much as hundreds on our own chip. So most inputs are the first of many
-   scenes that we can judge to its end, and half also bring a switch, taken at random, into play.
+   scenes that we can judge to its end, and half also bring each switch in turn into play.
    A few are left as they come, since any scene may crash a core. */
 #include "harness/targets/libretro/scene_choice.h"
 
@@ -13,10 +13,11 @@ typedef struct {
     script_t script;
     player_t player;
     trust_t trust;
+    scene_cartridge_t cartridge;
 } rehearsal_t;
 
-static bool is_worth_it(rehearsal_t *rehearsal, const sega_pair_t *pair, const scene_t *scene,
-                        quirk_set_t aim)
+static bool reaches(rehearsal_t *rehearsal, const sega_pair_t *pair, const scene_t *scene,
+                    quirk_set_t aim)
 {
     const script_t *script = &rehearsal->script;
     line_reading_t lines[VDP_LINES_PAL];
@@ -25,17 +26,21 @@ static bool is_worth_it(rehearsal_t *rehearsal, const sega_pair_t *pair, const s
                  &(scene_machine_t){&scene_model_chip, pair->quirks[0], pair->renderer});
     for (int frame = 0; frame < script->frames; frame++)
         player_play_frame(&rehearsal->player, NULL, lines);
+    return (rehearsal->player.vdp.quirks.consulted & aim) == aim;
+}
+
+static bool is_judged_to_its_end(rehearsal_t *rehearsal, const sega_pair_t *pair)
+{
+    const script_t *script = &rehearsal->script;
     quirk_set_t consulted = rehearsal->player.vdp.quirks.consulted;
-    if ((consulted & aim) != aim)
-        return false;
-    trust_assess(&rehearsal->trust, script, pair->quirks[0],
+    trust_assess(&rehearsal->trust, script, pair->machines[0],
                  consulted & core_blind_spots(pair->machines[0]));
     return rehearsal->trust.end == script->frames * rehearsal->trust.lines_per_frame;
 }
 
-static switches_t one_of(switches_t choices, rng_t *rng)
+static switches_t in_turn(switches_t choices, uint64_t turn)
 {
-    for (uint32_t skip = rng_below(rng, __builtin_popcountll(choices)); skip > 0; skip--)
+    for (uint64_t skip = turn % __builtin_popcountll(choices); skip > 0; skip--)
         choices &= choices - 1;
     return choices & -choices;
 }
@@ -44,10 +49,40 @@ void scene_choose(const target_t *target, const sega_pair_t *pair, rng_t *rng, u
                   scene_t *scene)
 {
     rehearsal_t *rehearsal = allocate(1, sizeof *rehearsal);
-    quirk_set_t aim = index % 2 ? one_of(target->flippable, rng) : 0;
+    quirk_set_t aim = index % 2 ? in_turn(target->flippable, index / 2) : 0;
     int tries = index % UNCHOSEN_ONE_IN ? MOST_TRIES : 0;
     do
         scene_generate(target, rng, index, scene);
-    while (tries-- > 0 && !is_worth_it(rehearsal, pair, scene, aim));
+    while (tries-- > 0 &&
+           !(reaches(rehearsal, pair, scene, aim) && is_judged_to_its_end(rehearsal, pair)));
+    free(rehearsal);
+}
+
+/* Random tiles in both palettes, with half of all colours. */
+static void make_colour_card(int half, scene_t *scene)
+{
+    *scene = scene_default;
+    scene->noise = 1;
+    for (int entry = 0; entry < VDP_CRAM_SIZE; entry++)
+        scene->cram[entry] = (uint8_t)(half * VDP_CRAM_SIZE + entry);
+}
+
+void scene_choose_for_builds(const target_t *target, const sega_pair_t *pair, rng_t *rng,
+                             uint64_t index, scene_t *scene)
+{
+    enum { COLOUR_CARDS = 2 };
+    if (index < COLOUR_CARDS) {
+        make_colour_card((int)index, scene);
+        return;
+    }
+    rehearsal_t *rehearsal = allocate(1, sizeof *rehearsal);
+    quirk_set_t aim = index % 2 ? in_turn(QUIRKS_OF_VDP, index / 2) : 0;
+    for (int tries = 0;; tries++) {
+        scene_generate(target, rng, index, scene);
+        if (reaches(rehearsal, pair, scene, tries < MOST_TRIES ? aim : 0) &&
+            scene_cartridge_fill(&rehearsal->cartridge, &rehearsal->script, (keeping_t){0},
+                                 &(problem_t){0}))
+            break;
+    }
     free(rehearsal);
 }

@@ -8,9 +8,11 @@
 #include "harness/targets/cartridge/scene_export.h"
 #include "harness/targets/libretro/core_side.h"
 #include "harness/targets/libretro/scene_choice.h"
+#include "harness/targets/libretro/scene_recording.h"
 #include "harness/targets/libretro/trust.h"
 #include "harness/targets/scene/input.h"
 #include "harness/targets/scene/stage.h"
+#include "models/common/util.h"
 
 enum { GATE_RUNS = 300, SHRINK_LIMIT = 1500 };
 
@@ -65,27 +67,6 @@ static void generate(const target_t *target, rng_t *rng, uint64_t index, void *i
     scene_choose(target, &bench->core.pair, rng, index, input);
 }
 
-static void keep_picture(const core_picture_t *picture, recorded_frame_t *frame)
-{
-    frame->height = picture->height;
-    frame->pixels = memcpy(frame->own_pixels, picture->pixels, (size_t)picture->height * VDP_WIDTH);
-}
-
-static void keep_readings(const scene_cartridge_t *cartridge, const uint8_t *ram,
-                          recording_t *recording)
-{
-    for (int i = 0; i < SCRIPT_MAX_ACCESSES; i++)
-        recording->readings[i] = ram[CELL_PORT_READS + i] & cartridge->masks[CELL_PORT_READS + i];
-    for (int frame = 0; frame < cartridge->frames; frame++)
-        for (int line = 0; line < cartridge->lines_per_frame; line++) {
-            int cell = scene_cartridge_line_cell(cartridge, frame, line);
-            unsigned reading = ram[cell] & cartridge->masks[cell];
-            recording->frames[frame].lines[line] =
-                (line_reading_t){.interrupt = reading & LINE_INTERRUPT_BIT,
-                                 .status = (uint16_t)(reading & ~LINE_INTERRUPT_BIT)};
-        }
-}
-
 static void record_model(bench_t *bench, switches_t flipped, recording_t *recording)
 {
     const scene_cartridge_t *cartridge = &bench->export.cartridge;
@@ -93,23 +74,24 @@ static void record_model(bench_t *bench, switches_t flipped, recording_t *record
     for (int frame = 0; frame < cartridge->frames; frame++) {
         console_run_frame(&bench->console, &bench->canvas, NULL);
         core_picture_from_vdp(&bench->core.process.geometry, &bench->canvas, &bench->picture);
-        keep_picture(&bench->picture, &recording->frames[frame]);
+        record_picture(&bench->picture, &recording->frames[frame]);
     }
     recording->consulted = bench->console.vdp.quirks.consulted;
     console_run_frame(&bench->console, NULL, NULL);
-    keep_readings(cartridge, bench->console.cells, recording);
+    record_readings(cartridge, bench->console.cells, recording);
 }
 
-/* After a crash the last picture is black. */
-static void record_core(bench_t *bench, recording_t *recording)
+/* Where the core crops the masked column, ours stands in for it. */
+static void fill_cropped_column(bench_t *bench, const recording_t *ours, recording_t *theirs)
 {
-    static const core_picture_t black = {.height = VDP_HEIGHT};
     core_process_t *process = &bench->core.process;
-    for (int frame = 0; frame < bench->export.script.frames; frame++)
-        keep_picture(frame < process->outcome.frames_done ? core_process_picture(process, frame)
-                                                          : &black,
-                     &recording->frames[frame]);
-    keep_readings(&bench->export.cartridge, process->outcome.ram, recording);
+    for (int frame = 0; frame < MIN(bench->export.script.frames, process->outcome.frames_done);
+         frame++) {
+        int height = MIN(ours->frames[frame].height, theirs->frames[frame].height);
+        for (int y = 0; core_process_picture(process, frame)->cropped && y < height; y++)
+            memcpy(theirs->frames[frame].own_pixels + y * VDP_WIDTH,
+                   ours->frames[frame].pixels + y * VDP_WIDTH, VDP_MASK_WIDTH);
+    }
 }
 
 /* A scene that a Z80 cannot keep up with is no test of the core, and shows nothing. */
@@ -128,7 +110,7 @@ static bool load_scene(target_t *target, const scene_t *scene)
     if (!bench->playable)
         return false;
     record_model(bench, 0, &bench->plain);
-    trust_assess(&bench->trust, &export->script, bench->core.pair.quirks[0],
+    trust_assess(&bench->trust, &export->script, bench->core.pair.machines[0],
                  bench->plain.consulted & core_blind_spots(bench->core.pair.machines[0]));
     target->counts.drawn_twice += bench->trust.end / bench->trust.lines_per_frame;
     return true;
@@ -142,8 +124,10 @@ static const recording_t *play_trial(bench_t *bench, const trial_t *trial, recor
         record_model(bench, trial->flipped, ours);
     sides[0] = trial->against_a ? &bench->plain : ours;
     sides[1] = trial->against_a ? ours : &bench->theirs;
-    if (!trial->against_a)
-        record_core(bench, sides[1]);
+    if (!trial->against_a) {
+        record_core(&bench->core.process, &bench->export.cartridge, sides[1]);
+        fill_cropped_column(bench, sides[0], sides[1]);
+    }
     if (sides[0] != sides[1])
         trust_apply(&bench->trust, &bench->export.script, sides[0], sides[1]);
     return ours;
@@ -247,13 +231,8 @@ static const scene_export_t *make_export(target_t *target, const scene_t *scene,
     scene_export_observe(export, bench->core.pair.quirks[0], &export->outcomes[0]);
     scene_outcome_t *theirs = &export->outcomes[1];
     *theirs = export->outcomes[0];
-    if (!core_side_failed(&bench->core, NULL)) {
-        memcpy(theirs->ram, bench->core.process.outcome.ram, sizeof theirs->ram);
-        for (int frame = 0; frame < export->script.frames; frame++) {
-            const core_picture_t *picture = core_process_picture(&bench->core.process, frame);
-            theirs->pictures[frame] = *middle_of(picture->pixels[0], picture->height);
-        }
-    }
+    if (!core_side_failed(&bench->core, NULL))
+        record_outcome(&bench->core.process, export->script.frames, theirs);
     scene_export_finish(export, target, verdict);
     return export;
 }

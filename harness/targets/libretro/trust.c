@@ -36,13 +36,43 @@ static void write_register(trust_t *trust, const script_t *script, quirk_set_t q
         return;
     int height = height_of(regs);
     regs[number] = value;
+    trust->allows_overflow |= !(regs[REG_MODE1] & MODE1_DISPLAY);
     disturb(trust, line);
     if (height_of(regs) != height || !is_drawn(regs, quirks, script->pal))
         trust->end = MIN(trust->end, line);
 }
 
-void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, quirk_set_t doubts)
+/* No SMS2 has been measured on the farthest sprites that wrap on to line 0: at Y = $E0, or in the
+   taller modes up to $F0. Gives how many lines they reach. */
+static int doubtful_wrap(const vdp_t *vdp)
 {
+    const uint8_t *y_bytes = &vdp->vram[vdp_sprite_table(vdp->regs)];
+    const int mode = vdp->regs[REG_MODE1];
+    const int height = (mode & MODE1_TALL_SPRITES ? 16 : 8) << (mode & MODE1_ZOOM);
+    const bool is_tall = height_of(vdp->regs) != VDP_HEIGHT;
+    int lines = 0;
+    for (int i = 0; i < VDP_SPRITES && (is_tall || y_bytes[i] != SPRITE_TERMINATOR); i++)
+        if (y_bytes[i] <= (is_tall ? 0xF0 : 0xE0))
+            lines = MAX(lines, y_bytes[i] + 1 + height - 256);
+    return lines;
+}
+
+static void disturb_wrapped_lines(trust_t *trust, const script_t *script, quirk_set_t quirks)
+{
+    player_t player;
+    line_reading_t lines[VDP_LINES_PAL];
+    player_start(&player, script, &(scene_machine_t){&scene_model_chip, quirks, renderer_best()});
+    for (int frame = 0; frame < script->frames; frame++) {
+        int before = doubtful_wrap(&player.vdp);
+        player_play_frame(&player, NULL, lines);
+        for (int line = MAX(before, doubtful_wrap(&player.vdp)); line-- > 0;)
+            trust->disturbed[frame * trust->lines_per_frame + line] = true;
+    }
+}
+
+void trust_assess(trust_t *trust, const script_t *script, machine_t machine, quirk_set_t doubts)
+{
+    const quirk_set_t quirks = machine_quirks(machine);
     const int lines = script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
     uint8_t regs[VDP_REGISTERS];
     memcpy(regs, script->regs, sizeof regs);
@@ -52,6 +82,7 @@ void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, qu
     trust->end = counts ? script->frames * lines : 0;
     trust->hides_gap = doubts & QUIRK_BIT(QUIRK_GAP_PATTERN);
     trust->hides_border_collisions = doubts & QUIRK_BIT(QUIRK_TOP_BORDER_COLLISION);
+    trust->allows_overflow = !(regs[REG_MODE1] & MODE1_DISPLAY);
 
     const access_t *half = NULL; /* the first byte of a command */
     for (const access_t *access = script->accesses;
@@ -64,9 +95,13 @@ void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, qu
             disturb(trust, line);
         if (access->kind == ACCESS_WRITE_CONTROL && half && access->value >> 6 == CODE_REGISTER)
             write_register(trust, script, quirks, line, regs, access->value & 15, half->value);
-        if (access->kind != ACCESS_READ_V_COUNTER)
+        if (access->kind != ACCESS_READ_V_COUNTER && access->kind != ACCESS_READ_INTERRUPT)
             half = access->kind == ACCESS_WRITE_CONTROL && !half ? access : NULL;
     }
+    /* Some SMS1s raise it with no sprites while the display is off. */
+    trust->allows_overflow &= machine.model == MACHINE_SMS1;
+    if (machine.model == MACHINE_SMS2)
+        disturb_wrapped_lines(trust, script, quirks);
 }
 
 static unsigned ignored_flags(const trust_t *trust, int frame, int row, int height)
@@ -85,6 +120,11 @@ static unsigned blend(unsigned theirs, unsigned ours, unsigned ignored)
     return (theirs & ~ignored) | (ours & ignored);
 }
 
+static unsigned blend_status(const trust_t *trust, unsigned theirs, unsigned ours, unsigned ignored)
+{
+    return blend(theirs, ours, ignored | (trust->allows_overflow ? STATUS_OVERFLOW & ~ours : 0));
+}
+
 static void apply_to_frame(const trust_t *trust, int frame, const recorded_frame_t *ours,
                            recorded_frame_t *theirs)
 {
@@ -101,8 +141,8 @@ static void apply_to_frame(const trust_t *trust, int frame, const recorded_frame
     }
     for (int row = 0; row < trust->lines_per_frame; row++) {
         line_reading_t *line = &theirs->lines[row];
-        line->status = (uint16_t)blend(line->status, ours->lines[row].status,
-                                       ignored_flags(trust, frame, row, ours->height));
+        line->status = (uint16_t)blend_status(trust, line->status, ours->lines[row].status,
+                                              ignored_flags(trust, frame, row, ours->height));
         if (first + row >= trust->end)
             line->interrupt = ours->lines[row].interrupt;
     }
@@ -118,6 +158,7 @@ void trust_apply(const trust_t *trust, const script_t *script, const recording_t
         unsigned ignored =
             ignored_flags(trust, access->frame, access->line, ours->frames[access->frame].height);
         if (access->kind == ACCESS_READ_STATUS || ignored == 0xFF)
-            theirs->readings[i] = (uint8_t)blend(theirs->readings[i], ours->readings[i], ignored);
+            theirs->readings[i] =
+                (uint8_t)blend_status(trust, theirs->readings[i], ours->readings[i], ignored);
     }
 }

@@ -10,12 +10,13 @@ typedef struct {
     int lines_per_frame;
     int end; /* the first line from which nothing counts */
     bool hides_gap, hides_border_collisions;
+    bool allows_overflow; /* the flag may rise where ours does not */
     bool disturbed[SCENE_MAX_FRAMES * VDP_LINES_PAL + 2]; /* a write lands as it is being made */
     bool polled[SCENE_MAX_FRAMES * VDP_LINES_PAL]; /* a status read races the collision flag */
 } trust_t;
 
 /* `doubts` are the switches that the scene consults and that are unknown on the machine. */
-void trust_assess(trust_t *trust, const script_t *script, quirk_set_t quirks, quirk_set_t doubts);
+void trust_assess(trust_t *trust, const script_t *script, machine_t machine, quirk_set_t doubts);
 /* Copies into `theirs` whatever of `ours` does not count. Both must own their pixels. */
 void trust_apply(const trust_t *trust, const script_t *script, const recording_t *ours,
                  recording_t *theirs);

@@ -88,6 +88,8 @@ static void abandon_command(ports_t *ports)
 
 static void take_access(ports_t *ports, const access_t *access)
 {
+    if (access->kind == ACCESS_READ_INTERRUPT)
+        return;
     if (access->kind == ACCESS_READ_V_COUNTER) {
         note(ports, DEED_READ_V_COUNTER);
     } else if (access->kind == ACCESS_READ_STATUS) {

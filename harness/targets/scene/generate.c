@@ -246,7 +246,7 @@ static void add_op(editor_t *editor)
 {
     rng_t *rng = editor->rng;
     scene_op_t op = {0};
-    op.kind = rng_one_in(rng, 4) ? OP_SET_REGISTER : (uint8_t)rng_below(rng, OP_KINDS);
+    op.kind = rng_one_in(rng, 4) ? OP_SET_REGISTER : (uint8_t)rng_below(rng, OP_READ_INTERRUPT);
     op.value = any_byte(rng);
     op.address = pick_address(editor);
     if (op.kind == OP_COMMAND) {
@@ -287,6 +287,29 @@ static void add_transfer(editor_t *editor)
         op.value = any_byte(rng);
         list_append(editor->scene, LIST_OPS, &op);
     }
+}
+
+/* An interrupt turned on or off on a line that raises its flag, and then looked at. */
+static void add_interrupt_switch(editor_t *editor)
+{
+    rng_t *rng = editor->rng;
+    uint8_t *regs = editor->scene->regs;
+    bool of_lines = rng_one_in(rng, 2);
+    int number = of_lines ? REG_MODE0 : REG_MODE1;
+    uint8_t bit = of_lines ? MODE0_LINE_IRQ : MODE1_FRAME_IRQ;
+    scene_op_t op = {.kind = OP_SET_REGISTER, .address = (uint16_t)number, .line = VDP_HEIGHT + 1};
+    if (of_lines) {
+        regs[REG_LINE_COUNTER] = (uint8_t)rng_below(rng, 1u << rng_below(rng, 8));
+        op.line = regs[REG_LINE_COUNTER];
+    }
+    regs[number] ^= rng_one_in(rng, 3) ? bit : 0;
+    op.value = regs[number] ^ bit;
+    op.frame = (uint8_t)rng_below(rng, editor->scene->frames);
+    op.cycle =
+        (uint8_t)rng_between(rng, SCENE_FIRST_CYCLE, SCENE_FIRST_CYCLE + SCENE_ACCESS_CYCLES);
+    list_append(editor->scene, LIST_OPS, &op);
+    op.kind = OP_READ_INTERRUPT;
+    list_append(editor->scene, LIST_OPS, &op);
 }
 
 static void move_op(editor_t *editor)
@@ -371,6 +394,8 @@ void scene_generate(const target_t *target, rng_t *rng, uint64_t index, void *in
         repeat(&editor, add_transfer, scale);
     if (rng_one_in(rng, 2))
         repeat(&editor, add_op, 4 * scale);
+    if (rng_one_in(rng, 10))
+        add_interrupt_switch(&editor);
     scene_normalise(editor.scene, editor.lines);
 }
 

@@ -48,6 +48,8 @@ static uint8_t make_access(player_t *player, const access_t *access)
         return player->chip->read_data(vdp);
     case ACCESS_READ_STATUS:
         return player->chip->read_status(vdp, access->cycle);
+    case ACCESS_READ_INTERRUPT:
+        return vdp_irq(vdp);
     default:
         return vdp_v_counter(vdp);
     }

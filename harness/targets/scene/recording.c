@@ -46,9 +46,10 @@ static parting_t compare_readings(const script_t *script, recording_t *const sid
         uint8_t a = sides[0]->readings[i], b = sides[1]->readings[i];
         if (a == b || access->frame != frame)
             continue;
-        symptom_t symptom = access->kind == ACCESS_READ_DATA     ? SYMPTOM_DATA_READ
-                            : access->kind == ACCESS_READ_STATUS ? status_symptom(a ^ b)
-                                                                 : SYMPTOM_V_COUNTER;
+        symptom_t symptom = access->kind == ACCESS_READ_DATA        ? SYMPTOM_DATA_READ
+                            : access->kind == ACCESS_READ_STATUS    ? status_symptom(a ^ b)
+                            : access->kind == ACCESS_READ_INTERRUPT ? SYMPTOM_INTERRUPT
+                                                                    : SYMPTOM_V_COUNTER;
         return (parting_t){symptom, 0, access->line, access->cycle, {a, b}};
     }
     return (parting_t){0};

@@ -12,6 +12,7 @@ const scene_op_info_t scene_op_table[OP_KINDS] = {
     [OP_SET_REGISTER] = {"set-register", 0x3F, true},
     [OP_SET_CRAM] = {"set-cram", VDP_CRAM_SIZE - 1, true},
     [OP_SET_VRAM] = {"set-vram", VDP_VRAM_SIZE - 1, true},
+    [OP_READ_INTERRUPT] = {"read-interrupt", 0, false},
 };
 
 /* The colours are all different, so a wrong palette index cannot hide. */

@@ -44,12 +44,13 @@ typedef enum {
     OP_READ_STATUS,
     OP_READ_V_COUNTER,
     OP_READ_DATA,
-    OP_WRITE_DATA,    /* value */
-    OP_WRITE_CONTROL, /* value: half a command */
-    OP_COMMAND,       /* address: both control bytes, the first in the low half */
-    OP_SET_REGISTER,  /* address: its number, of the six bits that a command has room for; value */
-    OP_SET_CRAM,      /* address, value */
-    OP_SET_VRAM,      /* address, value */
+    OP_WRITE_DATA,     /* value */
+    OP_WRITE_CONTROL,  /* value: half a command */
+    OP_COMMAND,        /* address: both control bytes, the first in the low half */
+    OP_SET_REGISTER,   /* address: its number, of the six bits that a command has room for; value */
+    OP_SET_CRAM,       /* address, value */
+    OP_SET_VRAM,       /* address, value */
+    OP_READ_INTERRUPT, /* whether the Z80 would take one now */
     OP_KINDS
 } scene_op_kind_t;
 

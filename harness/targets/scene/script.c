@@ -8,6 +8,9 @@
 /* Unused sprites sit below even a 240-line picture, where there is no terminator. */
 enum { PARKED_Y = 0xEF };
 
+/* The cycles, beyond those of a port access, that a Z80 needs to let an interrupt in and return. */
+enum { BEFORE_INTERRUPT = 28, AFTER_INTERRUPT = 56 };
+
 static void put_patch(script_t *script, const scene_patch_t *patch)
 {
     int table = vdp_name_table(script->regs, VDP_HEIGHT);
@@ -76,7 +79,7 @@ static int expand(const scene_op_t *op, access_t accesses[3])
     static const uint8_t single_kinds[] = {
         [OP_READ_STATUS] = ACCESS_READ_STATUS,     [OP_READ_V_COUNTER] = ACCESS_READ_V_COUNTER,
         [OP_READ_DATA] = ACCESS_READ_DATA,         [OP_WRITE_DATA] = ACCESS_WRITE_DATA,
-        [OP_WRITE_CONTROL] = ACCESS_WRITE_CONTROL,
+        [OP_WRITE_CONTROL] = ACCESS_WRITE_CONTROL, [OP_READ_INTERRUPT] = ACCESS_READ_INTERRUPT,
     };
     switch (op->kind) {
     case OP_COMMAND:
@@ -105,13 +108,15 @@ static void schedule(script_t *script, const scene_t *scene)
         int count = expand(op, accesses);
         int pace = op->hurried ? SCENE_HURRIED_CYCLES : SCENE_ACCESS_CYCLES;
         int wanted_line = op->frame * lines + op->line;
-        int cycle = wanted_line < line ? 0 : op->cycle;
+        int before = op->kind == OP_READ_INTERRUPT ? BEFORE_INTERRUPT : 0;
+        int after = op->kind == OP_READ_INTERRUPT ? AFTER_INTERRUPT : 0;
+        int cycle = wanted_line < line ? 0 : MAX(op->cycle, SCENE_FIRST_CYCLE + before);
         if (wanted_line <= line)
-            cycle = MAX(cycle, last_cycle + pace);
+            cycle = MAX(cycle, last_cycle + pace + before);
         line = MAX(line, wanted_line);
-        if (cycle + (count - 1) * pace > SCENE_LAST_CYCLE) {
+        if (cycle + (count - 1) * pace + after > SCENE_LAST_CYCLE) {
             line++;
-            cycle = SCENE_FIRST_CYCLE;
+            cycle = SCENE_FIRST_CYCLE + before;
         }
         if (line / lines >= script->frames)
             return;
@@ -121,6 +126,7 @@ static void schedule(script_t *script, const scene_t *scene)
             accesses[i].line = (uint16_t)(line % lines);
             accesses[i].cycle = (uint8_t)last_cycle;
         }
+        last_cycle += after;
         script->access_count += count;
     }
 }

@@ -12,6 +12,7 @@ typedef enum {
     ACCESS_READ_DATA,
     ACCESS_READ_STATUS,
     ACCESS_READ_V_COUNTER,
+    ACCESS_READ_INTERRUPT, /* reads 1 or 0, and touches no port */
 } script_access_kind_t;
 
 typedef struct {

@@ -77,8 +77,9 @@ static void say_parting(const target_t *target, const parting_t *parting, story_
         break;
     case SYMPTOM_INTERRUPT:
         story_say(story, STORY_WHAT,
-                  "On line %d of frame %d the %s asks for an interrupt, and the %s does not.",
-                  parting->line, parting->frame, target->sides[values[1]],
+                  "On line %d of frame %d, by cycle %d, the %s asks for an interrupt, and the %s "
+                  "does not.",
+                  parting->line, parting->frame, parting->place, target->sides[values[1]],
                   target->sides[values[0]]);
         break;
     case SYMPTOM_NONE:
