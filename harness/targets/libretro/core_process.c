@@ -75,6 +75,7 @@ void core_process_stop(core_process_t *core)
     munmap(core->job, sizeof *core->job);
     core->job = NULL;
     core->owner = core->host = 0;
+    core->outcome.frames_done = 0; /* their hashes and pictures have gone */
 }
 
 static void copy_or_clear(void *to, const void *from, size_t size)
