@@ -64,9 +64,9 @@ static json_t *unexplained_json(const tally_t *total)
     for (size_t i = 0; i < count; i++) {
         const char *name = strstr(keys[i], CAUSE_UNEXPLAINED "-") + sizeof CAUSE_UNEXPLAINED;
         uint64_t runs = MIN(tally_sighting(total, keys[i]).count, rest);
-        json_object_set_new(kinds, name,
-                            json_integer((json_int_t)(json_count_at(kinds, name) + runs)));
+        uint64_t sum = json_count_at(kinds, name) + runs;
         rest -= runs;
+        json_object_set_new(kinds, name, json_integer((json_int_t)sum));
     }
     if (rest > 0)
         json_object_set_new(kinds, "unrecorded", json_integer((json_int_t)rest));
