@@ -107,7 +107,7 @@ static void parse_known(const uint8_t *bytes, size_t size)
     replace_file(replaced_file, bytes, size);
     if (outcome(known_open(&known, "known", &problem), &problem))
         for (size_t i = 0; i < known.count; i++)
-            known_original(&known, known_find(&known, &known.items[i].verdict));
+            known_find(&known, known_fault(&known.items[i]));
     known_close(&known);
 }
 

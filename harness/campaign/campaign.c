@@ -9,6 +9,7 @@
 #include "harness/base/pinned.h"
 #include "harness/campaign/clock.h"
 #include "harness/campaign/hosts.h"
+#include "harness/campaign/looks.h"
 #include "harness/campaign/recheck.h"
 #include "harness/campaign/supervisor.h"
 #include "models/common/util.h"
@@ -17,8 +18,6 @@ enum {
     FIRST_SAVE_INTERVAL = 250, /* milliseconds; it grows with the sitting's age */
     LAST_SAVE_INTERVAL = 10000,
 };
-
-static const char gate_search[] = "gate";
 
 const char *const fuzzer_names[] = {"libfuzzer", "afl", "random", "both", NULL};
 
@@ -81,6 +80,8 @@ static bool is_wanted(const verdict_t *verdict, const char *wanted)
                 (int)(strlen(wanted) - (note_will_do ? strlen(note_ending) : 0)), wanted);
     return (note_will_do || verdict->severity == SEVERITY_BUG) &&
            (!strcmp(name, "any") || !strcasecmp(name, verdict->id) ||
+            (strlen(name) == verdict_plain_length(verdict->id) &&
+             !strncasecmp(name, verdict->id, strlen(name))) ||
             (*name && !strcmp(name, verdict->alias)) ||
             (!strcmp(name, CAUSE_UNEXPLAINED) && verdict_is_unexplained(verdict)));
 }
@@ -185,26 +186,36 @@ bool campaign_tick(campaign_t *campaign, problem_t *problem)
 
 static bool clear_for_gate(keeper_t *keeper, problem_t *problem)
 {
-    for (size_t i = 0; i < keeper->store.tally_count; i++)
-        if (strcmp(keeper->store.tallies[i].fuzzer, gate_search) != 0)
-            return problem_set(problem,
-                               "%s: holds a campaign, and a gate empties its folder; give "
-                               "another --out",
-                               keeper->store.folder);
+    if (keeper->store.tally_count > 0 && !store_is_gate(&keeper->store))
+        return problem_set(
+            problem, "%s: holds a campaign, and a gate empties its folder; give another --out",
+            keeper->store.folder);
     keeper_clear(keeper);
     return true;
 }
 
-static bool follow_new_build(keeper_t *keeper, problem_t *problem)
+/* Marks that cannot be read are for the gate to report: they must not cost a night's search. */
+static bool follow_build(keeper_t *keeper, problem_t *problem)
 {
-    if (store_has_same_build(&keeper->store, keeper->target))
-        return true;
-    text_print_line(stderr, "%s has changed: replaying its findings", keeper->target->title);
+    store_t *store = &keeper->store;
+    const bool has_changed = !store_has_same_build(store, keeper->target);
+    char *known_folder = recheck_known_folder(store);
+    known_t known;
+    if (!known_open(&known, known_folder, &(problem_t){0}))
+        known_close(&known);
     json_t *outcomes = json_array();
-    bool followed = recheck(keeper, outcomes, problem);
+    if (has_changed)
+        text_print_line(stderr, "%s has changed: replaying its findings", keeper->target->title);
+    if (has_changed || store_unreached_bugs(store) > 0 ||
+        (store->sittings == 0 && store->finding_count > 0))
+        recheck(keeper, &known, known_folder, outcomes, problem);
     recheck_print(stderr, outcomes);
+    looks_note_marks(store, &known);
+    store->sittings++;
     json_decref(outcomes);
-    return followed;
+    known_close(&known);
+    free(known_folder);
+    return !problem_is_set(problem);
 }
 
 static bool open_folder(campaign_t *campaign, target_t *target, problem_t *problem)
@@ -218,11 +229,13 @@ static bool open_folder(campaign_t *campaign, target_t *target, problem_t *probl
         return false;
     campaign->reported = reported_findings(&keeper->store);
     keeper->store.finished = false;
-    if (!follow_new_build(keeper, problem) ||
+    keeper->reserved = plan->reserved;
+    keeper->reserved_count = plan->reserved_count;
+    if ((!plan->is_gate && !follow_build(keeper, problem)) ||
         (plan->corpus_folder && !corpus_absorb(keeper->corpus, plan->corpus_folder, problem)))
         return false;
     keeper_adopt_target(keeper);
-    tally_t search = tally_new(plan->is_gate ? gate_search : fuzzer_names[plan->fuzzer], plan->seed,
+    tally_t search = tally_new(plan->is_gate ? TALLY_GATE : fuzzer_names[plan->fuzzer], plan->seed,
                                plan->first_run);
     campaign->tally = store_tally(&keeper->store, &search);
     campaign->before = tally_clone(campaign->tally);

@@ -21,6 +21,8 @@ typedef struct {
     json_t *until;      /* an array of ids; or null */
     const void *starts; /* inputs to run first, end to end */
     size_t start_count;
+    const verdict_t *reserved; /* as in keeper_t */
+    size_t reserved_count;
     const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
     const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
     bool is_shard;             /* it keeps a journal, for the campaign that it is a part of */

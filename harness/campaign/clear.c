@@ -114,6 +114,7 @@ static void remove_lost_inputs(const char *folder)
 void clear_results(const char *folder)
 {
     take_findings(folder, STORE_FIXED, NULL);
+    take_findings(folder, STORE_UNREACHED, NULL);
     take_findings(folder, STORE_PREVIOUS, NULL);
     take_findings(folder, STORE_FINDINGS, STORE_PREVIOUS);
     remove_lost_inputs(folder);

@@ -11,10 +11,9 @@ static void announce(campaign_t *campaign, const finding_t *finding, uint64_t ru
 }
 
 /* A named kind's count goes to the finding that its first sample shrank to. */
-static void note_sample(campaign_t *campaign, const sample_t *sample)
+static void note_sample(campaign_t *campaign, const sample_t *sample, const char *id)
 {
     tally_t *tally = campaign->tally;
-    const char *id = sample->example.verdict.id;
     bool rough = sample_key_is_rough(sample->key.text);
     if (!json_object_get(tally->sampled, sample->key.text))
         json_object_set_new(tally->sampled, sample->key.text, json_pack("{s:s}", "finding", id));
@@ -32,12 +31,14 @@ bool collect_sample(campaign_t *campaign, const sample_t *sample, problem_t *pro
     if (last && sample_same_window(sample->key.text, json_count_at(last, "run"), sample->run))
         return true;
     const store_t *store = &campaign->keeper.store;
-    const finding_t *finding = store_find(store, sample->example.verdict.id);
+    example_t example = sample->example;
+    keeper_name(&campaign->keeper, &example.verdict);
+    const finding_t *finding = store_find(store, example.verdict.id);
     severity_t before = finding ? finding->verdict.severity : SEVERITY_NONE;
-    if (!keeper_offer(&campaign->keeper, &sample->example, problem))
+    if (!keeper_offer(&campaign->keeper, &example, problem))
         return false;
-    note_sample(campaign, sample);
-    finding = store_find(store, sample->example.verdict.id);
+    note_sample(campaign, sample, example.verdict.id);
+    finding = store_find(store, example.verdict.id);
     if (finding && finding->verdict.severity > before)
         announce(campaign, finding, sample->run);
     return !campaign->plan.is_shard ||

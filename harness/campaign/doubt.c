@@ -34,9 +34,8 @@ static void count_doubts(doubts_t *doubts, const store_t *store, const tally_t *
     }
 }
 
-doubts_t search_doubts(const keeper_t *keeper)
+doubts_t search_doubts(const store_t *store, const char *caution)
 {
-    const store_t *store = &keeper->store;
     doubts_t doubts = {0};
     uint64_t lost = 0;
     bool stopped = false;
@@ -54,8 +53,12 @@ doubts_t search_doubts(const keeper_t *keeper)
 
     char *text = doubts.caution;
     const size_t size = sizeof doubts.caution;
-    if (keeper->target->caution)
-        text_format(text, size, "%s", keeper->target->caution);
+    if (caution)
+        text_format(text, size, "%s", caution);
+    else if (store_unreached_bugs(store) > 0)
+        text_format(text, size,
+                    "no play got to where an earlier build had a bug; twinbeam recheck says how to "
+                    "settle that");
     else if (lost > 0)
         text_format(text, size, "%ju input%s ended the worker; replay one in lost/ to see why",
                     (uintmax_t)lost, text_plural(lost));
@@ -71,7 +74,7 @@ doubts_t search_doubts(const keeper_t *keeper)
 
 bool search_is_conclusive(const keeper_t *keeper, problem_t *problem)
 {
-    const doubts_t doubts = search_doubts(keeper);
+    const doubts_t doubts = search_doubts(&keeper->store, keeper->target->caution);
     return !doubts.caution[0] ||
            problem_set(problem, "%s: could not tell: the search proves nothing, as %s",
                        keeper->store.folder, doubts.caution);

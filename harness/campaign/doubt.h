@@ -11,7 +11,8 @@ typedef struct {
     char caution[512];     /* why finding no bug means nothing, as a clause; or empty */
 } doubts_t;
 
-doubts_t search_doubts(const keeper_t *keeper);
+/* `caution` is the target's, where one is open. */
+doubts_t search_doubts(const store_t *store, const char *caution);
 /* Every command asks this before it calls a search with no bug clean. */
 bool search_is_conclusive(const keeper_t *keeper, problem_t *problem);
 

@@ -13,7 +13,7 @@
 #include "harness/core/shrink.h"
 #include "harness/report/finding_files.h"
 
-static const char shrunk_prefix[] = "example-", original_prefix[] = "original-";
+static const char shrunk_prefix[] = CASE_EXAMPLE_PREFIX, original_prefix[] = CASE_ORIGINAL_PREFIX;
 
 example_t example_by_shrinking(target_t *target, const void *input, const verdict_t *verdict)
 {
@@ -125,7 +125,7 @@ static bool save_case(target_t *target, const example_t *example, const char *pr
     return saved;
 }
 
-static bool examine_again(target_t *target, example_t *example, problem_t *problem)
+bool example_examine(target_t *target, example_t *example, problem_t *problem)
 {
     verdicts_t verdicts;
     examine(target, example->input, NULL, &verdicts);
@@ -137,16 +137,21 @@ static bool examine_again(target_t *target, example_t *example, problem_t *probl
                            example->verdict.id);
     verdict_t verdict = *shown;
     memcpy(verdict.id, example->verdict.id, sizeof verdict.id);
+    verdict.origin = example->verdict.origin;
     example->verdict = verdict;
+    example->examined = true;
     return true;
 }
 
 static bool save_best(target_t *target, example_t *best, const char *draft, problem_t *problem)
 {
+    if (!best->examined && !example_examine(target, best, problem))
+        return false;
     char *path = path_join(draft, FINDING_CASE);
-    bool saved = (best->examined || examine_again(target, best, problem)) &&
-                 case_save(path, target, best->input, &best->verdict, problem) &&
+    json_t *document = case_with_reach(target, best->input, &best->verdict);
+    bool saved = target_is_sound(target, problem) && case_write(path, document, problem) &&
                  finding_save_files(draft, target, best->input, &best->verdict, problem);
+    json_decref(document);
     free(path);
     return saved;
 }

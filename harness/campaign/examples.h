@@ -21,6 +21,8 @@ typedef struct {
 
 /* Shrinks a copy of an input that shows this verdict. */
 example_t example_by_shrinking(target_t *target, const void *input, const verdict_t *verdict);
+/* For one that was read from a file. Fails if it no longer shows its verdict. */
+bool example_examine(target_t *target, example_t *example, problem_t *problem);
 void example_free(example_t *example);
 void examples_free(examples_t *examples);
 

@@ -38,8 +38,9 @@ static void open_test(FILE *xml, const char *suite, const char *name)
 static void put_failure(FILE *xml, const check_t *check)
 {
     char *message = text_new("%s %s", check->verdict->id, check_sentence(check));
-    fputs("<failure", xml);
-    put_attribute(xml, "type", check_outcome_names[check->outcome]);
+    const char *element = finding_answer(&check->facts) == ANSWER_FAILED ? "failure" : "error";
+    fprintf(xml, "<%s", element);
+    put_attribute(xml, "type", check_outcome(check));
     put_attribute(xml, "message", message);
     fputc('>', xml);
     json_t *lines = check_lines(check), *line;
@@ -48,7 +49,7 @@ static void put_failure(FILE *xml, const check_t *check)
         put_text(xml, json_string_value(line));
         fputc('\n', xml);
     }
-    fputs("</failure>", xml);
+    fprintf(xml, "</%s>", element);
     json_decref(lines);
     free(message);
 }
@@ -60,7 +61,7 @@ static void put_check(FILE *xml, const char *suite, const check_t *check)
         put_failure(xml, check);
     } else {
         fprintf(xml, "<system-out>It %s. ", check_sentence(check));
-        put_text(xml, check->reason ? check->reason : "");
+        put_text(xml, check->facts.mark ? check->facts.mark->decision.reason : "");
         fputs("</system-out>", xml);
     }
     fputs("</testcase>\n", xml);
@@ -86,8 +87,8 @@ bool junit_save(const char *path, const gate_t *gate, problem_t *problem)
     FILE *xml = allocated(open_memstream(&text, &size));
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite", xml);
     put_attribute(xml, "name", suite);
-    fprintf(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"%.3f\">\n",
-            gate->check_count + 1, gate->failure_count,
+    fprintf(xml, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
+            gate->check_count + 1, gate->failure_count, gate->unreached_count,
             (double)campaign->tally->milliseconds / 1000);
     /* So that a clean gate is a test that passed, and not an empty report. */
     open_test(xml, suite, "search");

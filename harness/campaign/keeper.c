@@ -109,8 +109,9 @@ void keeper_adopt_target(keeper_t *keeper)
             json_array_append_new(store->switches, json_string(target->switches[i].name));
 }
 
-static const char *const contents[] = {STORE_FINDINGS, "corpus", "features",  STORE_FIXED,
-                                       STORE_PREVIOUS, "lost",   STORE_SHEET, NULL};
+static const char *const contents[] = {STORE_FINDINGS, "corpus",        "features",
+                                       STORE_FIXED,    STORE_UNREACHED, STORE_PREVIOUS,
+                                       "lost",         STORE_SHEET,     NULL};
 
 static bool start_store(keeper_t *keeper, const char *folder, problem_t *problem)
 {
@@ -182,9 +183,9 @@ static char *folder_for(const keeper_t *keeper, const char *id)
     const finding_t *finding = store_find(&keeper->store, id);
     if (finding)
         return text_new("%s", finding->folder);
-    char *name = finding_folder_name(id);
-    char *folder = text_new("%s/" STORE_FINDINGS "/%s", keeper->store.folder, name);
-    free(name);
+    char *parent = path_join(keeper->store.folder, STORE_FINDINGS);
+    char *folder = finding_folder_unused(parent, id);
+    free(parent);
     return folder;
 }
 
@@ -199,12 +200,50 @@ bool keeper_replace(keeper_t *keeper, examples_t *examples, problem_t *problem)
         const finding_t *before = store_find(&keeper->store, best->id);
         if (before && best->severity > before->verdict.severity)
             json_object_del(keeper->store.earlier, best->id);
-        store_note(&keeper->store, best);
+        store_note_in(&keeper->store, best, folder);
     }
     free(draft);
     free(parent);
     free(folder);
     return saved;
+}
+
+/* The reserved ids, then those of the findings that are absent; null after the last. */
+static const verdict_t *id_holder(const keeper_t *keeper, size_t index)
+{
+    if (index < keeper->reserved_count)
+        return &keeper->reserved[index];
+    index -= keeper->reserved_count;
+    return index < keeper->store.absent_count ? &keeper->store.absent[index].verdict : NULL;
+}
+
+static bool is_id_free(const keeper_t *keeper, const verdict_t *verdict)
+{
+    bool is_held = false, is_its_own = false;
+    const verdict_t *holder;
+    for (size_t i = 0; (holder = id_holder(keeper, i)); i++) {
+        if (strcmp(holder->id, verdict->id) == 0) {
+            is_held = true;
+            is_its_own |= !holder->site[0] || strcmp(holder->site, verdict->site) == 0;
+        }
+    }
+    return !store_find(&keeper->store, verdict->id) && (!is_held || is_its_own);
+}
+
+void keeper_name(const keeper_t *keeper, verdict_t *verdict)
+{
+    const finding_t *finding = store_find_fault(&keeper->store, verdict);
+    if (finding) {
+        verdict_set_number(verdict, verdict_number(&finding->verdict));
+        verdict->origin = finding->verdict.origin;
+        return;
+    }
+    const verdict_t *holder;
+    for (size_t i = 0; (holder = id_holder(keeper, i)); i++)
+        if (verdict_has_same_causes(holder, verdict) && strcmp(holder->site, verdict->site) == 0)
+            verdict_set_number(verdict, verdict_number(holder));
+    for (unsigned number = 1; !is_id_free(keeper, verdict); number++)
+        verdict_set_number(verdict, number);
 }
 
 bool keeper_offer(keeper_t *keeper, const example_t *example, problem_t *problem)

@@ -14,6 +14,8 @@ typedef struct {
     target_t *target; /* borrowed */
     char *work;       /* a folder for what need not outlive the process */
     int lock;
+    const verdict_t *reserved; /* ids that only a verdict with the same site may have */
+    size_t reserved_count;
 } keeper_t;
 
 /* Makes the folder if need be, and refuses one that is in use. Call keeper_close()
@@ -29,7 +31,10 @@ void keeper_adopt_target(keeper_t *keeper);
 /* Removes all inputs and figures, and sets the findings aside in STORE_PREVIOUS. */
 void keeper_clear(keeper_t *keeper);
 
-/* Keeps the example if it is among its finding's best. It is then safely on disk. */
+/* Gives a verdict the id of its fault's finding or, for a further fault, one that is free. */
+void keeper_name(const keeper_t *keeper, verdict_t *verdict);
+/* Keeps the example, which has been named, if it is among its finding's best. It is then safely on
+ * disk. */
 bool keeper_offer(keeper_t *keeper, const example_t *example, problem_t *problem);
 /* Makes these, which share one id, their finding's only examples. */
 bool keeper_replace(keeper_t *keeper, examples_t *examples, problem_t *problem);

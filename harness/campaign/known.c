@@ -5,10 +5,9 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/store.h"
 #include "harness/core/case.h"
+#include "harness/core/same_program.h"
 
-static const char mark_format[] = "twinbeam-mark", mark_file[] = "mark.json";
 static const char known_home[] = "twinbeam-known";
 
 const char *const known_state_names[] = {"accepted", "fixed", "duplicate", NULL};
@@ -30,10 +29,10 @@ char *known_default_folder(const json_t *spec)
 
 static bool read_decision(known_finding_t *item, const char *path, problem_t *problem)
 {
-    item->document = document_load(path, problem);
-    if (!item->document)
+    item->mark_document = document_load(path, problem);
+    if (!item->mark_document)
         return false;
-    fields_t top = document_fields(item->document, path, mark_format, KNOWN_VERSION, problem);
+    fields_t top = document_fields(item->mark_document, path, KNOWN_FORMAT, KNOWN_VERSION, problem);
     field_require(&top, "state");
     field_require(&top, "reason");
     item->decision.state = (known_state_t)field_choice(&top, "state", known_state_names, 0);
@@ -42,28 +41,21 @@ static bool read_decision(known_finding_t *item, const char *path, problem_t *pr
         field_require(&top, "of");
         item->decision.duplicate_of = field_text(&top, "of", "");
     }
+    if (item->decision.state == KNOWN_FIXED)
+        item->decision.is_gone = field_flag(&top, "gone", false);
     return fields_close(&top);
-}
-
-static const char *build_of(const json_t *spec)
-{
-    const char *hash = json_string_value(json_object_get(spec, "hash"));
-    return hash ? hash : "";
 }
 
 static void read_item(known_t *known, const char *folder, problem_t *problem)
 {
-    char *mark_path = path_join(folder, mark_file), *case_path = path_join(folder, FINDING_CASE);
+    char *mark_path = path_join(folder, KNOWN_MARK), *case_path = path_join(folder, FINDING_CASE);
     /* Whatever else lies in the folder, such as a README, is the user's. */
     if (file_exists(mark_path) || file_exists(case_path)) {
         known_finding_t *item = &known->items[known->count++];
         item->case_path = text_new("%s", case_path);
-        json_t *document = read_decision(item, mark_path, problem)
-                               ? case_load_finding(case_path, &item->verdict, problem)
-                               : NULL;
-        text_format(item->build, sizeof item->build, "%s",
-                    build_of(json_object_get(document, "target")));
-        json_decref(document);
+        if (read_decision(item, mark_path, problem))
+            item->case_document = case_load_finding(case_path, &item->verdict, problem);
+        item->key = fault_key_of(item->case_document, &item->verdict);
     }
     free(case_path);
     free(mark_path);
@@ -71,7 +63,7 @@ static void read_item(known_t *known, const char *folder, problem_t *problem)
 
 static bool has_mark(const char *folder, const char *name)
 {
-    char *path = text_new("%s/%s/%s", folder, name, mark_file);
+    char *path = text_new("%s/%s/%s", folder, name, KNOWN_MARK);
     bool has = file_exists(path);
     free(path);
     return has;
@@ -92,6 +84,25 @@ static void refuse_if_too_high(const char *folder, const json_t *names, problem_
     }
 }
 
+static void link_cases(known_t *known)
+{
+    for (known_finding_t *item = known->items; item < known->items + known->count; item++) {
+        item->first = item;
+        for (known_finding_t *last = known->items; last < item && item->first == item; last++) {
+            if (!last->next && last->decision.state == item->decision.state &&
+                last->verdict.severity == item->verdict.severity &&
+                faults_are_one(known_fault(last), known_fault(item))) {
+                item->first = last->first;
+                last->next = item;
+            }
+        }
+    }
+    for (known_finding_t *item = known->items; item < known->items + known->count; item++)
+        item->original = item->decision.state == KNOWN_DUPLICATE
+                             ? known_named(known, item->decision.duplicate_of, known_fault(item))
+                             : item;
+}
+
 bool known_open(known_t *known, const char *folder, problem_t *problem)
 {
     json_t *names = folder_list(folder), *name;
@@ -108,6 +119,8 @@ bool known_open(known_t *known, const char *folder, problem_t *problem)
     }
     if (known->count == 0)
         refuse_if_too_high(folder, names, problem);
+    if (!problem_is_set(problem))
+        link_cases(known);
     json_decref(names);
     return !problem_is_set(problem);
 }
@@ -116,139 +129,82 @@ void known_close(known_t *known)
 {
     for (size_t i = 0; i < known->count; i++) {
         free(known->items[i].case_path);
-        json_decref(known->items[i].document);
+        json_decref(known->items[i].case_document);
+        json_decref(known->items[i].mark_document);
     }
     free(known->items);
     *known = (known_t){0};
 }
 
-const known_finding_t *known_find(const known_t *known, const verdict_t *verdict)
+fault_t known_fault(const known_finding_t *item)
 {
-    for (size_t i = 0; i < known->count; i++)
-        if (verdict_matches(&known->items[i].verdict, verdict))
-            return &known->items[i];
+    return (fault_t){&item->verdict, item->key, json_object_get(item->case_document, "target"),
+                     item->case_path};
+}
+
+bool faults_are_one(fault_t a, fault_t b)
+{
+    if (!fault_is_same(a.verdict, a.key, b.verdict, b.key))
+        return false;
+    if (a.key.origin == b.key.origin)
+        return true;
+    const program_match_t match = program_match(a.spec, a.origin, b.spec, b.origin);
+    return match == PROGRAM_SAME ||
+           (match == PROGRAM_REPLACED && a.key.identity && a.key.identity == b.key.identity);
+}
+
+/* An accepted bug excuses a note of the same fault, but not the reverse. */
+const known_finding_t *known_find(const known_t *known, fault_t fault)
+{
+    const known_finding_t *found = NULL;
+    for (const known_finding_t *it = known->items; it < known->items + known->count; it++) {
+        const severity_t marked = it->verdict.severity, seen = fault.verdict->severity;
+        if (marked < seen || !faults_are_one(known_fault(it), fault))
+            continue;
+        if (marked == seen)
+            return it->first;
+        found = known_should_be_gone(it) ? found : it->first;
+    }
+    return found;
+}
+
+const known_finding_t *known_named(const known_t *known, const char *id, fault_t fault)
+{
+    for (size_t hops = 0; hops < known->count; hops++) {
+        const known_finding_t *named = NULL;
+        program_match_t closest = PROGRAM_OTHER;
+        for (const known_finding_t *it = known->items; it < known->items + known->count; it++) {
+            if (strcasecmp(it->verdict.id, id) != 0 && (!*id || strcmp(it->verdict.alias, id) != 0))
+                continue;
+            const program_match_t match =
+                program_match(known_fault(it).spec, it->case_path, fault.spec, fault.origin);
+            if (match < closest) {
+                named = it;
+                closest = match;
+            }
+        }
+        if (!named || named->decision.state != KNOWN_DUPLICATE)
+            return named;
+        id = named->decision.duplicate_of;
+    }
     return NULL;
 }
 
-const known_finding_t *known_original(const known_t *known, const known_finding_t *item)
+bool known_should_be_gone(const known_finding_t *item)
 {
-    for (size_t hops = 0; item && item->decision.state == KNOWN_DUPLICATE; hops++) {
-        const char *id = item->decision.duplicate_of;
-        item = NULL;
-        for (size_t i = 0; i < known->count && hops < known->count; i++)
-            if (!strcasecmp(known->items[i].verdict.id, id) ||
-                (*id && !strcmp(known->items[i].verdict.alias, id)))
-                item = &known->items[i];
-    }
-    return item;
+    return item->original && item->original->decision.state == KNOWN_FIXED;
 }
 
-bool known_fixed_elsewhere(const known_t *known, const known_finding_t *item, const json_t *spec)
+static bool has_case_of_build(const known_finding_t *item, uint64_t build)
 {
-    const known_finding_t *original = known_original(known, item);
-    return original && original->decision.state == KNOWN_FIXED &&
-           strcasecmp(item->build, build_of(spec)) != 0 &&
-           strcasecmp(original->build, build_of(spec)) != 0;
+    for (item = item->first; item; item = item->next)
+        if (item->key.build == build)
+            return true;
+    return false;
 }
 
-/* Whether a duplicate leads to another finding, one that is accepted or fixed. */
-static bool check_original(const known_t *known, const verdict_t *verdict, decision_t decision,
-                           problem_t *problem)
+bool known_is_of_build(const known_finding_t *item, uint64_t build)
 {
-    if (decision.state != KNOWN_DUPLICATE)
-        return !decision.duplicate_of ||
-               problem_set(problem, "--of: goes only with a duplicate; leave it out");
-    if (!decision.duplicate_of)
-        return problem_set(problem, "%s: a duplicate of what? Add --of ID", verdict->id);
-    const known_finding_t *original =
-        known_original(known, &(known_finding_t){.decision = decision});
-    if (!original)
-        return problem_set(problem, "%s: is not a known finding; mark it accepted or fixed first",
-                           decision.duplicate_of);
-    return !verdict_matches(&original->verdict, verdict) ||
-           problem_set(problem, "%s: cannot be a duplicate of itself; name another with --of",
-                       verdict->id);
-}
-
-/* The folders between which a case is copied. */
-typedef struct {
-    const char *from, *to;
-} move_t;
-
-/* The folder goes into a repository, where this machine's paths mean nothing. */
-static void make_relative(json_t *value, void *context)
-{
-    const move_t *move = context;
-    const char *path = json_string_value(value);
-    if (path[0] == '/' || text_starts_with(path, "../")) {
-        char *file = path_join(move->from, path), *relative = path_relative(move->to, file);
-        json_string_set(value, relative);
-        free(relative);
-        free(file);
-    }
-}
-
-static bool write_item(const char *folder, json_t *case_document, decision_t decision,
-                       problem_t *problem)
-{
-    json_t *mark = document_new(mark_format, KNOWN_VERSION);
-    json_object_set_new(mark, "state", json_string(known_state_names[decision.state]));
-    if (decision.state == KNOWN_DUPLICATE)
-        json_object_set_new(mark, "of", text_json(decision.duplicate_of));
-    json_object_set_new(mark, "reason", text_json(decision.reason));
-
-    char *parent = path_folder(folder), *draft = path_join(parent, ".draft");
-    char *mark_path = path_join(draft, mark_file), *case_path = path_join(draft, FINDING_CASE);
-    bool written = folder_make(draft, problem) &&
-                   document_save(case_path, case_document, problem) &&
-                   document_save(mark_path, mark, problem) &&
-                   folder_publish(draft, folder, mark_file, problem);
-    folder_remove(draft);
-    free(case_path);
-    free(mark_path);
-    free(draft);
-    free(parent);
-    json_decref(mark);
-    return written;
-}
-
-static char *item_folder(const known_t *known, const char *folder, const verdict_t *verdict)
-{
-    const known_finding_t *earlier = known_find(known, verdict);
-    if (earlier)
-        return path_folder(earlier->case_path);
-    char *name = finding_folder_name(verdict->alias[0] ? verdict->alias : verdict->id);
-    char *path = path_join(folder, name);
-    free(name);
-    return path;
-}
-
-bool known_mark(const char *folder, const char *case_path, decision_t decision, problem_t *problem)
-{
-    verdict_t verdict;
-    known_t known = {0};
-    json_t *document = case_load_finding(case_path, &verdict, problem);
-    bool marked = document && known_open(&known, folder, problem) &&
-                  check_original(&known, &verdict, decision, problem);
-    if (marked) {
-        char *from = path_folder(case_path), *to = item_folder(&known, folder, &verdict);
-        json_visit_texts(json_object_get(document, "target"), make_relative, &(move_t){from, to});
-        marked = write_item(to, document, decision, problem);
-        free(to);
-        free(from);
-    }
-    known_close(&known);
-    json_decref(document);
-    return marked;
-}
-
-char *known_mark_command(const char *folder, const char *case_path, known_state_t state)
-{
-    char *quoted_case = text_shell_word(case_path), *quoted_folder = text_shell_word(folder);
-    char *command = text_new("twinbeam mark %s %s%s --known %s --reason 'WHY'", quoted_case,
-                             known_state_names[state], state == KNOWN_DUPLICATE ? " --of ID" : "",
-                             quoted_folder);
-    free(quoted_folder);
-    free(quoted_case);
-    return command;
+    return has_case_of_build(item, build) ||
+           (item->original && has_case_of_build(item->original, build));
 }

@@ -66,8 +66,10 @@ target_t *merge_open_target(const store_t *stores, size_t count, problem_t *prob
 }
 
 /* Two tallies of one search are an earlier and a later copy of it, not separate work. */
-static void merge_tally(store_t *store, const tally_t *theirs)
+static void merge_tally(store_t *store, const tally_t *tally, const json_t *new_ids)
 {
+    tally_t renamed = tally_clone(tally), *theirs = &renamed;
+    tally_rename(theirs, new_ids);
     tally_t *ours = store_tally(store, theirs);
     json_t *a = tally_to_json(theirs), *b = tally_to_json(ours);
     if (theirs->runs != ours->runs         ? theirs->runs > ours->runs
@@ -78,16 +80,59 @@ static void merge_tally(store_t *store, const tally_t *theirs)
     }
     json_decref(a);
     json_decref(b);
+    tally_free(&renamed);
 }
 
-static bool merge_finding(keeper_t *keeper, const finding_t *finding, problem_t *problem)
+/* A finding of one of the folders. */
+typedef struct {
+    const finding_t *finding;
+    const store_t *store;
+    json_t *new_ids; /* of its folder's findings, by their old ones */
+} arrival_t;
+
+static int by_id_and_site(const void *a, const void *b)
+{
+    const verdict_t *x = &((const arrival_t *)a)->finding->verdict;
+    const verdict_t *y = &((const arrival_t *)b)->finding->verdict;
+    int order = strcmp(x->id, y->id);
+    return order ? order : strcmp(x->site, y->site);
+}
+
+static bool merge_finding(keeper_t *keeper, const arrival_t *arrival, problem_t *problem)
 {
     examples_t examples = {0};
-    bool merged = examples_load(&examples, keeper->target, finding->folder, problem);
-    for (size_t i = 0; i < examples.count && merged; i++)
-        merged = keeper_offer(keeper, &examples.items[i], problem);
+    bool merged = examples_load(&examples, keeper->target, arrival->finding->folder, problem);
+    for (example_t *it = examples.items; it < examples.items + examples.count && merged; it++) {
+        if (arrival->store->sittings == 0) /* its cases do not hold their sites */
+            merged = example_examine(keeper->target, it, problem);
+        keeper_name(keeper, &it->verdict);
+        merged = merged && keeper_offer(keeper, it, problem);
+        json_object_set_new(arrival->new_ids, arrival->finding->verdict.id,
+                            json_string(it->verdict.id));
+    }
     examples_free(&examples);
     return merged;
+}
+
+/* Each folder has numbered its faults by itself. They are taken in an order of their own, so that
+   the order of the folders decides no suffix. */
+static bool merge_findings(keeper_t *keeper, const store_t *stores, size_t count, json_t *new_ids,
+                           problem_t *problem)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += stores[i].finding_count;
+    arrival_t *arrivals = allocate(total + 1, sizeof *arrivals), *next = arrivals;
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(new_ids, json_object());
+        for (size_t j = 0; j < stores[i].finding_count; j++)
+            *next++ = (arrival_t){&stores[i].findings[j], &stores[i], json_array_get(new_ids, i)};
+    }
+    qsort(arrivals, total, sizeof *arrivals, by_id_and_site);
+    for (size_t i = 0; i < total && !problem_is_set(problem); i++)
+        merge_finding(keeper, &arrivals[i], problem);
+    free(arrivals);
+    return !problem_is_set(problem);
 }
 
 /* A case says where its program lies from its own folder, so it cannot just be copied. */
@@ -107,7 +152,7 @@ static void copy_finding_file(const char *from, const char *to, problem_t *probl
 }
 
 /* Adds the files that are missing, the case last. Of two cases the same one wins in any order. */
-static void merge_fixed_finding(const char *case_path, const char *folder, problem_t *problem)
+static void merge_absent_finding(const char *case_path, const char *folder, problem_t *problem)
 {
     char *source = path_folder(case_path), *our_case = path_join(folder, FINDING_CASE);
     json_t *theirs = case_load(case_path, problem), *ours = case_load(our_case, &(problem_t){0});
@@ -134,17 +179,24 @@ static void merge_fixed_finding(const char *case_path, const char *folder, probl
 }
 
 /* Their cases are what tells a later build that a bug has returned. */
-static bool merge_fixed(const keeper_t *keeper, const store_t *store, problem_t *problem)
+static bool merge_absent(keeper_t *keeper, const store_t *store, problem_t *problem)
 {
-    json_t *paths = store_case_paths(store, STORE_FIXED), *path;
-    const char *name;
-    json_object_foreach (paths, name, path) {
-        char *folder = text_new("%s/" STORE_FIXED "/%s", keeper->store.folder, name);
-        merge_fixed_finding(json_string_value(path), folder, problem);
+    store_t *merged = &keeper->store;
+    for (size_t i = 0; i < store->absent_count && store_read_absent(merged, problem); i++) {
+        const finding_t *theirs = &store->absent[i], *ours = NULL;
+        for (const finding_t *it = merged->absent; it < merged->absent + merged->absent_count; it++)
+            if (it->seen == theirs->seen &&
+                fault_is_same(&it->verdict, it->key, &theirs->verdict, theirs->key))
+                ours = it;
+        char *part =
+            path_join(merged->folder, theirs->seen == PROOF_GONE ? STORE_FIXED : STORE_UNREACHED);
+        char *folder =
+            ours ? text_new("%s", ours->folder) : finding_folder_unused(part, theirs->verdict.id);
+        merge_absent_finding(theirs->case_path, folder, problem);
         free(folder);
+        free(part);
     }
-    json_decref(paths);
-    return !problem_is_set(problem);
+    return store_read_absent(merged, problem);
 }
 
 /* A finding is new unless some folder had already reported it, as badly as it is now known. */
@@ -154,7 +206,9 @@ static void merge_ages(store_t *merged, const store_t *stores, size_t count)
          ours++) {
         ours->is_new = true;
         for (size_t i = 0; i < count; i++) {
-            const finding_t *theirs = store_find(&stores[i], ours->verdict.id);
+            const finding_t *theirs = store_find_fault(&stores[i], &ours->verdict);
+            if (!theirs && stores[i].sittings == 0)
+                theirs = store_find(&stores[i], ours->verdict.id);
             if (theirs && !theirs->is_new && theirs->verdict.severity == ours->verdict.severity)
                 ours->is_new = false;
         }
@@ -163,16 +217,18 @@ static void merge_ages(store_t *merged, const store_t *stores, size_t count)
 
 bool merge(keeper_t *keeper, const store_t *stores, size_t count, problem_t *problem)
 {
-    for (const store_t *store = stores; store < stores + count; store++) {
-        for (size_t i = 0; i < store->finding_count; i++)
-            if (!merge_finding(keeper, &store->findings[i], problem))
-                return false;
-        if (!merge_fixed(keeper, store, problem) ||
-            !corpus_absorb(keeper->corpus, store->folder, problem))
-            return false;
-        for (size_t i = 0; i < store->tally_count; i++)
-            merge_tally(&keeper->store, &store->tallies[i]);
+    json_t *new_ids = json_array();
+    bool merged = merge_findings(keeper, stores, count, new_ids, problem);
+    for (size_t i = 0; i < count && merged; i++) {
+        merged = merge_absent(keeper, &stores[i], problem) &&
+                 corpus_absorb(keeper->corpus, stores[i].folder, problem);
+        for (size_t j = 0; j < stores[i].tally_count; j++)
+            merge_tally(&keeper->store, &stores[i].tallies[j], json_array_get(new_ids, i));
     }
+    json_decref(new_ids);
+    if (!merged)
+        return false;
+    keeper->store.sittings = MAX(keeper->store.sittings, 1);
     merge_ages(&keeper->store, stores, count);
     corpus_prune(keeper->corpus, true);
     keeper_adopt_target(keeper);

@@ -3,12 +3,16 @@
 #define HARNESS_CAMPAIGN_RECHECK_H
 
 #include "harness/campaign/keeper.h"
+#include "harness/campaign/known.h"
 
-/* Replays every example of every finding on the keeper's target, and brings the folder up to date:
-   what no longer shows moves to fixed/, what shows again moves back, and what its cases show
-   instead is added. Appends one {id, severity, outcome, now} a finding, where `now` lists the ids
-   that it has become. */
-bool recheck(keeper_t *keeper, json_t *outcomes, problem_t *problem);
+/* Proves every finding on the keeper's target, and brings the folder up to date: each finding moves
+   to findings/, fixed/ or unreached/, and what its cases show instead is added. Appends one
+   {id, severity, outcome, now} for each that is not fixed as before, where `now` lists the ids that
+   it has become. One that is unreached also gets the `command` that settles it. */
+bool recheck(keeper_t *keeper, const known_t *known, const char *known_folder, json_t *outcomes,
+             problem_t *problem);
 void recheck_print(FILE *stream, const json_t *outcomes);
+/* The folder that recheck was last given, or else the default. The caller frees it. */
+char *recheck_known_folder(const store_t *store);
 
 #endif

@@ -13,8 +13,9 @@ enum { WIDENING_RUNS = WIDENING_WINDOWS * WIDENING_WINDOWS * FIRST_ROUGH_WIDTH }
 sample_key_t sample_key(const verdict_t *verdict)
 {
     sample_key_t key;
-    text_format(key.text, sizeof key.text, "%s%s/%s", verdict_is_unexplained(verdict) ? "?" : "",
-                severity_name(verdict->severity), verdict->id);
+    text_format(key.text, sizeof key.text, "%s%s/%s%s%s",
+                verdict_is_unexplained(verdict) ? "?" : "", severity_name(verdict->severity),
+                verdict->id, verdict->site[0] ? "@" : "", verdict->site);
     return key;
 }
 

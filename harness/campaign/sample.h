@@ -5,9 +5,9 @@
 
 #include "harness/campaign/examples.h"
 
-/* A kind of verdict: "bug/mask-collision", or "?bug/unexplained-picture". */
+/* A kind of verdict: "bug/mask-collision", "bug/mode5@00:0121" or "?bug/unexplained-picture". */
 typedef struct {
-    char text[VERDICT_ID_SIZE + 8];
+    char text[VERDICT_ID_SIZE + VERDICT_SITE_SIZE + 8];
 } sample_key_t;
 
 typedef struct {

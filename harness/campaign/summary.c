@@ -149,7 +149,7 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
                   "first_seen", first_seen));
     if (total.unexplained > 0)
         json_object_set_new(result, "unexplained", unexplained_json(&total));
-    const doubts_t doubts = search_doubts(keeper);
+    const doubts_t doubts = search_doubts(&keeper->store, keeper->target->caution);
     if (doubts.doubtful_runs > 0)
         json_object_set_new(result, "doubtful_runs",
                             json_integer((json_int_t)doubts.doubtful_runs));
@@ -266,7 +266,7 @@ void summary_print_caution(const target_t *target)
 
 static void print_doubts(const keeper_t *keeper)
 {
-    const doubts_t doubts = search_doubts(keeper);
+    const doubts_t doubts = search_doubts(&keeper->store, keeper->target->caution);
     if (doubts.caution[0])
         text_print_line(stdout, "This says little, as %s", doubts.caution);
     else if (doubts.doubtful_runs > 0)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "harness/campaign/sample.h"
 #include "models/common/util.h"
 
 tally_t tally_new(const char *fuzzer, uint64_t seed, uint64_t first_run)
@@ -78,6 +79,25 @@ static size_t least_telling_moment(const tally_t *tally)
         }
     }
     return least;
+}
+
+void tally_rename(tally_t *tally, const json_t *new_ids)
+{
+    const tally_t before = *tally;
+    tally->sightings = json_object();
+    const char *id;
+    json_t *entry;
+    json_object_foreach (before.sightings, id, entry) {
+        const char *new_id =
+            sample_key_is_rough(id) ? id : json_string_value(json_object_get(new_ids, id));
+        if (new_id)
+            tally_sight(tally, new_id, tally_sighting(&before, id));
+    }
+    json_decref(before.sightings);
+    json_object_foreach (tally->sampled, id, entry) {
+        const char *old = json_string_value(json_object_get(entry, "finding"));
+        json_object_set(entry, "finding", json_object_get(new_ids, old ? old : ""));
+    }
 }
 
 void tally_record(tally_t *tally, moment_t moment)

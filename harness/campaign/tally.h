@@ -8,6 +8,7 @@ enum { TALLY_MAX_MOMENTS = 100 };
 
 /* In place of a fuzzer: the sum of all searches before the target was last rebuilt. */
 #define TALLY_EARLIER_BUILDS "earlier-builds"
+#define TALLY_GATE "gate"
 
 /* A point on the plot of progress. */
 typedef struct {
@@ -48,6 +49,8 @@ int tally_compare_search(const tally_t *a, const tally_t *b);
 sighting_t tally_sighting(const tally_t *tally, const char *id);
 /* Adds to the count; the first sighting stays the first. */
 void tally_sight(tally_t *tally, const char *id, sighting_t sighting);
+/* `new_ids` gives each finding's new id by its old one. Those that it lacks are dropped. */
+void tally_rename(tally_t *tally, const json_t *new_ids);
 /* Thins out the history when it is full. */
 void tally_record(tally_t *tally, moment_t moment);
 void tally_doubt(tally_t *tally, const char *doubt, uint64_t runs);

@@ -94,6 +94,8 @@ static void examine_input(worker_t *worker)
     for (size_t i = 0; i < worker->verdicts.count; i++) {
         const verdict_t *verdict = &worker->verdicts.items[i];
         uint64_t hash = hash_more(verdict->severity, verdict->id, strlen(verdict->id));
+        if (verdict->site[0])
+            hash = hash_more(hash, verdict->site, strlen(verdict->site));
         worker->feature_map[TARGET_FEATURE_COUNT + hash % VERDICT_FEATURES] = 1;
     }
     worker->feature_map[FEATURE_RAN] = 1;

@@ -1,5 +1,7 @@
 #include "harness/cli/command.h"
 
+#include <string.h>
+
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
@@ -70,6 +72,21 @@ char *case_path_from_word(const char *word)
     free(shipped);
     free(inside);
     return path;
+}
+
+bool play_read(target_t *target, const char *word, void *input, problem_t *problem)
+{
+    char *path = case_path_from_word(word);
+    case_t opened = {0};
+    if (target->kind->import && !text_ends_with(path, ".json")) {
+        target->kind->decode(target, &(reader_t){0}, input);
+        target->kind->import(target, path, input, problem);
+    } else if (case_open(&opened, path, target, problem)) {
+        memcpy(input, opened.input, target->kind->input_size);
+    }
+    case_close(&opened);
+    free(path);
+    return !problem_is_set(problem);
 }
 
 bool invocation_case(invocation_t *invocation, case_t *opened)

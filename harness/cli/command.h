@@ -49,11 +49,17 @@ target_t *invocation_target(invocation_t *invocation);
     {                                                                                              \
         "target", OPTION_FILES, "FILE", "use this build or copy of the case's program"             \
     }
+#define KNOWN_OPTION                                                                               \
+    {                                                                                              \
+        "known", OPTION_FILE, "DIR", "the known findings (twinbeam-known/TARGET)"                  \
+    }
 /* Makes a spec name the files that --target gives, if it gives any. */
 void invocation_retarget(invocation_t *invocation, json_t *spec);
 /* A finding's folder stands for its case, and corpus/... that is not here for the bundled case.
    The caller frees the path. */
 char *case_path_from_word(const char *word);
+/* Reads the input of a case, or a recording in a format that the target knows. */
+bool play_read(target_t *target, const char *word, void *input, problem_t *problem);
 /* Opens that case, honouring --target. Call case_close() whatever this gives. */
 bool invocation_case(invocation_t *invocation, case_t *opened);
 /* Why it means nothing that this replay shows no bug, as a clause; or null. */

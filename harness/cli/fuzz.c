@@ -41,19 +41,6 @@ static plan_t read_plan(fields_t *options)
     return plan;
 }
 
-static void read_start(target_t *target, const char *path, void *input, problem_t *problem)
-{
-    if (target->kind->import && !text_ends_with(path, ".json")) {
-        target->kind->decode(target, &(reader_t){0}, input);
-        target->kind->import(target, path, input, problem);
-        return;
-    }
-    case_t opened;
-    if (case_open(&opened, path, target, problem))
-        memcpy(input, opened.input, target->kind->input_size);
-    case_close(&opened);
-}
-
 /* The caller frees them. */
 static void *read_starts(invocation_t *invocation, target_t *target, size_t *count)
 {
@@ -61,11 +48,9 @@ static void *read_starts(invocation_t *invocation, target_t *target, size_t *cou
     *count = json_array_size(paths);
     char *starts = allocate(*count + 1, target->kind->input_size);
     size_t index;
-    json_array_foreach (paths, index, word) {
-        char *path = case_path_from_word(json_string_value(word));
-        read_start(target, path, starts + index * target->kind->input_size, invocation->problem);
-        free(path);
-    }
+    json_array_foreach (paths, index, word)
+        play_read(target, json_string_value(word), starts + index * target->kind->input_size,
+                  invocation->problem);
     return starts;
 }
 

@@ -1,4 +1,4 @@
-/* twinbeam gate, and twinbeam mark */
+/* twinbeam gate */
 #include "harness/campaign/gate.h"
 
 #include <sched.h>
@@ -16,16 +16,20 @@
 
 enum { MOST_DEFAULT_JOBS = 4, GIT_SECONDS = 20 };
 
-/* An accepted id covers every fault with that cause, so a count that jumps is worth seeing. */
 static void print_check(const gate_t *gate, const check_t *check)
 {
-    char seen[64] = "";
-    if (check->outcome == CHECK_ACCEPTED && check->found)
-        text_format(seen, sizeof seen, ", in %s%ju of the runs",
+    static const char *const labels[] = {
+        [ANSWER_CLEAN] = "ok  ", [ANSWER_CANNOT_TELL] = "??  ", [ANSWER_FAILED] = "FAIL"};
+    char seen[VERDICT_ID_SIZE + 64] = "";
+    const finding_t *found = check->found;
+    if (found && strcmp(found->verdict.id, check->verdict->id) != 0)
+        text_append(seen, sizeof seen, ", now as %s", found->verdict.id);
+    if (found && finding_state(&check->facts) == STATE_ACCEPTED)
+        text_append(seen, sizeof seen, ", in %s%ju of the runs",
                     verdict_is_unexplained(check->verdict) ? "at least " : "",
-                    (uintmax_t)finding_count(check->found, gate->campaign.tally));
-    text_print_line(stdout, "%s %s %s%s.", check->command ? "FAIL" : "ok  ", check->verdict->id,
-                    check_sentence(check), seen);
+                    (uintmax_t)finding_count(found, gate->campaign.tally));
+    text_print_line(stdout, "%s %s %s%s.", labels[finding_answer(&check->facts)],
+                    check->verdict->id, check_sentence(check), seen);
     json_t *lines = check->command ? check_lines(check) : NULL, *line;
     size_t index;
     json_array_foreach (lines, index, line)
@@ -45,14 +49,25 @@ static void print_text(const gate_t *gate)
         printf("     To guard the fix, before the next run: %s\n", json_string_value(command));
     }
     summary_print_unexplained(gate->campaign.tally);
+    if (gate->foreign_count > 0)
+        text_print_line(stdout, "Left out: %zu case%s in %s, kept for another program.",
+                        gate->foreign_count, text_plural(gate->foreign_count), gate->known_folder);
     char verdict[64] = "passed";
-    if (gate->failure_count > 0)
-        text_format(verdict, sizeof verdict, "failed on %zu finding%s", gate->failure_count,
-                    text_plural(gate->failure_count));
-    text_print_line(stdout, "The gate %s: %ju run%s, %zu known finding%s in %s%s.", verdict,
-                    (uintmax_t)gate->campaign.tally->runs, text_plural(gate->campaign.tally->runs),
-                    gate->known.count, text_plural(gate->known.count), gate->known_folder,
-                    folder_exists(gate->known_folder) ? "" : ", which does not exist");
+    const size_t count = gate->failure_count ? gate->failure_count : gate->unreached_count;
+    if (count > 0)
+        text_format(verdict, sizeof verdict, "%s %zu finding%s",
+                    gate->failure_count ? "failed on" : "could not tell of", count,
+                    text_plural(count));
+    const tally_t *tally = gate->campaign.tally;
+    const char *reach =
+        json_string_value(json_object_get(gate->campaign.keeper.store.survey, "sentence"));
+    text_print_line(stdout,
+                    "The gate %s: %ju run%s and %ju frame pairs, %zu known finding%s in %s%s.%s%s",
+                    verdict, (uintmax_t)tally->runs, text_plural(tally->runs),
+                    (uintmax_t)frame_counts_total(&tally->frames), gate->known_count,
+                    text_plural(gate->known_count), gate->known_folder,
+                    folder_exists(gate->known_folder) ? "" : ", which does not exist",
+                    reach && *reach ? " " : "", reach ? reach : "");
 }
 
 static bool print_json(const gate_t *gate, problem_t *problem)
@@ -60,29 +75,20 @@ static bool print_json(const gate_t *gate, problem_t *problem)
     json_t *result = result_new(), *checks = json_array();
     for (const check_t *check = gate->checks; check < gate->checks + gate->check_count; check++)
         json_array_append_new(
-            checks, json_pack("{s:s, s:s, s:b, s:o, s:o*}", "id", check->verdict->id, "outcome",
-                              check_outcome_names[check->outcome], "passed", !check->command,
-                              "case", text_json(check->case_path), "command",
-                              check->command ? text_json(check->command) : NULL));
-    json_object_update_new(result, json_pack("{s:b, s:o, s:O}", "passed", gate->failure_count == 0,
-                                             "checks", checks, "cured", gate->cured));
+            checks, json_pack("{s:s, s:s, s:b, s:o, s:o*, s:o*}", "id", check->verdict->id,
+                              "outcome", check_outcome(check), "passed", !check->command, "case",
+                              text_json(check->case_path), "command",
+                              check->command ? text_json(check->command) : NULL, "play_command",
+                              check->play_command ? text_json(check->play_command) : NULL));
+    json_object_update_new(result, json_pack("{s:b, s:o, s:O, s:I}", "passed",
+                                             gate->failure_count + gate->unreached_count == 0,
+                                             "checks", checks, "cured", gate->cured,
+                                             "foreign_cases", (json_int_t)gate->foreign_count));
     bool made = summary_to_json(&gate->campaign.keeper, result, problem);
     if (made)
         document_print(result);
     json_decref(result);
     return made;
-}
-
-static status_t report(const gate_t *gate, invocation_t *invocation)
-{
-    const char *junit = field_text(&invocation->options, "junit", NULL);
-    if (junit && !junit_save(junit, gate, invocation->problem))
-        return STATUS_TROUBLE;
-    if (!field_flag(&invocation->options, "json", false))
-        print_text(gate);
-    else if (!print_json(gate, invocation->problem))
-        return STATUS_TROUBLE;
-    return gate->failure_count > 0 ? STATUS_BUG : STATUS_CLEAN;
 }
 
 /* `git bisect run` would take status 2 for a bad commit, when all we know is that we cannot
@@ -95,6 +101,25 @@ static status_t cannot_tell(const problem_t *problem)
         return STATUS_TROUBLE;
     fprintf(stderr, "twinbeam: %s\n", problem->message);
     return STATUS_SKIP_COMMIT;
+}
+
+static status_t report(const gate_t *gate, invocation_t *invocation)
+{
+    const char *junit = field_text(&invocation->options, "junit", NULL);
+    if (junit && !junit_save(junit, gate, invocation->problem))
+        return STATUS_TROUBLE;
+    if (!field_flag(&invocation->options, "json", false))
+        print_text(gate);
+    else if (!print_json(gate, invocation->problem))
+        return STATUS_TROUBLE;
+    if (gate->failure_count > 0)
+        return STATUS_BUG;
+    if (gate->unreached_count == 0)
+        return STATUS_CLEAN;
+    problem_set(invocation->problem,
+                "could not tell, as %s is unreached; its check says what to type",
+                gate->checks[0].verdict->id);
+    return cannot_tell(invocation->problem);
 }
 
 static int default_jobs(void)
@@ -125,7 +150,7 @@ static status_t run_gate(invocation_t *invocation)
 
     json_t *spec = target_spec(target);
     char *default_known = known_default_folder(spec);
-    char *default_out = text_new(STORE_HOME "/%s.gate", target_spec_short_name(spec));
+    char *default_out = text_new(STORE_HOME "/%s" STORE_GATE_ENDING, target_spec_short_name(spec));
     plan.folder = field_text(options, "out", default_out);
     plan.runs = plan.runs ? plan.runs : target->gate_runs;
     gate_t gate;
@@ -140,11 +165,6 @@ static status_t run_gate(invocation_t *invocation)
     target_close(target);
     return status;
 }
-
-#define KNOWN_OPTION                                                                               \
-    {                                                                                              \
-        "known", OPTION_FILE, "DIR", "the known findings (twinbeam-known/TARGET)"                  \
-    }
 
 const command_t gate_command = {
     .name = "gate",
@@ -167,61 +187,4 @@ const command_t gate_command = {
     .takes_settings = true,
     .prepare = withdraw_report,
     .run = run_gate,
-};
-
-static bool read_decision(invocation_t *invocation, decision_t *decision)
-{
-    const char *state = invocation->operands[1];
-    size_t index = 0;
-    while (known_state_names[index] && strcmp(known_state_names[index], state) != 0)
-        index++;
-    *decision = (decision_t){(known_state_t)index, field_text(&invocation->options, "reason", NULL),
-                             field_text(&invocation->options, "of", NULL)};
-    if (!known_state_names[index])
-        return problem_set(invocation->problem, "%s: is no mark; give accepted, fixed or duplicate",
-                           state);
-    return decision->reason ||
-           problem_set(invocation->problem, "mark needs --reason TEXT, for whoever reviews it");
-}
-
-static status_t run_mark(invocation_t *invocation)
-{
-    const char *path = invocation->case_path = case_path_from_word(invocation->operands[0]);
-    decision_t decision;
-    verdict_t verdict;
-    json_t *document = read_decision(invocation, &decision)
-                           ? case_load_finding(path, &verdict, invocation->problem)
-                           : NULL;
-    if (!document)
-        return STATUS_TROUBLE;
-    char *default_folder = known_default_folder(json_object_get(document, "target"));
-    const char *folder = field_text(&invocation->options, "known", default_folder);
-    bool marked = known_mark(folder, path, decision, invocation->problem);
-    if (marked)
-        text_print_line(stdout, "Marked %s as %s. Commit %s with your code.", verdict.id,
-                        known_state_names[decision.state], folder);
-    if (marked && decision.state == KNOWN_ACCEPTED)
-        text_print_line(stdout, "The gate will pass every fault that gets the id %s, new ones too.",
-                        verdict.id);
-    free(default_folder);
-    json_decref(document);
-    return marked ? STATUS_CLEAN : STATUS_TROUBLE;
-}
-
-const command_t mark_command = {
-    .name = "mark",
-    .operands = "CASE accepted|fixed|duplicate",
-    .min_operands = 2,
-    .max_operands = 2,
-    .summary = "Keep a finding's case among the known findings, with what was decided",
-    .example = "twinbeam mark twinbeam-out/engine.c/findings/buffer-fold/case.json fixed --reason "
-               "'The clean-up is clipped now'",
-    .options =
-        (const option_t[]){
-            {"reason", OPTION_TEXT, "TEXT", "why it is so marked"},
-            {"of", OPTION_TEXT, "ID", "the known finding that a duplicate repeats"},
-            KNOWN_OPTION,
-            {0},
-        },
-    .run = run_mark,
 };

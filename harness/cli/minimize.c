@@ -81,7 +81,7 @@ static bool save(invocation_t *invocation, const case_t *opened, const verdict_t
                  const char *output)
 {
     json_t *old = document_load(invocation->case_path, invocation->problem);
-    json_t *document = case_to_json(opened->target, opened->input, verdict);
+    json_t *document = case_with_reach(opened->target, opened->input, verdict);
     json_t *comment = json_object_get(old, "comment");
     if (comment)
         json_object_set(document, "comment", comment);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "harness/base/document.h"
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/command.h"
 
@@ -20,9 +22,12 @@ static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invoc
 {
     if (!field_flag(&invocation->options, "json", false)) {
         recheck_print(stdout, outcomes);
-        printf("%zu fixed, %zu remaining, %zu split, %zu returned.\n", count_of(outcomes, "fixed"),
+        printf("%zu fixed, %zu remaining, %zu split, %zu returned", count_of(outcomes, "fixed"),
                count_of(outcomes, "remains"), count_of(outcomes, "split"),
                count_of(outcomes, "returned"));
+        if (count_of(outcomes, "unreached") > 0)
+            printf(", %zu unreached", count_of(outcomes, "unreached"));
+        puts(".");
         summary_print_caution(keeper->target);
         return true;
     }
@@ -50,16 +55,39 @@ static target_t *open_target_of(invocation_t *invocation)
     return target;
 }
 
+static status_t recheck_folder(keeper_t *keeper, invocation_t *invocation)
+{
+    store_t *store = &keeper->store;
+    problem_t *problem = invocation->problem;
+    const char *given = field_text(&invocation->options, "known", NULL);
+    if (given) {
+        free(store->known);
+        store->known = path_relative(store->folder, given);
+    }
+    char *folder = given ? text_new("%s", given) : recheck_known_folder(store);
+    json_t *outcomes = json_array();
+    known_t known;
+    bool done = known_open(&known, folder, problem) &&
+                recheck(keeper, &known, folder, outcomes, problem) &&
+                report(keeper, outcomes, invocation);
+    known_close(&known);
+    json_decref(outcomes);
+    free(folder);
+    if (done && summary_has_bug(store))
+        return STATUS_BUG;
+    if (done && store_unreached_bugs(store) > 0)
+        problem_set(problem, "%s: could not tell, as no play got to where a bug was",
+                    store->folder);
+    return problem_is_set(problem) ? STATUS_TROUBLE : STATUS_CLEAN;
+}
+
 static status_t run(invocation_t *invocation)
 {
     target_t *target = open_target_of(invocation);
     keeper_t keeper = {0};
-    json_t *outcomes = json_array();
     status_t status = STATUS_TROUBLE;
-    if (target && keeper_open(&keeper, invocation->operands[0], target, invocation->problem) &&
-        recheck(&keeper, outcomes, invocation->problem) && report(&keeper, outcomes, invocation))
-        status = summary_has_bug(&keeper.store) ? STATUS_BUG : STATUS_CLEAN;
-    json_decref(outcomes);
+    if (target && keeper_open(&keeper, invocation->operands[0], target, invocation->problem))
+        status = recheck_folder(&keeper, invocation);
     keeper_close(&keeper);
     target_close(target);
     return status;
@@ -76,6 +104,7 @@ const command_t recheck_command = {
     .options =
         (const option_t[]){
             {"target", OPTION_FILES, "FILE", "the folder follows this build or copy from now on"},
+            KNOWN_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

@@ -1,15 +1,44 @@
 /* twinbeam replay */
+#include <string.h>
+
 #include "harness/base/document.h"
 #include "harness/base/memory.h"
 #include "harness/cli/command.h"
 #include "harness/core/examine.h"
+#include "harness/core/proof.h"
 #include "harness/report/finding_files.h"
 
 typedef struct {
     const char *path, *picture, *animation;
     case_t opened;
     replay_t replay;
+    bool needed_help; /* its input is no longer the case's own */
 } request_t;
+
+/* On another build the fault may have another address, and the case may miss its way there. */
+static bool follow_fault(request_t *request, problem_t *problem)
+{
+    case_t *opened = &request->opened;
+    replay_t *replay = &request->replay;
+    prover_t prover;
+    if (!opened->expects_verdict || !opened->target_changed)
+        return true;
+    if (prover_open(&prover, request->path, opened->target, problem)) {
+        prover.program = PROGRAM_SAME;
+        proof_t proof = prove(&prover, NULL, 0);
+        request->needed_help = proof.needed_help;
+        if (proof.needed_help) {
+            memcpy(opened->input, proof.input, opened->target->kind->input_size);
+            case_replay(opened, replay, problem);
+        }
+        replay->shown = proof.input ? same_verdict(&replay->verdicts, &proof.verdict) : NULL;
+        if (proof.result == PROOF_UNREACHED && !replay->verdicts.doubt)
+            replay->verdicts.doubt = "on this build it no longer gets to where its fault was";
+        proof_free(&proof);
+    }
+    prover_close(&prover);
+    return !problem_is_set(problem) && target_is_sound(opened->target, problem);
+}
 
 static bool save_pictures(const request_t *request, problem_t *problem)
 {
@@ -93,7 +122,9 @@ static void print_text(const request_t *request)
                         request->opened.expected.id);
     if (replay->verdicts.count == 0 && !doubt_of(request))
         puts("The two sides agree.");
-    if (!replay->hashes_match)
+    if (request->needed_help)
+        puts("On this build the case had to be played differently to get there.");
+    else if (!replay->hashes_match)
         puts("The frames are not those that the case recorded: its input or target has changed.");
 }
 
@@ -104,9 +135,10 @@ static status_t run(invocation_t *invocation)
     request->animation = field_text(&invocation->options, "animation", NULL);
 
     status_t status = STATUS_TROUBLE;
-    if (invocation_case(invocation, &request->opened) &&
-        case_replay(&request->opened, &request->replay, invocation->problem)) {
-        request->path = invocation->case_path;
+    bool opened = invocation_case(invocation, &request->opened);
+    request->path = invocation->case_path;
+    if (opened && case_replay(&request->opened, &request->replay, invocation->problem) &&
+        follow_fault(request, invocation->problem)) {
         uint64_t frame_pairs = target_frame_pairs(request->opened.target);
         if (save_pictures(request, invocation->problem)) {
             if (field_flag(&invocation->options, "json", false))

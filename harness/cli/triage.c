@@ -7,6 +7,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/outputs.h"
+#include "harness/campaign/mark.h"
 #include "harness/cli/command.h"
 #include "harness/triage/listing.h"
 #include "harness/triage/page.h"
@@ -48,8 +49,10 @@ static const entry_t *find_entry(const triage_t *triage, const char *id, problem
     const entry_t *found = NULL;
     for (size_t i = 0; i < triage->entry_count; i++) {
         const entry_t *entry = &triage->entries[i];
-        if (strcasecmp(entry->finding->verdict.id, id) != 0 &&
-            strcasecmp(basename(entry->finding->folder), id) != 0)
+        if (strcasecmp(entry->finding.verdict.id, id) != 0 &&
+            strcasecmp(basename(entry->finding.folder), id) != 0)
+            continue;
+        if (found && entry_group(entry) == GROUP_FIXED && entry_group(found) != GROUP_FIXED)
             continue;
         if (found) {
             problem_set(problem, "%s: is a finding of both %s and %s; name one folder", id,
@@ -85,25 +88,28 @@ static bool set_mark(invocation_t *invocation)
     triage_t triage;
     const entry_t *entry =
         open_folders(&triage, invocation) ? find_entry(&triage, id, problem) : NULL;
-    bool marked = entry && known_mark(entry->source->known_folder, entry->finding->case_path,
-                                      decision, problem);
+    bool marked = entry && mark_case(&(marking_t){entry->source->known_folder,
+                                                  entry->finding.case_path, .decision = decision},
+                                     problem);
     triage_close(&triage);
     return marked;
 }
 
 static void print_json(const triage_t *triage, const char *page)
 {
-    json_t *findings = json_array(), *result = result_new();
+    json_t *findings = json_array(), *fixed = json_array(), *result = result_new();
     uint64_t runs = 0, frame_pairs = 0;
     for (size_t i = 0; i < triage->source_count; i++) {
         runs += triage->sources[i].total.runs;
         frame_pairs += frame_counts_total(&triage->sources[i].total.frames);
     }
     for (size_t i = 0; i < triage->entry_count; i++)
-        json_array_append_new(findings, entry_to_json(&triage->entries[i]));
-    json_object_update_new(result, json_pack("{s:I, s:I, s:o, s:o}", "runs", (json_int_t)runs,
-                                             "frame_pairs", (json_int_t)frame_pairs, "report",
-                                             text_json(page), "findings", findings));
+        json_array_append_new(entry_group(&triage->entries[i]) == GROUP_FIXED ? fixed : findings,
+                              entry_to_json(&triage->entries[i]));
+    json_object_update_new(result,
+                           json_pack("{s:I, s:I, s:o, s:o, s:o}", "runs", (json_int_t)runs,
+                                     "frame_pairs", (json_int_t)frame_pairs, "report",
+                                     text_json(page), "findings", findings, "fixed", fixed));
     document_print(result);
     json_decref(result);
 }
@@ -119,11 +125,17 @@ static status_t report(const triage_t *triage, invocation_t *invocation)
         text_print_line(stdout, "Report: %s", page);
     }
     free(page);
-    for (size_t i = 0; saved && i < triage->entry_count; i++)
-        if (triage->entries[i].finding->verdict.severity == SEVERITY_BUG &&
-            !entry_is_settled(&triage->entries[i]))
+    const entry_t *unreached = NULL;
+    for (size_t i = 0; saved && i < triage->entry_count; i++) {
+        const answer_t answer = finding_answer(&triage->entries[i].facts);
+        if (answer == ANSWER_FAILED)
             return STATUS_BUG;
-    return saved ? STATUS_CLEAN : STATUS_TROUBLE;
+        unreached = answer == ANSWER_CANNOT_TELL && !unreached ? &triage->entries[i] : unreached;
+    }
+    if (unreached)
+        problem_set(invocation->problem, "could not tell, as %s is unreached",
+                    unreached->finding.verdict.id);
+    return saved && !unreached ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
 static status_t run(invocation_t *invocation)

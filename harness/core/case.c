@@ -3,10 +3,14 @@
 #include <string.h>
 
 #include "harness/base/document.h"
+#include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
+#include "harness/core/fault.h"
 #include "harness/core/frame_hashes.h"
 #include "harness/core/input.h"
+#include "harness/core/reach.h"
+#include "harness/core/same_program.h"
 #include "harness/core/whereabouts.h"
 
 static const char case_format[] = "twinbeam-case";
@@ -22,6 +26,7 @@ static void read_expected(case_t *opened, fields_t *top)
         fields_close(&fields);
     }
     opened->frame_hashes = json_incref(field_frame_hashes(&expected, "frames"));
+    opened->reach = json_incref(field_object(&expected, "reach").object);
     fields_close(&expected);
 }
 
@@ -35,6 +40,7 @@ static bool open_target(case_t *opened, fields_t *spec, target_t *given)
     opened->target = given ? given : target_open(spec->object, spec->origin, spec->problem);
     if (!opened->target)
         return false;
+    opened->sketch = sketch_from_field(spec, "sketch");
     opened->target_changed = field_hash(spec, "hash", opened->target->hash) != opened->target->hash;
     return true;
 }
@@ -102,6 +108,7 @@ void case_close(case_t *opened)
         target_close(opened->target);
     free(opened->input);
     json_decref(opened->frame_hashes);
+    json_decref(opened->reach);
     *opened = (case_t){0};
 }
 
@@ -155,6 +162,90 @@ bool case_save(const char *path, target_t *target, const void *input, const verd
     bool saved = target_is_sound(target, problem) && case_write(path, document, problem);
     json_decref(document);
     return saved;
+}
+
+static void add_reach(json_t *document, target_t *target, const void *input,
+                      const verdict_t *verdict)
+{
+    const reach_kind_t *reach = target->kind->reach;
+    if (reach && reach->record && target->hash)
+        json_object_set_new(json_object_get(document, "expected"), "reach",
+                            reach->record(target, input, verdict));
+}
+
+json_t *case_with_reach(target_t *target, const void *input, const verdict_t *verdict)
+{
+    json_t *document = case_to_json(target, input, verdict);
+    add_reach(document, target, input, verdict);
+    return document;
+}
+
+/* Of several faults with its causes, a case shows the one that begins on its frame. */
+static void complete_finding(json_t *document, const case_t *opened)
+{
+    verdicts_t *verdicts = allocate(1, sizeof *verdicts);
+    examine(opened->target, opened->input, NULL, verdicts);
+    verdict_t finding = opened->expected;
+    const verdict_t *shown = NULL;
+    for (const verdict_t *it = verdicts->items; it < verdicts->items + verdicts->count; it++)
+        if (verdict_is_same_fault(it, &finding) && it->severity >= finding.severity &&
+            (!shown || abs(it->frame - finding.frame) < abs(shown->frame - finding.frame)))
+            shown = it;
+    if (shown)
+        add_reach(document, opened->target, opened->input, shown);
+    if (shown && strcmp(shown->site, finding.site) != 0) {
+        finding.origin = fault_origin(&finding, opened->target->hash);
+        memcpy(finding.site, shown->site, sizeof finding.site);
+        json_object_set_new(json_object_get(document, "expected"), "finding",
+                            verdict_to_json(&finding));
+    }
+    free(verdicts);
+}
+
+void case_complete(json_t *document, const char *path)
+{
+    json_t *spec = json_object_get(document, "target");
+    const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    const bool lacks_reach = kind && kind->reach && kind->reach->record &&
+                             !json_object_get(json_object_get(document, "expected"), "reach");
+    if (!spec_build(spec) || (!lacks_reach && json_object_get(spec, "sketch")))
+        return;
+    case_t opened;
+    if (case_from_json(&opened, document, path, NULL, &(problem_t){0})) {
+        /* A later build in the same place says well enough which program it is. */
+        if (opened.sketch.count == 0)
+            json_object_set_new(spec, "sketch", sketch_to_json(&opened.target->sketch));
+        if (lacks_reach && !opened.target_changed)
+            complete_finding(document, &opened);
+    }
+    case_close(&opened);
+}
+
+char *case_original_path(const char *path, const json_t *document)
+{
+    char *folder = path_folder(path);
+    char *original = strcmp(basename(path), FINDING_CASE) ? NULL : path_join(folder, CASE_ORIGINAL);
+    json_t *names = folder_list(folder);
+    for (size_t i = 0; i < json_array_size(names) && !(original && file_exists(original)); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!text_starts_with(name, CASE_EXAMPLE_PREFIX))
+            continue;
+        char *example_path = path_join(folder, name);
+        json_t *example = document_load(example_path, &(problem_t){0});
+        if (json_equal(json_object_get(example, "input"), json_object_get(document, "input"))) {
+            free(original);
+            original = text_new("%s/" CASE_ORIGINAL_PREFIX "%s", folder,
+                                name + strlen(CASE_EXAMPLE_PREFIX));
+        }
+        json_decref(example);
+        free(example_path);
+    }
+    json_decref(names);
+    free(folder);
+    if (original && file_exists(original))
+        return original;
+    free(original);
+    return NULL;
 }
 
 json_t *finding_to_json(const target_t *target, const void *input, const verdict_t *verdict)

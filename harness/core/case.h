@@ -6,6 +6,13 @@
 
 enum { CASE_VERSION = 1 };
 
+/* The files of a finding's folder that hold cases. */
+#define FINDING_CASE "case.json"
+#define CASE_EXAMPLE_PREFIX "example-"
+#define CASE_ORIGINAL_PREFIX "original-"
+#define CASE_ORIGINAL "original.json" /* of a marked case */
+#define CASE_PLAY "play.json"         /* that the author says gets to a marked case's fault */
+
 typedef struct {
     target_t *target;
     bool owns_target;
@@ -13,7 +20,8 @@ typedef struct {
     void *input;
     bool expects_verdict; /* false for a near miss, and for a case that expects nothing */
     verdict_t expected;
-    json_t *frame_hashes; /* as stored, or null */
+    json_t *frame_hashes, *reach; /* as stored, or null */
+    sketch_t sketch;              /* of the program that it was made with */
 } case_t;
 
 typedef struct {
@@ -44,6 +52,12 @@ json_t *case_without_result(const target_t *target, const void *input);
 json_t *case_to_json(target_t *target, const void *input, const verdict_t *verdict);
 bool case_save(const char *path, target_t *target, const void *input, const verdict_t *verdict,
                problem_t *problem);
+/* With what shows that it reached the fault. The verdict comes from examining this input. */
+json_t *case_with_reach(target_t *target, const void *input, const verdict_t *verdict);
+/* Gives a loaded case the evidence that it lacks, if its own build is still to be had. */
+void case_complete(json_t *document, const char *path);
+/* Of the case beside this one that it was shrunk from; or null. The caller frees it. */
+char *case_original_path(const char *path, const json_t *document);
 
 /* One element of a result's `findings`, without count and case. */
 json_t *finding_to_json(const target_t *target, const void *input, const verdict_t *verdict);

@@ -53,9 +53,10 @@ const verdict_t *same_verdict(const verdicts_t *verdicts, const verdict_t *verdi
 {
     for (size_t i = 0; i < verdicts->count; i++) {
         const verdict_t *other = &verdicts->items[i];
-        bool same = verdict_is_unexplained(verdict)
-                        ? verdict_is_unexplained(other) && !strcmp(other->symptom, verdict->symptom)
-                        : !strcmp(other->id, verdict->id) && verdict_is_same_fault(other, verdict);
+        bool same =
+            verdict_is_unexplained(verdict)
+                ? verdict_is_unexplained(other) && !strcmp(other->symptom, verdict->symptom)
+                : verdict_has_same_causes(other, verdict) && verdict_is_same_fault(other, verdict);
         if (same && other->severity == verdict->severity)
             return other;
     }
@@ -100,7 +101,10 @@ trial_t trial_for(const verdict_t *verdict, parts_t *parts)
     *parts = (parts_t){0};
     for (size_t i = 0; i < verdict->part_count; i++)
         parts_add(parts, verdict->parts[i]);
-    return (trial_t){.flipped = verdict->switches, .parts = parts, .against_a = true};
+    return (trial_t){.flipped = verdict->switches,
+                     .parts = parts,
+                     .site = verdict->site[0] ? verdict->site : NULL,
+                     .against_a = true};
 }
 
 void tell_story(target_t *target, const void *input, const verdict_t *verdict, story_t *story)

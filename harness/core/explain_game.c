@@ -6,13 +6,14 @@
 #include "harness/core/explain.h"
 
 /* Bounds on the findings that one input may give for one switch. */
-enum { MAX_BUGS = 12, MAX_NOTES = 2 };
+enum { MAX_BUGS = 12, MAX_NOTES = 2, MAX_SITES = 8 };
 
 typedef struct {
     target_t *target;
     const void *input;
     parts_t *live; /* parts that were read, and are not yet retired */
     verdicts_t *verdicts;
+    const char *site; /* the only one at which switches are flipped; or null */
 } search_t;
 
 /* What an experiment must show to count. */
@@ -27,6 +28,7 @@ static difference_t experiment(const search_t *search, switches_t flipped, const
 {
     trial_t trial = {.flipped = flipped,
                      .parts = parts,
+                     .site = search->site,
                      .against_a = true,
                      .enough = goal.fatal ? SEVERITY_NONE : goal.severity,
                      .last_frame = goal.last_frame};
@@ -143,8 +145,33 @@ static void record(const search_t *search, switches_t switches, difference_t sho
     verdict.switches = switches;
     verdict.part_count = causes.part_count;
     memcpy(verdict.parts, causes.parts, sizeof verdict.parts);
+    if (search->site && verdict.severity == SEVERITY_BUG)
+        text_format(verdict.site, sizeof verdict.site, "%s", search->site);
     name_causes(search, &verdict);
     verdicts_add(search->verdicts, &verdict);
+}
+
+/* Records a bug for each site at which the switch does harm alone, so that one fault cannot hide
+   another with the same cause. Gives whether there was any. */
+static bool record_by_site(const search_t *search, switches_t one, goal_t bug)
+{
+    target_t *target = search->target;
+    site_name_t sites[MAX_SITES];
+    size_t count = 0;
+    if (target->kind->list_sites)
+        count = target->kind->list_sites(target, search->input, (size_t)__builtin_ctzll(one), sites,
+                                         MAX_SITES);
+    bool recorded = false;
+    search_t narrowed = *search;
+    for (size_t i = 0; i < count; i++) {
+        narrowed.site = sites[i].text;
+        difference_t shown = experiment(&narrowed, one, search->live, bug);
+        if (judge(target, one, &shown) == SEVERITY_BUG) {
+            record(&narrowed, one, shown, bug);
+            recorded = true;
+        }
+    }
+    return recorded;
 }
 
 /* Records the bugs that one switch gives alone. Gives what it still does after those. */
@@ -155,7 +182,8 @@ static difference_t find_single_bugs(const search_t *search, switches_t one, swi
         difference_t shown = experiment(search, one, search->live, bug);
         if (!meets(&shown, bug))
             return shown;
-        record(search, one, shown, bug);
+        if (!record_by_site(search, one, bug))
+            record(search, one, shown, bug);
         if (!(one & search->target->with_parts))
             break;
     }
@@ -206,7 +234,7 @@ static void find_notes(const search_t *search, switches_t one, difference_t show
 void explain_game(target_t *target, const void *input, const difference_t *difference,
                   parts_t *parts, verdicts_t *verdicts)
 {
-    const search_t search = {target, input, parts, verdicts};
+    const search_t search = {target, input, parts, verdicts, NULL};
     const switches_t consulted = difference->consulted & target->flippable;
     /* A switch that does harm only by itself, while the real pair plays alike, is no bug. */
     const bool may_be_bug = difference->severity == SEVERITY_BUG || difference->excused;
@@ -233,7 +261,8 @@ void explain_game(target_t *target, const void *input, const difference_t *diffe
 
 bool game_still_shows(target_t *target, const void *input, verdict_t *verdict)
 {
-    const search_t search = {.target = target, .input = input};
+    const search_t search = {
+        .target = target, .input = input, .site = verdict->site[0] ? verdict->site : NULL};
     const bool fatal_only =
         verdict->severity == SEVERITY_BUG && verdict->switches & target->harmless;
     const goal_t bug = {SEVERITY_BUG, fatal_only, 0};

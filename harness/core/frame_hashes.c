@@ -1,5 +1,6 @@
 #include "harness/core/frame_hashes.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -57,6 +58,24 @@ json_t *field_frame_hashes(fields_t *fields, const char *key)
             field_refuse(fields, key, "item %zu must be \"FIRST-LAST HASH HASH\"", index);
     }
     return stretches;
+}
+
+uint64_t frame_hash_at(const json_t *stretches, int frame, int side)
+{
+    for (size_t low = 0, high = json_array_size(stretches); low < high;) {
+        size_t middle = (low + high) / 2;
+        char *rest;
+        long first = strtol(json_string_value(json_array_get(stretches, middle)), &rest, 10);
+        long last = strtol(rest + 1, &rest, 10);
+        uint64_t hash = strtoull(rest, &rest, 16);
+        if (frame < first)
+            high = middle;
+        else if (frame > last)
+            low = middle + 1;
+        else
+            return side ? strtoull(rest, NULL, 16) : hash;
+    }
+    return 0;
 }
 
 bool frame_hashes_equal(const json_t *a, const json_t *b)

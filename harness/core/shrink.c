@@ -5,6 +5,7 @@
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
 #include "harness/core/input.h"
+#include "harness/core/reach.h"
 #include "models/common/util.h"
 
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     size_t trials;
     uint64_t frames; /* of the inputs tried, whatever a cache spared */
     json_t *log;
+    void *shifted;
+    unsigned survived; /* bit i: the best still shows after the kind's shift i */
 } shrinker_t;
 
 static bool examination_shows(target_t *target, const void *input, verdict_t *verdict)
@@ -37,6 +40,27 @@ static bool may_go_on(const shrinker_t *shrinker)
            (target->shrink_limit == 0 || shrinker->trials < target->shrink_limit);
 }
 
+/* Which of the kind's shifts leave the input showing the verdict. Stops at the first that is in
+   `needed` and does not. */
+static unsigned shifts_survived(shrinker_t *shrinker, const void *input, const verdict_t *verdict,
+                                unsigned needed)
+{
+    target_t *target = shrinker->target;
+    const reach_kind_t *reach = target->kind->reach;
+    unsigned survived = 0;
+    for (size_t step = 0; reach && reach->shift && verdict->severity == SEVERITY_BUG; step++) {
+        verdict_t moved = *verdict;
+        memcpy(shrinker->shifted, input, target->kind->input_size);
+        if (reach->shift(target, step, shrinker->shifted) == OFFER_EXHAUSTED)
+            break;
+        if (still_shows(target, shrinker->shifted, &moved))
+            survived |= 1U << step;
+        else if (needed >> step & 1)
+            break;
+    }
+    return survived;
+}
+
 static bool take_if_better(shrinker_t *shrinker)
 {
     target_t *target = shrinker->target;
@@ -44,8 +68,15 @@ static bool take_if_better(shrinker_t *shrinker)
         return false;
     shrinker->trials++;
     shrinker->frames += target->kind->measure(target, shrinker->candidate).frames;
-    if (!still_shows(target, shrinker->candidate, shrinker->verdict))
+    verdict_t verdict = *shrinker->verdict;
+    if (!still_shows(target, shrinker->candidate, &verdict))
         return false;
+    unsigned survived =
+        shifts_survived(shrinker, shrinker->candidate, &verdict, shrinker->survived);
+    if (shrinker->survived & ~survived)
+        return false;
+    shrinker->survived = survived;
+    *shrinker->verdict = verdict;
     memcpy(shrinker->best, shrinker->candidate, target->kind->input_size);
     return true;
 }
@@ -75,11 +106,13 @@ static bool run_pass_cautiously(shrinker_t *shrinker, const shrink_pass_t *pass)
 {
     target_t *target = shrinker->target;
     const verdict_t verdict_before = *shrinker->verdict;
+    const unsigned survived_before = shrinker->survived;
     void *before = input_clone(target, shrinker->best);
     bool helped = run_pass(shrinker, pass);
     if (helped && !examination_shows(target, shrinker->best, shrinker->verdict)) {
         memcpy(shrinker->best, before, target->kind->input_size);
         *shrinker->verdict = verdict_before;
+        shrinker->survived = survived_before;
         helped = false;
     }
     free(before);
@@ -90,6 +123,7 @@ static bool run_pass_cautiously(shrinker_t *shrinker, const shrink_pass_t *pass)
 static void run_passes(shrinker_t *shrinker)
 {
     const shrink_pass_t *passes = shrinker->target->kind->passes;
+    shrinker->survived = shifts_survived(shrinker, shrinker->best, shrinker->verdict, 0);
     size_t count = 0;
     while (passes[count].name)
         count++;
@@ -105,7 +139,8 @@ void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
 {
     const verdict_t original_verdict = *verdict;
     void *original = input_clone(target, input);
-    shrinker_t shrinker = {target, input, input_clone(target, input), verdict, .log = log};
+    shrinker_t shrinker = {target,  input,      input_clone(target, input),
+                           verdict, .log = log, .shifted = input_clone(target, input)};
     run_passes(&shrinker);
 
     /* The quick check tries one experiment, and can end where a full examination says something
@@ -119,6 +154,7 @@ void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
         run_passes(&shrinker);
     }
     settle_id(target, input, verdict);
+    free(shrinker.shifted);
     free(shrinker.candidate);
     free(original);
 }

@@ -5,8 +5,9 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/outputs.h"
+#include "harness/base/pinned.h"
 
-enum { MAX_NAMES = 256 };
+enum { MAX_NAMES = 256, MOST_SKETCHED = 16 << 20 };
 
 bool target_is_bundled(const char *name)
 {
@@ -107,12 +108,24 @@ static bool check_stored_names(const target_t *target, const char *origin, probl
     return true;
 }
 
+static void sketch_files(target_t *target)
+{
+    for (size_t i = 0; i < json_array_size(target->names); i++) {
+        size_t size;
+        uint8_t *bytes = pinned_read(target_name(target, i), MOST_SKETCHED, &size, &(problem_t){0});
+        if (bytes)
+            sketch_add_bytes(&target->sketch, bytes, size);
+        free(bytes);
+    }
+}
+
 target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
 {
     fields_t fields = {.object = spec, .origin = origin, .path = "target.", .problem = problem};
     const target_kind_t *kind = read_kind(&fields);
     json_t *names = field_texts(&fields, "names", MAX_NAMES);
     field_hash(&fields, "hash", 0);
+    sketch_from_field(&fields, "sketch");
     fields_t settings = field_object(&fields, "settings");
     if (!fields_close(&fields) || !kind)
         return NULL;
@@ -131,8 +144,11 @@ target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
         settings = fields_of_options(target->settings, problem);
     if (outputs_are_safe(problem) && check_stored_names(target, origin, problem) &&
         kind->open(target, &settings, problem) && outputs_are_safe(problem) &&
-        fields_close(&settings))
+        fields_close(&settings)) {
+        if (target->hash && target->sketch.count == 0)
+            sketch_files(target);
         return target;
+    }
     target_close(target);
     return NULL;
 }
@@ -155,10 +171,10 @@ bool target_is_sound(const target_t *target, problem_t *problem)
 
 json_t *target_spec(const target_t *target)
 {
-    return json_pack("{s:s, s:o, s:o*, s:o}", "kind", target->kind->name, "names",
+    return json_pack("{s:s, s:o, s:o*, s:o*, s:o}", "kind", target->kind->name, "names",
                      json_deep_copy(target->names), "hash",
-                     target->hash ? json_of_hash(target->hash) : NULL, "settings",
-                     json_deep_copy(target->settings));
+                     target->hash ? json_of_hash(target->hash) : NULL, "sketch",
+                     sketch_to_json(&target->sketch), "settings", json_deep_copy(target->settings));
 }
 
 const char *target_spec_short_name(const json_t *spec)

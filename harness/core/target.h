@@ -8,6 +8,7 @@
 #include "harness/base/picture.h"
 #include "harness/base/problem.h"
 #include "harness/core/parts.h"
+#include "harness/core/sketch.h"
 #include "harness/core/story.h"
 #include "harness/core/verdict.h"
 #include "models/common/rng.h"
@@ -44,6 +45,7 @@ typedef struct viewer {
 typedef struct {
     switches_t flipped;   /* the switches to flip on side A */
     const parts_t *parts; /* which parts of the flipped switches act; null for all */
+    const char *site;     /* with against_a: the one flipped switch acts only for this site */
     bool against_a;       /* compare A with flipped A, instead of flipped A with B */
     severity_t enough;    /* the trial may stop once a difference this severe is certain */
     int last_frame;       /* the trial may stop after this frame; 0 for no limit */
@@ -69,6 +71,10 @@ typedef struct {
     bool fatal;     /* a crash or a hang */
     bool excused;   /* a note that would be a bug but for one cause, so others may hide in it */
 } difference_t;
+
+typedef struct {
+    char text[VERDICT_SITE_SIZE];
+} site_name_t;
 
 /* How large an input is. Shrinking orders inputs by these in turn, then by their encoding. */
 typedef struct {
@@ -137,6 +143,11 @@ typedef struct {
     void (*name_parts)(target_t *target, const void *input, size_t row, verdict_t *verdict,
                        parts_t *group);
 
+    /* Optional, for games: the sites at which this input brings one switch into play, in order.
+       Gives how many it wrote. */
+    size_t (*list_sites)(target_t *target, const void *input, size_t row, site_name_t *sites,
+                         size_t limit);
+
     const char *operation_name; /* the key under which results give measure_t.operations */
     measure_t (*measure)(const target_t *target, const void *input);
     const shrink_pass_t *passes; /* ends with a null name */
@@ -178,6 +189,7 @@ struct target {
     char title[128];     /* for people; may hold users' text */
     char sides[2][64];   /* the machines' names, for people */
     uint64_t hash;       /* of the user's program; 0 for a bundled target */
+    sketch_t sketch;     /* of the user's program; if left empty, that of its files */
     const char *caution; /* why a clean result would mean nothing; or null */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */

@@ -1,6 +1,7 @@
 #include "harness/core/verdict.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -37,12 +38,38 @@ bool verdict_is_unexplained(const verdict_t *verdict)
     return strcmp(verdict->causes[0], CAUSE_UNEXPLAINED) == 0;
 }
 
+size_t verdict_plain_length(const char *id)
+{
+    const char *dot = strrchr(id, '.');
+    bool is_suffix = dot && dot[1] && dot[1 + strspn(dot + 1, "0123456789")] == '\0';
+    return is_suffix ? (size_t)(dot - id) : strlen(id);
+}
+
+unsigned verdict_number(const verdict_t *verdict)
+{
+    const char *suffix = verdict->id + verdict_plain_length(verdict->id);
+    return *suffix ? (unsigned)strtoul(suffix + 1, NULL, 10) : 1;
+}
+
+void verdict_set_number(verdict_t *verdict, unsigned number)
+{
+    verdict->id[verdict_plain_length(verdict->id)] = '\0';
+    if (number > 1)
+        text_append(verdict->id, sizeof verdict->id, ".%u", number);
+}
+
+bool verdict_has_same_causes(const verdict_t *a, const verdict_t *b)
+{
+    const size_t length = verdict_plain_length(a->id);
+    return length == verdict_plain_length(b->id) && strncasecmp(a->id, b->id, length) == 0;
+}
+
 bool verdict_matches(const verdict_t *a, const verdict_t *b)
 {
     /* After a rebuild, an address may belong to another variable. */
     if (a->alias[0] && b->alias[0])
         return strcmp(a->alias, b->alias) == 0;
-    return strcasecmp(a->id, b->id) == 0;
+    return verdict_has_same_causes(a, b);
 }
 
 bool verdict_is_same_fault(const verdict_t *a, const verdict_t *b)
@@ -93,12 +120,13 @@ json_t *verdict_to_json(const verdict_t *verdict)
     json_t *causes = json_array();
     for (size_t i = 0; i < verdict->cause_count; i++)
         json_array_append_new(causes, text_json(verdict->causes[i]));
-    return json_pack("{s:o, s:o*, s:o*, s:s, s:o, s:o, s:i, s:o*}", "id", text_json(verdict->id),
-                     "alias", verdict->alias[0] ? text_json(verdict->alias) : NULL, "site",
-                     verdict->site[0] ? text_json(verdict->site) : NULL, "severity",
-                     severity_name(verdict->severity), "causes", causes, "symptom",
-                     text_json(verdict->symptom), "frame", verdict->frame, "line",
-                     verdict->line >= 0 ? json_integer(verdict->line) : NULL);
+    return json_pack(
+        "{s:o, s:o*, s:o*, s:o*, s:s, s:o, s:o, s:i, s:o*}", "id", text_json(verdict->id), "alias",
+        verdict->alias[0] ? text_json(verdict->alias) : NULL, "site",
+        verdict->site[0] ? text_json(verdict->site) : NULL, "origin",
+        verdict->origin ? json_of_hash(verdict->origin) : NULL, "severity",
+        severity_name(verdict->severity), "causes", causes, "symptom", text_json(verdict->symptom),
+        "frame", verdict->frame, "line", verdict->line >= 0 ? json_integer(verdict->line) : NULL);
 }
 
 static void copy_text(fields_t *fields, const char *key, const char *text, char *to, size_t size)
@@ -117,6 +145,7 @@ void verdict_from_fields(fields_t *fields, verdict_t *verdict)
     copy_text(fields, "alias", field_text(fields, "alias", ""), verdict->alias,
               sizeof verdict->alias);
     copy_text(fields, "site", field_text(fields, "site", ""), verdict->site, sizeof verdict->site);
+    verdict->origin = field_hash(fields, "origin", 0);
     verdict->severity = SEVERITY_NOTE + field_choice(fields, "severity", severity_names + 1, 0);
     json_t *causes = field_texts(fields, "causes", VERDICT_MAX_CAUSES);
     verdict->cause_count = json_array_size(causes);

@@ -1,4 +1,4 @@
-/* A verdict: one named thing that one input shows. A finding is all verdicts with one id. */
+/* A verdict: one named thing that one input shows. A finding is all verdicts of one fault. */
 #ifndef HARNESS_CORE_VERDICT_H
 #define HARNESS_CORE_VERDICT_H
 
@@ -31,6 +31,7 @@ typedef enum {
 typedef uint64_t switches_t;
 
 typedef struct {
+    /* Its causes. In a store, a further fault with the same causes has a suffix: "mode5.2". */
     char id[VERDICT_ID_SIZE];
     char alias[VERDICT_ID_SIZE]; /* an id that survives a rebuild, made of symbols; or empty */
     /* Tells apart faults with the same causes: the routine, or the kind of sprite. It is the same
@@ -42,6 +43,7 @@ typedef struct {
     char symptom[VERDICT_WORD_SIZE]; /* what differs, as a word: "picture", "collision-flag" */
     int frame;                       /* where it first shows; frames count from 1 */
     int line;                        /* counts from 0; -1 when no one line is meant */
+    uint64_t origin;                 /* see fault.h; 0 until a campaign follows it to a new build */
 
     /* How to show it again. Files do not hold these: examining the input finds them anew. */
     basis_t basis;
@@ -65,7 +67,14 @@ verdict_t verdict_make(severity_t severity, const char *symptom, int frame, int 
 /* Appends a cause; the id is the causes joined by '+'. */
 void verdict_add_cause(verdict_t *verdict, const char *cause);
 bool verdict_is_unexplained(const verdict_t *verdict);
-/* Same alias if both have one; otherwise same id. */
+/* Of an id without its suffix. */
+size_t verdict_plain_length(const char *id);
+/* 1 for an id that has no suffix. */
+unsigned verdict_number(const verdict_t *verdict);
+void verdict_set_number(verdict_t *verdict, unsigned number);
+/* Whether their ids are the same but for the suffixes. */
+bool verdict_has_same_causes(const verdict_t *a, const verdict_t *b);
+/* Same alias if both have one; otherwise same causes. */
 bool verdict_matches(const verdict_t *a, const verdict_t *b);
 /* They match, and have the same site unless one has none. */
 bool verdict_is_same_fault(const verdict_t *a, const verdict_t *b);
@@ -78,7 +87,7 @@ void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *sympt
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like);
 bool verdicts_have_bug(const verdicts_t *verdicts);
 
-/* The keys id, alias, site, severity, causes, symptom, frame and line. */
+/* The keys id, alias, site, origin, severity, causes, symptom, frame and line. */
 json_t *verdict_to_json(const verdict_t *verdict);
 /* Reads those keys and leaves the object open. */
 void verdict_from_fields(fields_t *fields, verdict_t *verdict);

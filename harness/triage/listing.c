@@ -12,49 +12,51 @@ static int id_column(const triage_t *triage)
 {
     size_t width = 0;
     for (size_t i = 0; i < triage->entry_count; i++)
-        width = MAX(width, strlen(triage->entries[i].finding->verdict.id));
+        width = MAX(width, strlen(triage->entries[i].finding.verdict.id));
     return (int)MIN(width, MAX_ID_COLUMN);
 }
 
 static void print_entry(FILE *stream, const entry_t *entry, int id_width)
 {
-    const finding_t *finding = entry->finding;
+    const finding_t *finding = &entry->finding;
     uint64_t count = finding_count(finding, &entry->source->total);
     text_print_line(stream, "  %-4s  %-9s  %-*s  %8" PRIu64 " run%-1s  %s",
-                    severity_name(finding->verdict.severity), entry_state(entry), id_width,
-                    finding->verdict.id, count, text_plural(count), finding->case_path);
-    if (entry->mark) {
-        const decision_t *decision = &entry->mark->decision;
+                    severity_name(finding->verdict.severity),
+                    finding_state_names[entry_state(entry)], id_width, finding->verdict.id, count,
+                    text_plural(count), finding->case_path);
+    if (entry->facts.mark) {
+        const decision_t *decision = &entry->facts.mark->decision;
         text_print_line(stream, "        %s%s%s: %s", known_state_names[decision->state],
                         decision->duplicate_of ? " of " : "",
                         decision->duplicate_of ? decision->duplicate_of : "", decision->reason);
     }
-    if (entry_is_doubtful(entry)) {
-        char *folder = text_shell_word(entry->source->store.folder);
-        text_print_line(stream,
-                        "        That mark is from another build. It is back if it remains after: "
-                        "twinbeam recheck %s",
-                        folder);
-        free(folder);
-    }
+    char *advice = entry_advice(entry);
+    if (advice)
+        text_print_line(stream, "        %s", advice);
+    free(advice);
 }
 
 static void print_totals(FILE *stream, const triage_t *triage)
 {
-    size_t bugs = 0, fresh = 0;
+    size_t bugs = 0, fresh = 0, fixed = 0;
     for (const entry_t *entry = triage->entries; entry < triage->entries + triage->entry_count;
          entry++) {
-        bugs += entry->finding->verdict.severity == SEVERITY_BUG;
-        fresh += entry->finding->is_new && !entry->mark;
+        fixed += entry_group(entry) == GROUP_FIXED;
+        bugs += entry_group(entry) != GROUP_FIXED && entry->facts.severity == SEVERITY_BUG;
+        fresh += entry_state(entry) == STATE_NEW;
     }
-    size_t notes = triage->entry_count - bugs;
-    fprintf(stream, "\n%zu bug%s and %zu note%s, %zu new.\n", bugs, text_plural(bugs), notes,
+    size_t notes = triage->entry_count - fixed - bugs;
+    fprintf(stream, "\n%zu bug%s and %zu note%s, %zu new.", bugs, text_plural(bugs), notes,
             text_plural(notes), fresh);
+    if (fixed > 0)
+        fprintf(stream, " %zu more fixed.", fixed);
+    fputc('\n', stream);
 }
 
 void listing_print(FILE *stream, const triage_t *triage)
 {
-    static const char *const headings[GROUP_COUNT] = {"New and unexplained", "Bugs", "Notes"};
+    static const char *const headings[GROUP_COUNT] = {"New and unexplained", "Bugs", "Notes",
+                                                      "Fixed"};
     for (size_t i = 0; i < triage->source_count; i++) {
         const source_t *source = &triage->sources[i];
         text_print_line(stream, "%s: %" PRIu64 " run%s of %s%s", source->store.folder,

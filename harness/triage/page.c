@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/doubt.h"
 #include "harness/core/case.h"
 #include "harness/triage/blocks.h"
 
@@ -43,7 +44,7 @@ static json_t *case_text(const char *path)
 
 static void add_extras(blocks_t *blocks, const entry_t *entry, json_t *detail)
 {
-    const char *folder = entry->finding->folder;
+    const char *folder = entry->finding.folder;
     json_t *figures = json_array(), *figure;
     size_t index;
     json_array_foreach (json_object_get(entry->story, "figures"), index, figure)
@@ -51,12 +52,12 @@ static void add_extras(blocks_t *blocks, const entry_t *entry, json_t *detail)
     json_object_set_new(detail, "figures", figures);
     json_object_set_new(detail, "film",
                         embed(blocks, folder, json_object_get(entry->story, "film")));
-    json_object_set_new(detail, "case", case_text(entry->finding->case_path));
+    json_object_set_new(detail, "case", case_text(entry->finding.case_path));
 }
 
 static void add_detail(blocks_t *blocks, const char *id, const entry_t *entry)
 {
-    json_t *still = embed(blocks, entry->finding->folder, json_object_get(entry->story, "still"));
+    json_t *still = embed(blocks, entry->finding.folder, json_object_get(entry->story, "still"));
     bool has_room = ftell(blocks->page) < FULL_DETAIL_LIMIT;
     const char *notice = NULL;
     if (!still)
@@ -74,7 +75,7 @@ static void add_detail(blocks_t *blocks, const char *id, const entry_t *entry)
 
 static json_t *add_findings(blocks_t *blocks, const triage_t *triage)
 {
-    static const char *const groups[GROUP_COUNT] = {"first", "bugs", "notes"};
+    static const char *const groups[GROUP_COUNT] = {"first", "bugs", "notes", "fixed"};
     json_t *findings = json_array();
     for (size_t i = 0; i < triage->entry_count; i++) {
         const entry_t *entry = &triage->entries[i];
@@ -131,6 +132,9 @@ static json_t *add_campaign(blocks_t *blocks, const source_t *source)
         (json_int_t)frame_counts_total(&source->total.frames), "milliseconds",
         (json_int_t)source->total.milliseconds, "history", tally_history_to_json(&source->total),
         "switches", switches_json(source), "survey", survey_json(blocks, store));
+    const doubts_t doubts = search_doubts(store, NULL);
+    if (doubts.caution[0])
+        json_object_set_new(campaign, "caution", text_json(doubts.caution));
     note_abilities(campaign, store->spec);
     return campaign;
 }

@@ -5,19 +5,24 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/campaign/mark.h"
+#include "harness/campaign/recheck.h"
 #include "harness/report/finding_files.h"
+#include "harness/triage/entries.h"
 
 static bool add_source(triage_t *triage, const char *folder, const char *known_folder,
-                       problem_t *problem)
+                       bool is_listed, problem_t *problem)
 {
-    triage->sources = reallocate(triage->sources, triage->source_count + 1, sizeof(source_t));
-    source_t *source = &triage->sources[triage->source_count++];
-    *source = (source_t){0};
+    const size_t count = triage->source_count + triage->unlisted_count;
+    triage->sources = reallocate(triage->sources, count + 1, sizeof(source_t));
+    source_t *source = &triage->sources[count];
+    *source = (source_t){.is_listed = is_listed};
+    ++*(is_listed ? &triage->source_count : &triage->unlisted_count);
     if (!store_open(&source->store, folder, problem))
         return false;
     source->total = store_total(&source->store);
     source->known_folder =
-        known_folder ? text_new("%s", known_folder) : known_default_folder(source->store.spec);
+        known_folder ? text_new("%s", known_folder) : recheck_known_folder(&source->store);
     return known_open(&source->known, source->known_folder, problem);
 }
 
@@ -62,20 +67,45 @@ static json_t *load_story(const finding_t *finding, problem_t *problem)
     return story;
 }
 
-bool entry_is_doubtful(const entry_t *entry)
+finding_state_t entry_state(const entry_t *entry)
 {
-    return known_fixed_elsewhere(&entry->source->known, entry->mark, entry->source->store.spec);
+    return finding_state(&entry->facts);
 }
 
-bool entry_is_settled(const entry_t *entry)
+static bool entry_is_settled(const entry_t *entry)
 {
-    return entry->mark && !entry_is_doubtful(entry);
+    return entry_state(entry) > STATE_UNREACHED;
+}
+
+char *entry_advice(const entry_t *entry)
+{
+    const finding_state_t state = entry_state(entry);
+    const char *path = entry->facts.mark ? entry->facts.mark->case_path : entry->finding.case_path;
+    char *folder = text_shell_word(entry->source->store.folder), *advice = NULL;
+    char *command = mark_command_line(entry->source->known_folder, path, KNOWN_FIXED,
+                                      state == STATE_UNREACHED ? "--gone" : "");
+    if (state == STATE_DOUBTFUL)
+        advice = text_new("That mark is from another build. To see whether it is back: twinbeam "
+                          "recheck %s",
+                          folder);
+    else if (state == STATE_UNREACHED)
+        advice = text_new("No play got to where it was. If that code is gone: %s", command);
+    else if (state == STATE_VANISHED)
+        advice = text_new("Its case no longer shows it. If it is fixed: %s", command);
+    free(command);
+    free(folder);
+    return advice;
 }
 
 group_t entry_group(const entry_t *entry)
 {
-    const verdict_t *verdict = &entry->finding->verdict;
-    if (!entry_is_settled(entry) && (entry->finding->is_new || verdict_is_unexplained(verdict)))
+    const verdict_t *verdict = &entry->finding.verdict;
+    const finding_state_t state = entry_state(entry);
+    if (entry_is_settled(entry) && entry->facts.seen != PROOF_SHOWN &&
+        entry->finding.seen != PROOF_SHOWN)
+        return GROUP_FIXED;
+    if (state == STATE_NEW || state == STATE_RETURNED ||
+        (!entry_is_settled(entry) && verdict_is_unexplained(verdict)))
         return GROUP_FIRST;
     return verdict->severity == SEVERITY_BUG ? GROUP_BUGS : GROUP_NOTES;
 }
@@ -83,7 +113,7 @@ group_t entry_group(const entry_t *entry)
 /* Within a group: the unsettled first, of those the unexplained, and of those the bugs. */
 static int rank(const entry_t *entry)
 {
-    const verdict_t *verdict = &entry->finding->verdict;
+    const verdict_t *verdict = &entry->finding.verdict;
     return (int)entry_group(entry) << 3 | entry_is_settled(entry) << 2 |
            !verdict_is_unexplained(verdict) << 1 | (verdict->severity != SEVERITY_BUG);
 }
@@ -95,29 +125,32 @@ static int compare_entries(const void *left, const void *right)
         return rank(a) - rank(b);
     if (a->source != b->source)
         return a->source < b->source ? -1 : 1;
-    return strcmp(a->finding->verdict.id, b->finding->verdict.id);
+    int order = strcmp(a->finding.verdict.id, b->finding.verdict.id);
+    return order ? order : strcmp(a->finding.case_path, b->finding.case_path);
 }
 
 static bool list_entries(triage_t *triage, problem_t *problem)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < triage->source_count; i++)
-        count += triage->sources[i].store.finding_count;
-    triage->entries = allocate(count, sizeof *triage->entries);
-    for (size_t i = 0; i < triage->source_count; i++) {
-        const source_t *source = &triage->sources[i];
-        for (size_t j = 0; j < source->store.finding_count; j++) {
-            const finding_t *finding = &source->store.findings[j];
-            triage->entries[triage->entry_count++] = (entry_t){
-                .source = source,
-                .finding = finding,
-                .mark = known_find(&source->known, &finding->verdict),
-                .story = load_story(finding, problem),
-            };
-        }
-    }
-    qsort(triage->entries, count, sizeof *triage->entries, compare_entries);
+    entries_collect(triage);
+    for (entry_t *it = triage->entries; it < triage->entries + triage->entry_count; it++)
+        it->story = load_story(&it->finding, problem);
+    if (triage->entry_count > 0)
+        qsort(triage->entries, triage->entry_count, sizeof *triage->entries, compare_entries);
     return !problem_is_set(problem);
+}
+
+/* What the gate beside a campaign saw counts, even where only the campaign is named. */
+static void add_gates(triage_t *triage, const json_t *named, const char *known_folder,
+                      problem_t *problem)
+{
+    for (size_t i = 0; i < triage->source_count && !problem_is_set(problem); i++) {
+        char *folder = text_new("%s" STORE_GATE_ENDING, triage->sources[i].store.folder);
+        char *real = realpath(folder, NULL);
+        if (real && store_exists(folder) && !json_object_get(named, real))
+            add_source(triage, folder, known_folder, false, problem);
+        free(real);
+        free(folder);
+    }
 }
 
 bool triage_open(triage_t *triage, char *const *folders, size_t count, const char *known_folder,
@@ -130,17 +163,20 @@ bool triage_open(triage_t *triage, char *const *folders, size_t count, const cha
             name_campaign(campaigns, folders[i]); /* opening it says what is wrong */
     const char *real_path;
     json_object_foreach (campaigns, real_path, folder)
-        if (!add_source(triage, json_string_value(folder), known_folder, problem))
+        if (!add_source(triage, json_string_value(folder), known_folder, true, problem))
             break;
+    add_gates(triage, campaigns, known_folder, problem);
     json_decref(campaigns);
     return !problem_is_set(problem) && list_entries(triage, problem);
 }
 
 void triage_close(triage_t *triage)
 {
-    for (size_t i = 0; i < triage->entry_count; i++)
+    for (size_t i = 0; i < triage->entry_count; i++) {
         json_decref(triage->entries[i].story);
-    for (size_t i = 0; i < triage->source_count; i++) {
+        free(triage->entries[i].finding.folder);
+    }
+    for (size_t i = 0; i < triage->source_count + triage->unlisted_count; i++) {
         source_t *source = &triage->sources[i];
         known_close(&source->known);
         free(source->known_folder);
@@ -150,15 +186,6 @@ void triage_close(triage_t *triage)
     free(triage->entries);
     free(triage->sources);
     *triage = (triage_t){0};
-}
-
-const char *entry_state(const entry_t *entry)
-{
-    if (entry_is_doubtful(entry))
-        return "doubtful";
-    if (entry->mark)
-        return known_state_names[entry->mark->decision.state];
-    return entry->finding->is_new ? "new" : "open";
 }
 
 /* The first sentence of its story. */
@@ -178,7 +205,7 @@ static json_t *mark_to_json(const decision_t *decision)
 
 json_t *entry_to_json(const entry_t *entry)
 {
-    const finding_t *finding = entry->finding;
+    const finding_t *finding = &entry->finding;
     json_t *result = verdict_to_json(&finding->verdict);
     json_object_update_missing(result, json_object_get(entry->story, "finding"));
     json_object_update_new(
@@ -187,7 +214,11 @@ json_t *entry_to_json(const entry_t *entry)
                   (json_int_t)finding_count(finding, &entry->source->total), "case",
                   text_json(finding->case_path), "target", text_json(entry->source->store.title),
                   "new", finding->is_new, "provisional", verdict_is_unexplained(&finding->verdict),
-                  "state", entry_state(entry), "summary", entry_summary(entry), "mark",
-                  entry->mark ? mark_to_json(&entry->mark->decision) : NULL));
+                  "state", finding_state_names[entry_state(entry)], "summary", entry_summary(entry),
+                  "mark", entry->facts.mark ? mark_to_json(&entry->facts.mark->decision) : NULL));
+    char *advice = entry_advice(entry);
+    if (advice)
+        json_object_set_new(result, "advice", text_json(advice));
+    free(advice);
     return result;
 }

@@ -3,7 +3,7 @@
 #ifndef HARNESS_TRIAGE_TRIAGE_H
 #define HARNESS_TRIAGE_TRIAGE_H
 
-#include "harness/campaign/known.h"
+#include "harness/campaign/state.h"
 #include "harness/campaign/store.h"
 
 typedef struct {
@@ -11,20 +11,21 @@ typedef struct {
     tally_t total;
     char *known_folder;
     known_t known;
+    bool is_listed; /* false for a gate that only speaks of a named campaign's findings */
 } source_t;
 
-typedef enum { GROUP_FIRST, GROUP_BUGS, GROUP_NOTES, GROUP_COUNT } group_t;
+typedef enum { GROUP_FIRST, GROUP_BUGS, GROUP_NOTES, GROUP_FIXED, GROUP_COUNT } group_t;
 
 typedef struct {
     const source_t *source;
-    const finding_t *finding;
-    const known_finding_t *mark; /* or null */
-    json_t *story;               /* its FINDING_STORY; null if the folder has none */
+    finding_t finding; /* owns its folder's path */
+    finding_facts_t facts;
+    json_t *story; /* its FINDING_STORY; null if the folder has none */
 } entry_t;
 
 typedef struct {
     source_t *sources;
-    size_t source_count;
+    size_t source_count, unlisted_count; /* the unlisted ones come after */
     entry_t *entries;
     size_t entry_count;
 } triage_t;
@@ -36,13 +37,9 @@ bool triage_open(triage_t *triage, char *const *folders, size_t count, const cha
 void triage_close(triage_t *triage);
 
 group_t entry_group(const entry_t *entry);
-/* Marked as fixed on another build. Hashes have no order, so either the finding has returned or
-   its campaign is older than the fix. */
-bool entry_is_doubtful(const entry_t *entry);
-/* It has a mark, and that is not in doubt. */
-bool entry_is_settled(const entry_t *entry);
-/* The mark, or else "new", "open" or "doubtful". */
-const char *entry_state(const entry_t *entry);
+finding_state_t entry_state(const entry_t *entry);
+/* What to do about a state that is in doubt, with the command; or null. The caller frees it. */
+char *entry_advice(const entry_t *entry);
 /* An element of a result's `findings`. */
 json_t *entry_to_json(const entry_t *entry);
 

@@ -79,6 +79,12 @@ static void note_restart(z80_core_t *core)
     bus_raise_sign(bus_of(core), SIGN_RESTART);
 }
 
+static void note_branch(z80_core_t *core, uint32_t from, uint32_t to)
+{
+    const console_probe_t *probe = &bus_of(core)->probe;
+    probe->branched(probe->context, from, to);
+}
+
 static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture,
                     const console_probe_t *probe, bool tracing)
 {
@@ -90,8 +96,9 @@ static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture
     core->irq = vdp_irq(&console->vdp);
     core->edges = bus->probe.edges;
     core->edge_mask = bus->probe.edge_mask;
-    core->hooks = (z80_hooks_t){bus_fetch, bus_read,        bus_write,   bus_in,
-                                bus_out,   bus_acknowledge, note_restart};
+    core->hooks = (z80_hooks_t){
+        bus_fetch, bus_read,        bus_write,    bus_in,
+        bus_out,   bus_acknowledge, note_restart, bus->probe.branched ? note_branch : NULL};
     if (!tracing || core->edges)
         bus_map_all(bus);
 }
@@ -196,7 +203,7 @@ bool console_step(console_t *console, vdp_frame_t *picture, const console_probe_
     traced.trace = trace;
     connect(&traced.bus, console, picture, probe, true);
     core->hooks = (z80_hooks_t){traced_fetch, traced_read,     traced_write, traced_in,
-                                traced_out,   bus_acknowledge, note_restart};
+                                traced_out,   bus_acknowledge, note_restart, NULL};
     *trace = (console_trace_t){.place = console_locate(console, console->cpu.pc),
                                .line = console->vdp.line};
     trace->kind = z80_step(core);

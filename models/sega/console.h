@@ -104,6 +104,9 @@ typedef struct {
     uint8_t *edges;                 /* a 1 for each branch decision, hashed by ROM offset */
     uint32_t edge_mask;             /* the size of `edges`, a power of two, less one */
     uint8_t *executed; /* a 1 for each ROM byte fetched as code; about half the speed */
+    /* Without `edges`: is told each branch, by ROM offsets. RAM counts from CARTRIDGE_MAX_SIZE. */
+    void (*branched)(void *context, uint32_t from, uint32_t to);
+    void *context;
 } console_probe_t;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;

@@ -108,6 +108,7 @@ typedef struct {
     /* Switches whose mode was entered but is not drawn: QUIRK_MODE5, QUIRK_TMS_MODES and the two
        text modes. The owner may clear it. */
     quirk_set_t events;
+    uint8_t mode_changes[2]; /* The bits of registers 0 and 1 that have changed; likewise. */
     uint64_t written_blocks; /* Bit n: VRAM from 256n has changed since line 0 began. */
     renderer_t renderer;     /* All give the same pixels, state and consultations. */
     bool pal;

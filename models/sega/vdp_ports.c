@@ -45,6 +45,8 @@ static void write_register(vdp_t *vdp, uint8_t command, uint8_t value)
         if (!matters || !vdp_has(vdp, QUIRK_REGISTER_MIRROR))
             return;
     }
+    if (number <= REG_MODE1)
+        vdp->mode_changes[number] |= vdp->regs[number] ^ value;
     vdp->regs[number] = value;
     if (sets_mode5)
         vdp_record_event(vdp, QUIRK_MODE5);

@@ -75,6 +75,8 @@ typedef struct {
     /* The byte on the bus when an interrupt is taken: an RST in mode 0, the vector in mode 2. */
     uint8_t (*acknowledge)(z80_core_t *core);
     void (*jumped_to_zero)(z80_core_t *core);
+    /* Optional, and only without `edges`: the origins of each branch and of where it led. */
+    void (*branched)(z80_core_t *core, uint32_t from, uint32_t to);
 } z80_hooks_t;
 
 /* A Z80 wired to a machine for the length of a run. It holds pointers, so it is not the thing to

@@ -139,11 +139,20 @@ Z80_INLINE uint32_t origin_of(const z80_core_t *core, uint16_t address)
     return core->origin[address >> Z80_PAGE_BITS] + (address & PAGE_MASK);
 }
 
+static __attribute__((noinline, cold, unused)) void report_branch(z80_core_t *core,
+                                                                  uint16_t address)
+{
+    core->hooks.branched(core, origin_of(core, core->instruction), origin_of(core, address));
+}
+
 /* Records that the current instruction led to an address. */
 Z80_INLINE void cover(z80_core_t *core, uint16_t address)
 {
-    if (!core->edges)
+    if (!core->edges) {
+        if (core->hooks.branched)
+            report_branch(core, address);
         return;
+    }
     uint32_t from = origin_of(core, core->instruction) * 0x9E3779B1U >> 8;
     core->edges[(from ^ origin_of(core, address)) & core->edge_mask] = 1;
 }

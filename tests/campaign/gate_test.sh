@@ -15,7 +15,7 @@ gate() {
     expect_text reports/gate.xml "failures=\"$(jq '[.checks[] | select(.passed | not)] | length' stdout)\""
 }
 
-settle() { eval "$(jq -r '.checks[].command // empty' stdout)" >/dev/null; }
+settle() { eval "$(jq -r '.checks[].command // empty' stdout | sed s/WHY/Settled/)" >/dev/null; }
 
 gate sound 0 ''
 gate 'seven faint' 1 'seven:new blink:note'
@@ -52,7 +52,7 @@ gate seven 1 'seven:new'
 echo sound >"$toy"
 expect_exit 0 twinbeam gate "$toy" --known known --out out
 expect_text stdout 'known, which does not exist'
-eval "$(sed -n 's/.*before the next run: //p' stdout)" >/dev/null
+eval "$(sed -n 's/WHY/Mended/; s/.*before the next run: //p' stdout)" >/dev/null
 gate seven 1 'seven:returned'
 
 # An accepted note does not excuse a bug of the same cause.

@@ -28,7 +28,6 @@ cd "deeper/new name"
 expect_whole "$finding/case.json"
 expect_exit 1 twinbeam merge twinbeam-out/game.toy --out merged
 expect_exit 0 twinbeam mark "$finding" accepted --reason meant
-expect_text stdout 'every fault that gets the id seven'
 expect_exit 1 twinbeam replay twinbeam-known/game.toy/seven
 echo seven 2 >game.toy
 expect_exit 1 twinbeam fuzz game.toy --runs 1000

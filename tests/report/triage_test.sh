@@ -37,6 +37,8 @@ expect_json stdout "[.findings[-2:][] | {(.id): [.state, .mark.of]}] | add ==
     {\"$old\": [\"accepted\", null], \"$new\": [\"duplicate\", \"$old\"]}"
 
 # A fix that was marked on one build does not hide the same bug in another.
+sed s/Belfry/Belfri/ "$BUILD_DIR/share/twinbeam/alf.sms" >game.sms
+find_in game.sms 3 other
 cp "$BUILD_DIR/share/twinbeam/alf.sms" game.sms
 find_in game.sms 3 marked
 expect_exit 1 twinbeam triage marked --json
@@ -44,12 +46,14 @@ for id in $(jq -r '.findings[].id' stdout); do
     expect_exit 0 twinbeam mark "marked/findings/${id/:/-}" fixed --reason cured
 done
 expect_exit 0 twinbeam triage marked
-sed -i 's/Belfry/Belfri/' game.sms
+expect_exit 1 twinbeam triage other --json
+expect_json stdout '[.findings[] | [.state, .mark.state]] | unique == [["doubtful", "fixed"]]'
+expect_exit 1 twinbeam triage other
+expect_text stdout 'whether it is back: twinbeam recheck other'
+sed -i s/Belfry/Belfri/ game.sms
 find_in game.sms 3 later
 expect_exit 1 twinbeam triage later --json
-expect_json stdout '[.findings[] | [.state, .mark.state]] | unique == [["doubtful", "fixed"]]'
-expect_exit 1 twinbeam triage later
-expect_text stdout 'It is back if it remains after: twinbeam recheck later'
+expect_json stdout '[.findings[].state] | unique == ["returned"]'
 
 mkdir empty
 expect_refusal "campaign.json" twinbeam triage empty

@@ -3,6 +3,7 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/core/reach_by_pictures.h"
 #include "harness/targets/hatari/calibrate.h"
 #include "harness/targets/hatari/findings.h"
 
@@ -119,6 +120,7 @@ const target_kind_t hatari_kind = {
     .operation_name = "presses",
     .measure = steering_measure,
     .passes = steering_passes,
+    .reach = &reach_by_pictures,
     .describe = findings_describe,
     .survey = survey,
 };

@@ -2,6 +2,7 @@
 #ifndef HARNESS_TARGETS_LIBRETRO_ROM_PRESSES_H
 #define HARNESS_TARGETS_LIBRETRO_ROM_PRESSES_H
 
+#include "harness/core/reach_by_pictures.h"
 #include "harness/targets/patch/game_export.h"
 #include "harness/targets/rom/game.h"
 
@@ -11,8 +12,8 @@
     .generate = rom_presses_generate, .mutate = rom_presses_mutate, .encode = rom_encode,          \
     .decode = rom_decode, .to_json = rom_to_json, .from_json = rom_from_json,                      \
     .import = rom_presses_import, .operation_name = "presses", .measure = rom_measure,             \
-    .passes = rom_passes, .survey = rom_survey, .export_case = game_export,                        \
-    .export_forms = game_export_forms
+    .passes = rom_passes, .reach = &reach_by_pictures, .survey = rom_survey,                       \
+    .export_case = game_export, .export_forms = game_export_forms
 
 extern const target_kind_t rom_kind;
 

@@ -16,7 +16,15 @@
     {"lasting", OPTION_NUMBER, "N", "differing frames that make a bug (default a second's worth)"}
 /* clang-format on */
 
-enum { HARM_MEMO_SIZE = 64 };
+enum { HARM_MEMO_SIZE = 64, SITE_MEMOS = 1024 };
+
+/* What stepping through one frame has told sites.c. */
+typedef struct {
+    uint64_t key;
+    console_place_t place;
+    bool only_restores; /* it sets a mode that something else asked for long before */
+    int colour;
+} site_memo_t;
 
 typedef struct {
     rom_file_t file;
@@ -32,6 +40,7 @@ typedef struct {
         cell_range_t read, harmful;
     } harm[HARM_MEMO_SIZE];
     size_t harm_count;
+    site_memo_t site_memos[SITE_MEMOS];
 } game_t;
 
 /* Both machines of a trial, ready to play an input. */
@@ -40,6 +49,7 @@ typedef struct {
     const rom_input_t *input;
     setup_t setups[2];
     buttons_t *buttons;
+    bool *idle_frames; /* of the second side, in a trial of one site */
     frame_record_t *records[2];
     judge_t judge;
     progress_t progress[2]; /* kept only for a trial with features */
@@ -74,5 +84,6 @@ void rom_from_json(const target_t *target, fields_t *fields, void *input);
 void rom_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
 void rom_survey(target_t *target, const void *inputs, size_t count, survey_t *survey);
 extern const shrink_pass_t rom_passes[];
+extern const struct reach_kind rom_reach;
 
 #endif

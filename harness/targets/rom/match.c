@@ -4,6 +4,7 @@
 #include "harness/base/memory.h"
 #include "harness/targets/rom/chance.h"
 #include "harness/targets/rom/dead.h"
+#include "harness/targets/rom/sites.h"
 #include "models/common/util.h"
 
 match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial)
@@ -14,6 +15,13 @@ match_t *match_open(game_t *game, const rom_input_t *input, const trial_t *trial
     match->input = input;
     match->buttons = rom_input_buttons(input);
     setups_for_trial(match->setups, &game->pair, game->file.cartridge, input, trial);
+    match->idle_frames = NULL;
+    if (trial->site) {
+        quirk_t quirk = (quirk_t)__builtin_ctzll(trial->flipped);
+        match->idle_frames = site_idle_frames(game, input, quirk, trial->site);
+        match->setups[1].idle_frames = match->idle_frames;
+        match->setups[1].idling = trial->flipped;
+    }
     for (int side = 0; side < 2; side++)
         match->records[side] = reallocate(NULL, (size_t)input->frames, sizeof(frame_record_t));
     return match;
@@ -24,6 +32,7 @@ void match_close(match_t *match)
     free(match->records[0]);
     free(match->records[1]);
     free(match->buttons);
+    free(match->idle_frames);
     free(match);
 }
 

@@ -5,8 +5,10 @@
 #include "harness/base/memory.h"
 #include "harness/targets/patch/game_export.h"
 #include "harness/targets/rom/bk2.h"
+#include "harness/targets/rom/fingerprint.h"
 #include "harness/targets/rom/game.h"
 #include "harness/targets/rom/rom_identify.h"
+#include "harness/targets/rom/sites.h"
 
 enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40, MOST_SHRINK_TRIALS = 1000 };
 /* A few seconds: a note at the end of a long play must not hold up the search for bugs. */
@@ -44,6 +46,8 @@ static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_
     target->hash = name[0] == '/' ? game->file.hash : 0;
     if (loaded && name[0] == '/' && !rom_shows_anything(&game->file, game->pair.pal))
         target->caution = "it never turns the display on; does this build start?";
+    if (loaded && target->hash)
+        rom_sketch(&game->file.cartridge, &target->sketch);
     free(path);
     return loaded;
 }
@@ -114,6 +118,8 @@ const target_kind_t rom_kind = {
     .import = import_movie,
     .compare = rom_compare,
     .name_parts = rom_name_parts,
+    .list_sites = rom_list_sites,
+    .reach = &rom_reach,
     .operation_name = "presses",
     .measure = rom_measure,
     .passes = rom_passes,

@@ -83,10 +83,11 @@ bool rom_input_from_buttons(rom_input_t *input, const buttons_t *buttons, int fr
     return true;
 }
 
-static unsigned opposites_of(unsigned held)
+buttons_t buttons_with(buttons_t held, buttons_t pressed)
 {
     enum { FIRSTS = (BUTTON_UP | BUTTON_LEFT) * (1 + (1 << SECOND_PAD_SHIFT)) };
-    return (held & FIRSTS) << 1 | (held >> 1 & FIRSTS);
+    unsigned opposites = (pressed & FIRSTS) << 1 | (pressed >> 1 & FIRSTS);
+    return (buttons_t)((held | pressed) & ~opposites);
 }
 
 buttons_t *rom_input_buttons(const rom_input_t *input)
@@ -94,9 +95,8 @@ buttons_t *rom_input_buttons(const rom_input_t *input)
     buttons_t *buttons = allocate((size_t)input->frames, sizeof *buttons);
     for (int i = 0; i < input->press_count; i++) {
         const press_t *press = &input->presses[i];
-        unsigned released = opposites_of(press->buttons);
         for (int frame = press->frame - 1; frame < press->frame - 1 + press->length; frame++)
-            buttons[frame] = (buttons_t)((buttons[frame] | press->buttons) & ~released);
+            buttons[frame] = buttons_with(buttons[frame], press->buttons);
     }
     return buttons;
 }

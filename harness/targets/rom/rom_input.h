@@ -59,8 +59,9 @@ void rom_input_poke(rom_input_t *input, uint32_t cell, uint8_t value);
 /* From one word a frame. False if that takes too many presses. */
 bool rom_input_from_buttons(rom_input_t *input, const buttons_t *buttons, int frames);
 
-/* One word a frame; the caller frees them. No pad holds opposite directions: the later wins.
- */
+/* No pad holds opposite directions: the later wins. */
+buttons_t buttons_with(buttons_t held, buttons_t pressed);
+/* One word a frame; the caller frees them. */
 buttons_t *rom_input_buttons(const rom_input_t *input);
 void rom_input_contents(const rom_input_t *input, console_contents_t *contents);
 /* The byte of the contents that a cell starts as. */

@@ -6,7 +6,7 @@
 #include "harness/targets/rom/game.h"
 #include "models/common/util.h"
 
-enum { FRAME_BITS = 16 };
+enum { FRAME_BITS = 16, SLACK = 12 /* frames, for a case that must survive a shift */ };
 
 /* Step i names item i / ways, and way i % ways of changing it. */
 static bool split_step(size_t step, int items, int ways, int *item, int *way)
@@ -60,7 +60,8 @@ static offer_t end_sooner(const target_t *target, const verdict_t *verdict, size
     if (step > FRAME_BITS)
         return OFFER_EXHAUSTED;
     /* The likeliest end comes first. */
-    input->frames = step ? input->frames - amount((int)step - 1) : verdict->frame + game->lasting;
+    input->frames =
+        step ? input->frames - amount((int)step - 1) : verdict->frame + game->lasting + SLACK;
     if (input->frames < MAX(verdict->frame, 1))
         return OFFER_SKIPPED;
     rom_input_tidy(input);

@@ -3,6 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
+#include "harness/targets/rom/sites.h"
 #include "harness/targets/rom/trail.h"
 #include "harness/targets/sega/view.h"
 #include "models/common/util.h"
@@ -14,24 +15,6 @@ typedef struct {
     match_t *match;
     story_t *story;
 } teller_t;
-
-/* The register bits that bring each switch into play. */
-static const struct {
-    quirk_t quirk;
-    int number;
-    unsigned bits, harmless;
-    const char *effect;
-} triggers[] = {
-    {QUIRK_MASK_COLLISION, REG_MODE0, MODE0_MASK, 0, "masks the left column"},
-    {QUIRK_SPRITE_ZOOM, REG_MODE1, MODE1_ZOOM, 0, "zooms the sprites"},
-    {QUIRK_ZOOM_WIDTH_LIMIT, REG_MODE1, MODE1_ZOOM, 0, "zooms the sprites"},
-    {QUIRK_TALL_MODES, REG_MODE1, MODE1_M1 | MODE1_M3, 0, "asks for a tall picture"},
-    {QUIRK_TEXT_MODE, REG_MODE1, MODE1_M1, 0, "sets M1"},
-    {QUIRK_TALL_TEXT_MODE, REG_MODE1, MODE1_M1, 0, "sets M1"},
-    {QUIRK_TMS_MODES, REG_MODE0, MODE0_MODE4, MODE0_MODE4, "leaves Mode 4"},
-    {QUIRK_MODE5, REG_MODE1, MODE1_MODE5, 0, "sets the Mode 5 bit"},
-    {QUIRK_VRAM, REG_MODE1, MODE1_DISPLAY, 0, "turns the display on"},
-};
 
 static const quirk_set_t collision_switches =
     QUIRK_BIT(QUIRK_MASK_COLLISION) | QUIRK_BIT(QUIRK_MASK_OVERLAP) |
@@ -147,14 +130,14 @@ static void tell_moment(const teller_t *teller, const char *key, const moment_t 
 static void tell_trail(const teller_t *teller, const trail_t *trail)
 {
     char deed[512];
-    for (size_t i = 0; i < COUNT_OF(triggers); i++) {
-        if (!caused_by(teller, triggers[i].quirk))
+    for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++) {
+        const register_trigger_t *trigger = register_trigger_of(quirk);
+        if (!trigger || !caused_by(teller, quirk))
             continue;
-        moment_t write =
-            trail_register_write(teller->match, teller->verdict->frame, triggers[i].number,
-                                 triggers[i].bits, triggers[i].harmless);
+        moment_t write = trail_register_write(teller->match, teller->verdict->frame,
+                                              trigger->number, trigger->bits, trigger->harmless);
         text_format(deed, sizeof deed, "writes $%02X to video register %d, which %s",
-                    write.values[0], triggers[i].number, triggers[i].effect);
+                    write.values[0], trigger->number, trigger->effect);
         if (write.kind)
             tell_moment(teller, "register_write", &write, deed);
     }
@@ -274,6 +257,10 @@ void rom_describe(target_t *target, const void *input, const verdict_t *verdict,
     if (teller.match->judge.symptom >= SYMPTOM_DRIFT)
         story->telling_frame = teller.match->judge.worst.last;
     tell_symptom(&teller);
+    site_span_t span;
+    if (site_of_verdict(game, input, verdict, &span) && span.place.region != REGION_NOTHING)
+        story_say(story, STORY_WHAT, "It comes from the instruction at %s.",
+                  place_text(&game->symbols, span.place).text);
     if (verdict->part_count > 0)
         tell_cells(&teller);
     if (caused_by(&teller, QUIRK_VRAM))

@@ -48,6 +48,8 @@ static frame_record_t take_record(console_t *console, canvas_t *canvas, int last
         .picture = canvas->hash,
         .sound = console->sound_digest,
         .events = vdp->events,
+        .consulted = vdp->quirks.consulted,
+        .mode_changes = {vdp->mode_changes[0], vdp->mode_changes[1]},
         .signs = (uint8_t)console->signs,
         .flags_read = console->flags_read,
         .video_uses = vdp->unwritten.used,
@@ -58,6 +60,7 @@ static frame_record_t take_record(console_t *console, canvas_t *canvas, int last
         .redrawn = redrawn,
     };
     console->video_digest = console->sound_digest = vdp->events = 0;
+    vdp->quirks.consulted = vdp->mode_changes[0] = vdp->mode_changes[1] = 0;
     console->signs = 0;
     console->flags_read = vdp->unwritten.used = cpu->boot_used = 0;
     console->pads_read = cpu->r_touched = false;
@@ -105,16 +108,18 @@ static stretch_t *run_stretch(const runner_t *runner, int length, picture_t *pic
 
     for (int i = 0; i < length; i++) {
         int last_height = canvas->frame.height;
+        setup_begin_frame(runner->setup, runner->played + i, console);
         console_hold_buttons(console, runner->buttons[runner->played + i]);
         stretch->buttons |= console->buttons;
         console_run_frame(console, &canvas->frame, &probe);
         stretch->frames[i] = take_record(console, canvas, last_height);
+        stretch->quirks.consulted |= stretch->frames[i].consulted;
         stretch->video_uses |= stretch->frames[i].video_uses;
         stretch->touched_r |= stretch->frames[i].touched_r;
         if (pictures)
             pictures[i] = sega_picture(canvas->frame.pixels[0], canvas->frame.height);
     }
-    stretch->quirks = console->vdp.quirks;
+    stretch->quirks.enabled = runner->setup->quirks;
     stretch->video_hash = runner->setup->video_hash;
     /* R stands in for the noise on an undriven bus. */
     stretch->touched_r |= (stretch->quirks.consulted & stretch->quirks.enabled &
@@ -133,6 +138,9 @@ int runner_advance(runner_t *runner, picture_t pictures[STRETCH_FRAMES])
     uint64_t key =
         hash_more(runner->stretch ? runner->stretch->end.hash : power_on_hash(runner->setup),
                   runner->buttons + runner->played, (size_t)length * sizeof(buttons_t));
+    const bool *idle = runner->setup->idle_frames;
+    if (idle && memchr(idle + runner->played, true, (size_t)length))
+        key = hash_more(key ^ runner->setup->idling, idle + runner->played, (size_t)length);
     stretch_cache_t *cache = &runner->bench->cache;
     const stretch_t *found = pictures ? NULL : stretch_find(cache, key, runner->setup, runner->r);
     runner->ran = !found;
@@ -164,6 +172,7 @@ void runner_seek(runner_t *runner, int frames, console_t *console)
         runner_advance(runner, NULL);
     runner_console(runner, console);
     for (int played = runner->played; played < frames; played++) {
+        setup_begin_frame(runner->setup, played, console);
         console_hold_buttons(console, runner->buttons[played]);
         console_run_frame(console, NULL, NULL);
     }

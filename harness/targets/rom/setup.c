@@ -48,6 +48,7 @@ void setups_for_trial(setup_t setups[2], const sega_pair_t *pair, cartridge_t ca
     setups[0].pal = pair->pal;
     setups[0].renderer = pair->renderer;
     setups[0].r_series = 0;
+    setups[0].idle_frames = NULL;
     rom_input_contents(input, &setups[0].contents);
     setups[1] = setups[0];
 
@@ -65,6 +66,13 @@ void setup_power_on(const setup_t *setup, console_t *console)
     console->vdp.quirks.consulted = 0;
     console->vdp.unwritten.watch = UNWRITTEN_ANY;
     console->cpu.r_series = setup->r_series;
+}
+
+void setup_begin_frame(const setup_t *setup, int played, console_t *console)
+{
+    if (setup->idle_frames)
+        console->vdp.quirks.enabled =
+            setup->quirks ^ (setup->idle_frames[played] ? setup->idling : 0);
 }
 
 uint8_t setup_cell(const setup_t *setup, uint32_t cell)

@@ -8,6 +8,9 @@
 typedef struct {
     cartridge_t cartridge;
     quirk_set_t quirks;
+    /* In the frames so marked, counting from 0, these switches are flipped back. May be null. */
+    const bool *idle_frames;
+    quirk_set_t idling;
     bool pal;
     renderer_t renderer;
     uint8_t r_series;            /* as in z80_t */
@@ -20,6 +23,8 @@ typedef struct {
 void setups_for_trial(setup_t setups[2], const sega_pair_t *pair, cartridge_t cartridge,
                       const rom_input_t *input, const trial_t *trial);
 void setup_power_on(const setup_t *setup, console_t *console);
+/* Call it before each frame, with the number of those that have been played. */
+void setup_begin_frame(const setup_t *setup, int played, console_t *console);
 uint8_t setup_cell(const setup_t *setup, uint32_t cell);
 
 #endif

@@ -14,7 +14,8 @@ enum { STRETCH_FRAMES = 32, STRETCH_WAYS = 8, STRETCH_SETS = 256 };
 /* All that is judged of one frame. */
 typedef struct {
     uint64_t picture, sound;
-    quirk_set_t events;
+    quirk_set_t events, consulted;
+    uint8_t mode_changes[2];
     uint8_t signs, flags_read, video_uses, boot_used;
     uint8_t r; /* as the frame ended, if it touched R */
     bool touched_r;

@@ -130,8 +130,10 @@ trail_t trail_follow(const match_t *match, int last_frame)
     for (int side = 0; side < 2; side++)
         setup_power_on(&match->setups[side], &now->sides[side]);
     for (int frame = 1; frame <= last_frame && !trail.parting.kind; frame++) {
-        for (int side = 0; side < 2; side++)
+        for (int side = 0; side < 2; side++) {
+            setup_begin_frame(&match->setups[side], frame - 1, &now->sides[side]);
             console_hold_buttons(&now->sides[side], match->buttons[frame - 1]);
+        }
         *before = *now;
         bool suspect = run_frame(match, now);
         if (have_parted(now)) {

@@ -69,9 +69,7 @@ function notices(finding, detail, campaign) {
   const mark = finding.mark, original = mark && mark.of ? ` of ${mark.of}` : "";
   return [
     mark && `Marked ${mark.state}${original}: ${mark.reason}`,
-    finding.state === "doubtful" && [
-      "That mark is from another build. It is back if it remains after: ",
-      h("code", {}, `twinbeam recheck ${shellWord(campaign.folder)}`)],
+    finding.advice,
     detail.notice,
   ].map(notice => notice && h("p.notice", {}, notice));
 }

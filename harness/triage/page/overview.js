@@ -2,11 +2,12 @@
 /* global h, readBlock, counted, number, campaignCard, loadReel, marksOn, paintScreen, paintMarks */
 /* exported Overview, tagsOf, addressOf */
 
-const GROUPS = {first: "New and unexplained", bugs: "Bugs", notes: "Notes"};
+const GROUPS = {first: "New and unexplained", bugs: "Bugs", notes: "Notes", fixed: "Fixed"};
 const THUMBNAIL_WIDTH = 104;
 
 function addressOf(finding) {
-  return `#${finding.campaign}/${encodeURIComponent(finding.id)}`;
+  const part = finding.group === "fixed" ? "fixed/" : "";
+  return `#${finding.campaign}/${part}${encodeURIComponent(finding.id)}`;
 }
 
 function tagsOf(finding) {
@@ -50,8 +51,9 @@ class Overview {
   }
 
   headline() {
-    const count = test => this.report.findings.filter(test).length;
-    const bugs = count(each => each.severity === "bug"), notes = this.rows.size - bugs;
+    const live = this.report.findings.filter(each => each.group !== "fixed");
+    const count = test => live.filter(test).length;
+    const bugs = count(each => each.severity === "bug"), notes = live.length - bugs;
     const fresh = count(each => each.state === "new");
     if (bugs + notes === 0) return "No findings";
     return [`${counted(bugs, "bug")}, ${counted(notes, "note")}`,
@@ -92,7 +94,15 @@ class Overview {
     }
     this.nothing.hidden = this.listed().length > 0;
     this.nothing.textContent = this.rows.size > 0 ? "No finding matches the filter." :
-      "The two sides agreed on every run.";
+      this.silence();
+  }
+
+  /* What it means that nothing was found. */
+  silence() {
+    const campaigns = this.report.campaigns, doubtful = campaigns.find(each => each.caution);
+    const runs = campaigns.reduce((sum, each) => sum + each.runs, 0);
+    return doubtful ? `This says little, as ${doubtful.caution}.` :
+      `The two sides agreed in ${counted(runs, "run")}.`;
   }
 
   /* The findings that the filter lets through, in order. */
