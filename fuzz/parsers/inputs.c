@@ -8,8 +8,9 @@
 #include "harness/campaign/journal.h"
 #include "harness/core/case.h"
 #include "harness/core/input.h"
+#include "harness/core/proof.h"
 
-enum { SEEDS = 8, SEED_BYTES = 40 };
+enum { SEEDS = 8, SEED_BYTES = 40, LONGEST_FOLLOWED = 20 };
 
 extern const target_kind_t hatari_kind;
 
@@ -107,6 +108,20 @@ static void parse_case(const uint8_t *bytes, size_t size)
     json_decref(document);
 }
 
+/* What a case keeps of where its fault was. Without a hash it is never opened on its own target. */
+static void parse_evidence(const uint8_t *bytes, size_t size)
+{
+    json_t *document = parse_document(bytes, size);
+    json_object_del(json_object_get(document, "target"), "hash");
+    problem_t problem = {0};
+    prover_t prover = {0};
+    if (document && outcome(prover_from_json(&prover, document, "input", target, &problem), &problem) &&
+        target->kind->measure(target, prover.kept.input).frames <= LONGEST_FOLLOWED)
+        target->kind->reach->arrives(&prover.kept, prover.kept.input);
+    prover_close(&prover);
+    json_decref(document);
+}
+
 /* The index and the samples have one format name, so each input is tried as both. */
 static void parse_journal(const uint8_t *bytes, size_t size)
 {
@@ -125,6 +140,7 @@ static void parse_journal(const uint8_t *bytes, size_t size)
 
 const parser_t input_parsers[] = {
     {"case", parse_case, true, open_bundled, "sms"},
+    {"evidence", parse_evidence, true, open_bundled, "alf"},
     {"journal", parse_journal, true, open_bundled, "sms"},
     {"scene-bytes", parse_encoded, false, open_bundled, "sms"},
     {"scene-json", parse_json, true, open_with_seeds, "sms"},

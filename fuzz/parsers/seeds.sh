@@ -89,6 +89,13 @@ make_seeds() {
         ;;
     blastem-answers) printf '>0xC000: a5\n>0xC000: 0\n>0xDFFF: ff\n' >seeds/text ;;
     case) cp "$root"/corpus/sms/*.json seeds ;;
+    evidence)
+        cp "$(dirname "$twinbeam")/share/twinbeam/alf.sms" game.sms
+        for case in bat demo; do
+            "$twinbeam" minimize "$root/corpus/alf/$case-death.json" --target game.sms -o case.json >/dev/null 2>&1 || true
+            jq -c '.input.frames = 9 | .input.presses = [] | del(.expected.frames)' case.json >seeds/$case
+        done
+        ;;
     scroll-settings)
         echo '{"sprite-size": "8x8-32x32", "level-size": "64x16", "guard": "none", "stride": 23,
             "left-margin": 1, "ring": 256, "buffers": 2, "fill": "lazy", "speed": 8}' >seeds/settings
