@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "fuzz/parsers/parsers.h"
-#include "harness/atari/formats/disk.h"
-#include "harness/atari/formats/prg.h"
 #include "harness/base/hash.h"
 #include "harness/campaign/corpus.h"
 #include "harness/campaign/known.h"
@@ -59,30 +57,6 @@ static void parse_movie_log(const uint8_t *bytes, size_t size)
         insist(movie.count > 0 && movie.frames[movie.count - 1] <= BUTTONS_ALL,
                "a movie has frames");
     free(movie.frames);
-}
-
-static void parse_program(const uint8_t *bytes, size_t size)
-{
-    problem_t problem = {0};
-    prg_t prg;
-    prg_symbol_t symbol;
-    uint32_t offset;
-    if (!outcome(prg_parse(&prg, bytes, size, "input", &problem), &problem))
-        return;
-    prg_find_symbol(&prg, "main", &offset);
-    if (prg_symbol_before(&prg, prg_memory_size(&prg), &symbol))
-        prg_find_symbol(&prg, symbol.name, &offset);
-}
-
-static void parse_disk(const uint8_t *bytes, size_t size)
-{
-    problem_t problem = {0};
-    disk_t disk;
-    if (!outcome(disk_parse(&disk, bytes, size, "input", &problem), &problem))
-        return;
-    if (disk.program)
-        parse_program(disk.program, disk.program_size);
-    free(disk.program);
 }
 
 static void parse_preprocessed(const uint8_t *bytes, size_t size)
@@ -146,8 +120,6 @@ const parser_t file_parsers[] = {
     {.name = "symbols", .parse = parse_symbols},
     {.name = "movie", .parse = parse_movie},
     {.name = "movie-log", .parse = parse_movie_log},
-    {.name = "program", .parse = parse_program},
-    {.name = "disk", .parse = parse_disk},
     {.name = "preprocessed", .parse = parse_preprocessed},
     {.name = "corpus", .parse = parse_corpus},
     {"known-mark", parse_known, true, choose_file, "known/mask-collision/mark.json"},

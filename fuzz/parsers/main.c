@@ -15,7 +15,7 @@ static const parser_t *chosen;
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
-    const parser_t *const tables[] = {file_parsers, input_parsers, setting_parsers,
+    const parser_t *const tables[] = {file_parsers, atari_parsers, input_parsers, setting_parsers,
                                       emulator_parsers};
     const char *name = getenv("TWINBEAM_PARSER");
     for (size_t i = 0; i < COUNT_OF(tables); i++) {

@@ -15,7 +15,8 @@ typedef struct {
 } parser_t;
 
 /* Each ends with a null name. */
-extern const parser_t file_parsers[], input_parsers[], setting_parsers[], emulator_parsers[];
+extern const parser_t file_parsers[], atari_parsers[], input_parsers[], setting_parsers[],
+    emulator_parsers[];
 
 /* Aborts, which is how libFuzzer learns of a fault. */
 void insist(bool holds, const char *claim);

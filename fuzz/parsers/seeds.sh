@@ -13,6 +13,12 @@ atari_program() {
     printf '\x4e\x71\x4e\x75_main\0\0\0\xa2\0\0\0\0\2\0\0\0\0'
 }
 
+# The same symbol, after a text that holds GNU's header.
+atari_aout_program() {
+    printf '\x60\x1a\0\0\0\x40' && zeros 11 && printf '\x16MiNT' && zeros 33 && printf '\x0c' && zeros 36
+    printf '\0\0\0\4\5\0\0\0\0\0\0\2\0\0\0\0_main\0\0\0\0\0'
+}
+
 # Four sectors: the parameters, the table, the root folder and that program.
 atari_disk() {
     zeros 13 && printf '\1\1\0\1\x10\0\0\0\0\1\0' && zeros 1000
@@ -47,8 +53,17 @@ make_seeds() {
         zip -qX0 seeds/stored.zip ./*.txt && zip -qX seeds/packed.zip ./*.txt
         ;;
     movie-log) movie_log >seeds/log ;;
-    program) atari_program >seeds/program ;;
-    disk)
+    program | atari-symbols)
+        atari_program >seeds/dri
+        atari_aout_program >seeds/aout
+        cp "$root/tests/atari/mintelf.prg" seeds/elf
+        ;;
+    tos-calls)
+        { printf '\0\0\0\x3d\0\0\x90\x0c\0\0\0\0GAME.PRG' && zeros 12; } >seeds/open
+        { printf '\0\0\0\x3c\0\0\x90\x0c\0\0\0\0NEW' && zeros 17 &&
+            printf '\0\0\0\x40\0\6\0\0\1\0\0\0\x90\0' && zeros 18; } >seeds/write
+        ;;
+    floppy)
         atari_disk >seeds/st
         { printf '\x0e\x0f\0\4\0\0\0\0\0\0\x08\0' && atari_disk; } >seeds/msa
         ;;

@@ -3,13 +3,11 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
-#include "harness/cli/command.h"
+#include "harness/cli/run_atari.h"
 #include "harness/targets/rom/bk2.h"
 #include "harness/targets/rom/rom_file.h"
 #include "harness/targets/sega/pair.h"
 #include "harness/targets/sega/view.h"
-
-enum { DEFAULT_FRAMES = 600, MAX_FRAMES = 10000000 };
 
 typedef struct {
     const char *path, *ram_path, *frame_path;
@@ -25,6 +23,8 @@ static bool prepare(session_t *session, invocation_t *invocation)
 {
     fields_t *options = &invocation->options;
     problem_t *problem = invocation->problem;
+    if (field_value(options, "memory"))
+        return field_refuse(options, "memory", "is for Atari programs; leave it out");
     session->path = invocation->operands[0];
     session->ram_path = field_text(options, "dump-ram", NULL);
     session->frame_path = field_text(options, "dump-frame", NULL);
@@ -32,8 +32,8 @@ static bool prepare(session_t *session, invocation_t *invocation)
     const char *movie_path = field_text(options, "play", NULL);
     if (movie_path && !bk2_load(movie_path, &session->movie, problem))
         return false;
-    int usual_frames = movie_path ? (int)session->movie.count : DEFAULT_FRAMES;
-    session->frames = (uint32_t)field_int(options, "frames", 1, MAX_FRAMES, usual_frames);
+    int usual_frames = movie_path ? (int)session->movie.count : RUN_DEFAULT_FRAMES;
+    session->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES, usual_frames);
     bool pal = field_flag(options, "pal", session->movie.pal);
     mapper_t mapper = rom_mapper_setting(options);
     renderer_t renderer = chosen_renderer(problem);
@@ -132,6 +132,8 @@ static void print_text(const session_t *session)
 
 static status_t run(invocation_t *invocation)
 {
+    if (run_is_for_atari(invocation))
+        return run_atari(invocation);
     session_t *session = allocate(1, sizeof *session);
     bool done = prepare(session, invocation);
     if (done) {
@@ -150,24 +152,30 @@ static status_t run(invocation_t *invocation)
 
 const command_t run_command = {
     .name = "run",
-    .operands = "ROM",
+    .operands = "PROGRAM",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Run a ROM on one machine from the clean state, and save its RAM or its picture",
+    .summary =
+        "Run a ROM, an Atari program or a floppy on one machine, and save its RAM or its picture",
     .example = "twinbeam run game.sms --machine pbc --frames 300 --dump-frame title.png",
     .options =
         (const option_t[]){
             {"machine", OPTION_TEXT, "NAME",
-             "sms2 (default), pbc or sms1, with any +SWITCH or +no-SWITCH"},
+             "sms2 (default), pbc or sms1, with any +SWITCH or +no-SWITCH; for Atari, ste "
+             "(default) or stf"},
             {"frames", OPTION_NUMBER, "N",
              "how many frames to run (default 600, or the whole movie)"},
-            {"dump-ram", OPTION_OUTPUT, "FILE", "write the 8 KiB at $C000 after the last frame"},
+            {"dump-ram", OPTION_OUTPUT, "FILE",
+             "write the 8 KiB at $C000, or all of an Atari's RAM, after the last frame"},
             {"dump-frame", OPTION_OUTPUT, "FILE",
-             "write the last frame: a PNG, or one --BBGGRR byte a pixel if FILE ends in .rgb6"},
+             "write the last frame: a PNG, or one --BBGGRR byte a pixel if FILE ends in .rgb6, or "
+             "for Atari one big-endian $0RGB word if it ends in .rgb12"},
             {"play", OPTION_FILE, "MOVIE",
              "press the buttons of a BizHawk .bk2; otherwise none is held"},
             SEGA_PAL_OPTION,
             ROM_MAPPER_OPTION,
+            {"memory", OPTION_NUMBER, "MB",
+             "an Atari's RAM: 1, 2 or 4 (default: the least in which the program loads)"},
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

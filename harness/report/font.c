@@ -1,48 +1,15 @@
 #include "harness/report/font.h"
 
-enum { GLYPH_WIDTH = 5, UTF8_KIND_MASK = 0xC0, UTF8_CONTINUATION = 0x80 };
+#include "models/common/glyphs.h"
 
-/* One byte a row, from the top; the low five bits are its pixels. */
-static const uint64_t glyphs['~' + 1] = {
-    ['!'] = 0x0404040404000400,  ['"'] = 0x0A0A000000000000, ['#'] = 0x000A1F0A0A1F0A00,
-    ['$'] = 0x040F140E051E0400,  ['%'] = 0x1919020408131300, ['&'] = 0x0814140815120D00,
-    ['\''] = 0x0404000000000000, ['('] = 0x0204080808040200, [')'] = 0x0804020202040800,
-    ['*'] = 0x000A041F040A0000,  ['+'] = 0x0004041F04040000, [','] = 0x0000000000040408,
-    ['-'] = 0x0000000E00000000,  ['.'] = 0x0000000000000400, ['/'] = 0x0102020408081000,
-    ['0'] = 0x0E11111511110E00,  ['1'] = 0x040C140404041F00, ['2'] = 0x0E11010608101F00,
-    ['3'] = 0x0E11010601110E00,  ['4'] = 0x1212121F02020200, ['5'] = 0x1F101E0101011E00,
-    ['6'] = 0x0E10101E11110E00,  ['7'] = 0x1F01020204040400, ['8'] = 0x0E11110E11110E00,
-    ['9'] = 0x0E11110F01010E00,  [':'] = 0x0000040000000400, [';'] = 0x0000040000040408,
-    ['<'] = 0x0002040804020000,  ['='] = 0x00001F001F000000, ['>'] = 0x0008040204080000,
-    ['?'] = 0x0E11010604000400,  ['@'] = 0x0E11171517100E00, ['A'] = 0x0E11111F11111100,
-    ['B'] = 0x1E11111E11111E00,  ['C'] = 0x0F10101010100F00, ['D'] = 0x1E11111111111E00,
-    ['E'] = 0x1F10101E10101F00,  ['F'] = 0x1F10101E10101000, ['G'] = 0x0F10101311110F00,
-    ['H'] = 0x1111111F11111100,  ['I'] = 0x0E04040404040E00, ['J'] = 0x0101010101110E00,
-    ['K'] = 0x1111121C12111100,  ['L'] = 0x1010101010101F00, ['M'] = 0x111B151111111100,
-    ['N'] = 0x1119151311111100,  ['O'] = 0x0E11111111110E00, ['P'] = 0x1E11111E10101000,
-    ['Q'] = 0x0E11111111120D00,  ['R'] = 0x1E11111E11111100, ['S'] = 0x0F10100E01011E00,
-    ['T'] = 0x1F04040404040400,  ['U'] = 0x1111111111110E00, ['V'] = 0x111111110A0A0400,
-    ['W'] = 0x11111111151B1100,  ['X'] = 0x11110A040A111100, ['Y'] = 0x11110A0404040400,
-    ['Z'] = 0x1F01020408101F00,  ['['] = 0x0E08080808080E00, ['\\'] = 0x1008080402020100,
-    [']'] = 0x0E02020202020E00,  ['^'] = 0x040A110000000000, ['_'] = 0x000000000000001F,
-    ['`'] = 0x0804000000000000,  ['a'] = 0x00000F1111130D00, ['b'] = 0x10101E1111111E00,
-    ['c'] = 0x00000F1010100F00,  ['d'] = 0x01010F1111110F00, ['e'] = 0x00000E111F100F00,
-    ['f'] = 0x07081E0808080800,  ['g'] = 0x00000F11110F010E, ['h'] = 0x10101E1111111100,
-    ['i'] = 0x04000C0404040E00,  ['j'] = 0x020006020202020C, ['k'] = 0x101011121C121100,
-    ['l'] = 0x0C04040404040300,  ['m'] = 0x00001E1515151500, ['n'] = 0x00001E1111111100,
-    ['o'] = 0x00000E1111110E00,  ['p'] = 0x00001E1111111E10, ['q'] = 0x00000F1111110F01,
-    ['r'] = 0x0000171810101000,  ['s'] = 0x00000F100E011E00, ['t'] = 0x08081E0808080700,
-    ['u'] = 0x0000111111110F00,  ['v'] = 0x000011110A0A0400, ['w'] = 0x0000111515150A00,
-    ['x'] = 0x0000110A040A1100,  ['y'] = 0x00001111110F010E, ['z'] = 0x00001F0204081F00,
-    ['{'] = 0x0304040804040300,  ['|'] = 0x0404040404040404, ['}'] = 0x1804040204041800,
-    ['~'] = 0x0000081502000000,
-};
+enum { UTF8_KIND_MASK = 0xC0, UTF8_CONTINUATION = 0x80 };
 
-static void draw_glyph(picture_t *picture, int x, int y, int scale, uint32_t colour, uint64_t glyph)
+static void draw_glyph(picture_t *picture, int x, int y, int scale, uint32_t colour,
+                       unsigned letter)
 {
     for (int row = 0; row < FONT_HEIGHT; row++)
         for (int column = 0; column < GLYPH_WIDTH; column++)
-            if (glyph >> (8 * (FONT_HEIGHT - 1 - row) + GLYPH_WIDTH - 1 - column) & 1)
+            if (glyph_row(letter, row) >> (GLYPH_WIDTH - 1 - column) & 1)
                 picture_fill(picture, (rect_t){x + column * scale, y + row * scale, scale, scale},
                              colour);
 }
@@ -54,8 +21,7 @@ void font_draw(picture_t *picture, rect_t box, uint32_t colour, const char *text
         unsigned char letter = (unsigned char)*text;
         if ((letter & UTF8_KIND_MASK) == UTF8_CONTINUATION)
             continue;
-        draw_glyph(picture, x, box.y, scale, colour,
-                   glyphs[letter >= ' ' && letter <= '~' ? letter : '?']);
+        draw_glyph(picture, x, box.y, scale, colour, letter >= ' ' && letter <= '~' ? letter : '?');
         x += FONT_ADVANCE * scale;
     }
 }

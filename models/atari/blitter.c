@@ -1,5 +1,7 @@
 #include "models/atari/blitter.h"
 
+#include "models/atari/memory.h"
+
 enum {
     ADDRESS_BITS = 0xFFFFFE,
     LOW_NIBBLE = 15,
@@ -94,16 +96,22 @@ uint8_t blitter_read_byte(const blitter_t *blitter, uint32_t address)
     return (uint8_t)(blitter_read_word(blitter, address & ~1u) >> (address & 1 ? 0 : 8));
 }
 
+static inline bool is_direct(const blitter_memory_t *memory, uint32_t address, uint8_t flag)
+{
+    return memory->pages ? memory->pages[address / M68K_PAGE_SIZE] & flag
+                         : address + 1 < memory->ram_size;
+}
+
 static inline uint16_t load(const blitter_memory_t *memory, uint32_t address)
 {
-    if (address + 1 < memory->ram_size)
+    if (is_direct(memory, address, ST_PAGE_FAST_READ))
         return (uint16_t)(memory->ram[address] << 8 | memory->ram[address + 1]);
     return memory->read ? memory->read(memory->context, address) : 0;
 }
 
 static inline void store(const blitter_memory_t *memory, uint32_t address, uint16_t value)
 {
-    if (address + 1 < memory->ram_size) {
+    if (is_direct(memory, address, ST_PAGE_FAST_WRITE)) {
         memory->ram[address] = (uint8_t)(value >> 8);
         memory->ram[address + 1] = (uint8_t)value;
     } else if (memory->write) {
@@ -148,13 +156,6 @@ static inline unsigned selected_word(const blitter_t *blitter)
     return word;
 }
 
-/* Each bit of the operation is one row of its truth table. */
-static inline unsigned combine(unsigned operation, unsigned s, unsigned d)
-{
-    return (-(operation & 1) & s & d) | (-(operation >> 1 & 1) & s & ~d) |
-           (-(operation >> 2 & 1) & ~s & d) | (-(operation >> 3 & 1) & ~s & ~d);
-}
-
 static inline void end_line(blitter_t *blitter)
 {
     int line = blitter->control + (blitter->destination.y_step < 0 ? -1 : 1);
@@ -188,7 +189,7 @@ static inline uint32_t blit_word(blitter_t *blitter, const blitter_memory_t *mem
     }
     if (last && short_read)
         push_bus(blitter);
-    unsigned result = combine(blitter->operation, selected_word(blitter), old);
+    unsigned result = blitter_combine(blitter->operation, selected_word(blitter), old);
     blitter->bus = (uint16_t)((result & mask) | (old & ~mask));
     store(memory, blitter->destination.address, blitter->bus);
     if (last && short_read)

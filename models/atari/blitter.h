@@ -57,11 +57,13 @@ typedef struct {
     uint16_t bus;    /* the last word read or written */
 } blitter_t;
 
-/* Words below `ram_size` are big-endian in `ram`. The others go to the two functions, so a caller
-   that wants to see every access gives a size of 0. Without them they read as 0 and are lost. */
+/* Words are big-endian in `ram`, if they are below `ram_size` or, given `pages`, in one that is
+   marked fast (see memory.h). The others go to the two functions. Without those they read as 0 and
+   are lost. */
 typedef struct {
     uint8_t *ram;
     uint32_t ram_size;
+    const uint8_t *pages; /* or null */
     uint16_t (*read)(void *context, uint32_t address);
     void (*write)(void *context, uint32_t address, uint16_t value);
     void *context;
@@ -76,6 +78,14 @@ uint8_t blitter_read_byte(const blitter_t *blitter, uint32_t address);
 static inline bool blitter_busy(const blitter_t *blitter)
 {
     return blitter->control & BLITTER_BUSY;
+}
+
+/* Each bit of the operation is one row of its truth table. The VDI numbers its own in the same way.
+ */
+static inline unsigned blitter_combine(unsigned operation, unsigned s, unsigned d)
+{
+    return (-(operation & 1) & s & d) | (-(operation >> 1 & 1) & s & ~d) |
+           (-(operation >> 2 & 1) & ~s & d) | (-(operation >> 3 & 1) & ~s & ~d);
 }
 
 /* Does whole words while it is busy and has made fewer than `limit` accesses. Gives how many it

@@ -188,7 +188,7 @@ static bool parse_damaged(const uint8_t *sound, size_t size, bool is_disk, rng_t
     bool parsed = is_disk ? disk_parse(&disk, bytes, size, "a", &problem)
                           : prg_parse(&prg, bytes, size, "a", &problem);
     assert_true(parsed != problem_is_set(&problem));
-    assert_true(disk.program_size <= DISK_MAX_SIZE);
+    assert_true(disk.program_size <= FLOPPY_MAX_SIZE);
     assert_true(!parsed || offset_of(&prg, "joy") <= prg_memory_size(&prg));
     free(disk.program);
     free(bytes);

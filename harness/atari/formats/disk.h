@@ -1,10 +1,8 @@
-/* Floppy images, .st and .msa: what a machine starts from one. */
+/* The one program of a floppy that matters most, for an emulator that starts it with a real TOS. */
 #ifndef HARNESS_ATARI_FORMATS_DISK_H
 #define HARNESS_ATARI_FORMATS_DISK_H
 
-#include "harness/base/problem.h"
-
-enum { DISK_MAX_SIZE = 4 << 20 };
+#include "harness/atari/formats/floppy.h"
 
 typedef enum {
     DISK_AUTO_FOLDER, /* the last program in AUTO, after any drivers */

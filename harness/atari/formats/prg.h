@@ -1,4 +1,4 @@
-/* Atari executables: the header, and the symbol table in DRI, GST or GNU a.out form. */
+/* Atari executables: the header, and the symbol table in DRI, GST, GNU a.out or mintelf form. */
 #ifndef HARNESS_ATARI_FORMATS_PRG_H
 #define HARNESS_ATARI_FORMATS_PRG_H
 
@@ -6,11 +6,14 @@
 
 enum { PRG_MAGIC = 0x601A, PRG_HEADER_SIZE = 28, PRG_NAME_SIZE = 128 };
 
+typedef enum { PRG_DRI, PRG_AOUT, PRG_ELF } prg_symbol_format_t;
+
 /* Points into the bytes that were parsed. */
 typedef struct {
     uint32_t text_size, data_size, bss_size;
-    bool fast_load;                   /* TOS leaves the free RAM as it is */
-    const uint8_t *symbols, *strings; /* only GNU tables have strings */
+    bool fast_load; /* TOS leaves the free RAM as it is */
+    prg_symbol_format_t format;
+    const uint8_t *symbols, *strings; /* a DRI table has no strings */
     size_t symbols_size, strings_size;
     bool by_section; /* data and bss symbols count from their own section, not from the text */
 } prg_t;

@@ -56,7 +56,7 @@ bool setup_takes(const char *path)
 static bool load_side(side_t *side, const setup_t *setup, problem_t *problem)
 {
     side->is_disk = is_disk_name(side->path);
-    side->file = pinned_read(side->path, side->is_disk ? DISK_MAX_SIZE : MAX_FILE_SIZE,
+    side->file = pinned_read(side->path, side->is_disk ? FLOPPY_MAX_SIZE : MAX_FILE_SIZE,
                              &side->file_size, problem);
     if (!side->file)
         return false;
