@@ -255,7 +255,12 @@ static uint16_t trace_actor(witness_t *witness, const rig_t *rig, int id)
 bool witness_find_alias(const witness_t *witness, const rig_t *rig, planar_t pixels, point_t *alias)
 {
     const twinbeam_level_t *level = &world_for(witness, rig)->level;
-    if (!witness->stride || pixels == level_pixels(level, witness->at))
+    /* A buffer may still hold the cell's own tile from before an edit, which an alias can have too.
+     */
+    witness_t holding = *witness;
+    holding.content = pixels;
+    if (!witness->stride || pixels == level_pixels(level, witness->at) ||
+        matches_old_tiles(&holding, rig, witness->at) == ALL_PIXELS)
         return false;
     /* Nearest first, as far as a margin beyond the level. */
     for (int i = 0; i <= 2 * (level->columns / witness->stride + 1); i++)
