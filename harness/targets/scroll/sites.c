@@ -1,6 +1,7 @@
 #include "harness/targets/scroll/sites.h"
 
 #include "harness/base/memory.h"
+#include "harness/targets/scroll/fold_kinds.h"
 #include "harness/targets/scroll/places.h"
 #include "harness/targets/scroll/sprite_kinds.h"
 
@@ -12,6 +13,7 @@ struct site_namer {
     rig_t *rig;
     play_t scratch;
     sprite_kinds_t kinds[MACHINE_COUNT][SPRITE_FAULTS];
+    char folds[MACHINE_COUNT][WORD_SIZE]; /* empty until measured */
     int place_count;
     struct {
         fault_t fault;
@@ -155,6 +157,15 @@ static void name_scroll(site_namer_t *namer, const witness_t *witness, char word
                 namer->motion[is_later] == MOTION_NEEDED ? "-moving" : "");
 }
 
+/* An STf that shares the STe's strip has the STe's folds. */
+static const char *sprite_folds(site_namer_t *namer, const witness_t *witness, bool is_common)
+{
+    int side = is_common ? SIDE_STE : witness->side;
+    if (!*namer->folds[side])
+        name_sprite_folds(namer->rig, side, &namer->scratch, namer->folds[side], WORD_SIZE);
+    return namer->folds[side];
+}
+
 void name_site(site_namer_t *namer, sign_t *sign, bool needs_sprites)
 {
     const witness_t *witness = &sign->witness;
@@ -166,7 +177,8 @@ void name_site(site_namer_t *namer, sign_t *sign, bool needs_sprites)
     bool common = is_common(namer->rig, sign);
     switch (sign->cause) {
     case SCROLL_FOLD:
-        text_format(word, sizeof word, needs_sprites ? "sprite" : "tile-edit");
+        text_format(word, sizeof word, "%s",
+                    needs_sprites ? sprite_folds(namer, witness, common) : "tile-edit");
         break;
     case SCROLL_MISSED_EDIT:
         text_format(word, sizeof word, needs_sprites ? "under-sprite" : "anywhere");

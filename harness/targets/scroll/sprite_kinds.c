@@ -28,6 +28,33 @@ static actor_t of_image(const art_t *art, int index)
         .width = art->images[index].width, .height = art->images[index].height, .look = index};
 }
 
+actor_t extreme_sprite(const rules_t *rules, bool is_largest)
+{
+    point_t size = is_largest ? rules->largest : rules->smallest;
+    actor_t best = sized(size.x, size.y);
+    for (int i = 0; i < rules->art->image_count; i++) {
+        actor_t each = of_image(rules->art, i);
+        if (i == 0 || (each.width * each.height > best.width * best.height) == is_largest)
+            best = each;
+    }
+    return best;
+}
+
+void place_in_middle(actor_t *actor, area_t window)
+{
+    actor->x = (window.left + window.right - actor->width) / 2;
+    actor->y = (window.top + window.bottom - actor->height) / 2;
+}
+
+void place_at_edge(actor_t *actor, area_t window, int edge, int overhang)
+{
+    const int places[EDGE_COUNT] = {window.left - overhang, window.right - actor->width + overhang,
+                                    window.top - overhang,
+                                    window.bottom - actor->height + overhang};
+    place_in_middle(actor, window);
+    *(edge < TWINBEAM_TOP ? &actor->x : &actor->y) = places[edge];
+}
+
 /* Large, tall and wide. */
 static actor_t shape(const rules_t *rules, int index)
 {
@@ -148,14 +175,9 @@ static bool probe_edge(const prober_t *prober, actor_t actor, int edge, int over
 {
     point_t camera = {MIN(fine, rules_camera_limit(prober->rules).x), 0};
     area_t window = rules_window(prober->rules, camera);
-    point_t middle = {(window.left + window.right - actor.width) / 2,
-                      (window.top + window.bottom - actor.height) / 2};
-    actor.x = edge == TWINBEAM_LEFT    ? window.left - overhang
-              : edge == TWINBEAM_RIGHT ? window.right - actor.width + overhang
-                                       : middle.x;
-    actor.y = edge == TWINBEAM_TOP      ? window.top - overhang
-              : edge == TWINBEAM_BOTTOM ? window.bottom - actor.height + overhang
-                                        : middle.y;
+    actor_t middle = actor;
+    place_in_middle(&middle, window);
+    place_at_edge(&actor, window, edge, overhang);
     prober->play->actor_count = 1;
     prober->play->actors[0] = actor;
     if (!run_probe(prober, camera, false))

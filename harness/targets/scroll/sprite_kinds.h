@@ -22,6 +22,12 @@ typedef struct {
     unsigned edges;
 } sprite_kinds_t;
 
+/* The largest or the smallest sprite that a play can have. */
+actor_t extreme_sprite(const rules_t *rules, bool is_largest);
+void place_in_middle(actor_t *actor, area_t window);
+/* Puts a sprite at the middle of an edge, sticking out past it. */
+void place_at_edge(actor_t *actor, area_t window, int edge, int overhang);
+
 void measure_sprite_kinds(sprite_kinds_t *kinds, rig_t *rig, int side, sprite_fault_t fault,
                           play_t *scratch);
 /* Names the kind that an actor is of on a frame, such as "width-25-32"; false if it is of none. */

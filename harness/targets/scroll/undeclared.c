@@ -4,6 +4,7 @@
 #include "harness/base/memory.h"
 #include "harness/targets/scroll/declarations.h"
 #include "harness/targets/scroll/scenery_fit.h"
+#include "harness/targets/scroll/sprite_kinds.h"
 
 /* Runs a still play of one sprite, or of none, until its first picture. */
 static void show_sprite(rig_t *rig, int side, const actor_t *actor, play_t *play)
@@ -19,22 +20,6 @@ static void show_sprite(rig_t *rig, int side, const actor_t *actor, play_t *play
     rig_seek(rig, play, 1u << side, play->frame_count);
 }
 
-/* The largest sprite, in the middle of the play area. */
-static actor_t probe_sprite(const rules_t *rules)
-{
-    actor_t actor = {.width = rules->largest.x, .height = rules->largest.y};
-    for (int i = 0, most = 0; i < rules->art->image_count; i++) {
-        const twinbeam_image_t *image = &rules->art->images[i];
-        if (image->width * image->height > most)
-            actor = (actor_t){.width = image->width, .height = image->height, .look = i};
-        most = actor.width * actor.height;
-    }
-    area_t window = rules_window(rules, (point_t){0, 0});
-    actor.x = (window.left + window.right - actor.width) / 2;
-    actor.y = (window.top + window.bottom - actor.height) / 2;
-    return actor;
-}
-
 static bool is_right_with(rig_t *rig, int side, uint32_t shown)
 {
     view_t view = rig->sides[side].view;
@@ -47,14 +32,12 @@ static bool is_right_with(rig_t *rig, int side, uint32_t shown)
 static int fit_guard(rig_t *rig, int side, int edge, play_t *play)
 {
     const int declared = side_rules(rig, side)->guard[edge];
-    actor_t actor = probe_sprite(&rig->bench->rules);
+    actor_t actor = extreme_sprite(&rig->bench->rules, true);
     area_t window = rules_window(&rig->bench->rules, (point_t){0, 0});
     int size = edge < TWINBEAM_TOP ? actor.width : actor.height;
     int least = 0, most = size - 1; /* the guards that fit so far */
     for (int overhang = 0; overhang < size; overhang++) {
-        const int places[EDGE_COUNT] = {window.left - overhang, window.right - size + overhang,
-                                        window.top - overhang, window.bottom - size + overhang};
-        *(edge < TWINBEAM_TOP ? &actor.x : &actor.y) = places[edge];
+        place_at_edge(&actor, window, edge, overhang);
         show_sprite(rig, side, &actor, play);
         if (!is_right_with(rig, side, 1))
             most = MIN(most, overhang - 1);
@@ -77,8 +60,10 @@ static uint64_t hash_display(rig_t *rig, int side, const actor_t *actor, play_t 
 /* Whether it draws a sprite, and the same one whatever image it is handed. */
 static bool ignores_images(rig_t *rig, int side, play_t *play)
 {
-    actor_t solid = probe_sprite(&rig->bench->rules), speckled = solid;
-    speckled.look = 3;
+    actor_t speckled = extreme_sprite(&rig->bench->rules, true);
+    place_in_middle(&speckled, rules_window(&rig->bench->rules, (point_t){0, 0}));
+    actor_t solid = speckled;
+    solid.look = LOOK_SOLID;
     if (rig->bench->rules.art->image_count)
         return false;
     uint64_t picture = hash_display(rig, side, &solid, play);

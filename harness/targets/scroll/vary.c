@@ -6,6 +6,7 @@
 #include "harness/core/examine.h"
 #include "harness/core/input.h"
 #include "harness/core/shrink.h"
+#include "harness/targets/scroll/fold_kinds.h"
 
 enum { MAX_LIBRARY_SIZE = 64 << 20 };
 
@@ -137,6 +138,20 @@ static bool shows_bug(target_t *target, const play_t *play, verdict_t *verdict)
     return shows;
 }
 
+/* The plays that ask most of a margin: the largest sprite at each edge, from every fine scroll. */
+static bool fails_at_an_edge(target_t *target, play_t *play, verdict_t *verdict)
+{
+    const rig_t *rig = scroll_ready(target)->rig;
+    int side = side_rules(rig, SIDE_STE)->runs ? SIDE_STE : SIDE_STF;
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        for (int fine = 0; fine < 16; fine++) {
+            make_fold_probe(play, rig, side, (fold_probe_t){true, edge, fine, false});
+            if (shows_bug(target, play, verdict))
+                return true;
+        }
+    return false;
+}
+
 /* Near the boundary few plays fail, and those are like the one that failed a step before. So a
    value that passes the fresh plays must also pass half as many variations of that one. */
 static bool find_failure(const variation_t *variation, target_t *target, boundary_t *last,
@@ -148,6 +163,8 @@ static bool find_failure(const variation_t *variation, target_t *target, boundar
         if (shows_bug(target, play, verdict))
             return true;
     }
+    if (fails_at_an_edge(target, play, verdict))
+        return true;
     for (uint64_t run = 0; run < variation->runs; run++) {
         input_generate(target, variation->seed, run, play);
         if (shows_bug(target, play, verdict))
