@@ -115,7 +115,10 @@ make_seeds() {
         echo '{"sprite-size": "8x8-32x32", "level-size": "64x16", "guard": "none", "stride": 23,
             "left-margin": 1, "ring": 256, "buffers": 2, "fill": "lazy", "speed": 8}' >seeds/settings
         ;;
-    engine-settings) echo 'level-size=128x32, sprite-size=16x16 tile-edits=no speed=4' >seeds/text ;;
+    engine-settings)
+        echo 'level-size=128x32, sprite-size=16x16 tile-edits=no speed=4' >seeds/text
+        echo 'play-area=320x184+0+16 stf-step=4x1 stf-rate=1/2 guard=8/8/none/none raster-colours=0/4-7' >seeds/design
+        ;;
     scene-settings) echo '{"pair": "sms1,pbc+no-mode5", "pal": true, "opt-in": ["all"]}' >seeds/settings ;;
     esac
 }

@@ -1,5 +1,7 @@
 #include "models/scroll/rules.h"
 
+#include <string.h>
+
 #include "models/common/util.h"
 
 rules_t default_rules(void)
@@ -47,6 +49,13 @@ point_t rules_camera_limit(const rules_t *rules)
     point_t size = rules->camera_at_screen ? (point_t){TWINBEAM_WIDTH, TWINBEAM_HEIGHT}
                                            : area_size(rules->area);
     return (point_t){MAX(rules->columns * 16 - size.x, 0), MAX(rules->rows * 16 - size.y, 0)};
+}
+
+bool rules_machines_show_alike(const rules_t *rules)
+{
+    const machine_rules_t *a = &rules->machines[TWINBEAM_STE], *b = &rules->machines[TWINBEAM_STF];
+    return a->step.x == b->step.x && a->step.y == b->step.y && a->period == b->period &&
+           a->phase == b->phase && a->lag == b->lag && !memcmp(a->guard, b->guard, sizeof a->guard);
 }
 
 int rules_tile_count(const rules_t *rules)

@@ -77,6 +77,8 @@ point_t rules_camera_origin(const rules_t *rules);
 area_t rules_window(const rules_t *rules, point_t camera);
 /* The furthest that the camera can go. */
 point_t rules_camera_limit(const rules_t *rules);
+/* Whether both machines should display the same picture on every frame. */
+bool rules_machines_show_alike(const rules_t *rules);
 /* How many tiles an edit can choose from. */
 int rules_tile_count(const rules_t *rules);
 

@@ -30,6 +30,8 @@ static bool copy_image(art_t *art, int index, const twinbeam_image_t *image, cha
                     image->width, image->height, SPRITE_MAX_SIZE, SPRITE_MAX_SIZE);
     else if (!image->pixels || !image->mask)
         text_format(error, size, "own_level's image %d lacks its pixels or its mask", index);
+    if (*error || !image->pixels || !image->mask)
+        return false;
     int groups = (image->width + 15) / 16;
     for (int i = 0; !*error && i < groups * image->height; i++) {
         uint16_t mask = twinbeam_word(image->mask[i]);

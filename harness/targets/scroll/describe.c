@@ -107,6 +107,11 @@ static void tell_who_is_wrong(rig_t *rig, int side, story_t *story)
                   "each.");
 }
 
+static int top_of_side(const rig_t *rig, int side)
+{
+    return pictures_are_stacked(rig->bench) ? side * TWINBEAM_HEIGHT : 0;
+}
+
 static void tell_picture(rig_t *rig, const play_t *play, const sign_t *sign, story_t *story)
 {
     int side = sign->witness.side, frame = sign->witness.frame;
@@ -128,7 +133,7 @@ static void tell_picture(rig_t *rig, const play_t *play, const sign_t *sign, sto
     json_object_set_new(story->facts, "pixels",
                         json_pack("{s:i, s:i, s:i, s:i, s:i}", "count", count, "x", box.x, "y",
                                   box.y, "width", box.width, "height", box.height));
-    box.y += has_base ? side * TWINBEAM_HEIGHT : 0;
+    box.y += top_of_side(rig, side);
     story_mark(story, MARK_AREA, "differing pixels", frame, box);
 }
 
@@ -145,7 +150,8 @@ static void mark_sprites(rig_t *rig, const play_t *play, const witness_t *witnes
                         view_shows(view, sprite) ? "" : ", hidden");
             if (sprite_is_shown(view_window(view), sprite, NULL))
                 story_mark(story, MARK_SPRITE, label, rig->world->frame.number,
-                           (rect_t){sprite->x - view->corner.x, sprite->y - view->corner.y,
+                           (rect_t){sprite->x - view->corner.x,
+                                    sprite->y - view->corner.y + top_of_side(rig, witness->side),
                                     sprite->image->width, sprite->image->height});
         }
 }

@@ -14,23 +14,44 @@ picture_t picture_of_screen(const screen_t *screen)
     return picture;
 }
 
-/* Stacks the displays of `count` sides. The picture is filled in only if it is not empty. */
-static uint64_t capture_sides(rig_t *rig, int first, int count, picture_t *picture)
+bool pictures_are_stacked(const bench_t *bench)
 {
+    const machine_rules_t *machines = bench->rules.machines;
+    return bench->base.name || (machines[TWINBEAM_STE].runs && machines[TWINBEAM_STF].runs &&
+                                !rules_machines_show_alike(&bench->rules));
+}
+
+/* Leaves in rig->seen what a side displays or, for `reference`, what it should. */
+static void capture_side(rig_t *rig, int index, bool reference)
+{
+    const side_t *side = &rig->sides[index];
+    if (!side->is_running) {
+        memset(&rig->seen, 0, sizeof rig->seen);
+    } else if (reference && side->is_due) {
+        rig_find_errors(rig, index, &(errors_t){0}); /* settles which sprites show */
+        reference_draw(&rig->seen, &side->view, side->machine->lines, side->ram);
+    } else {
+        screen_capture(&rig->seen, side->machine->lines, side->ram);
+    }
+}
+
+/* One of the two pictures of a frame, which is filled in only if it is not empty. */
+static uint64_t capture_half(rig_t *rig, bool is_second, picture_t *picture)
+{
+    bool is_stacked = pictures_are_stacked(rig->bench);
     uint64_t hash = 0;
-    for (int i = 0; i < count; i++) {
-        const side_t *side = &rig->sides[first + i], *other = &rig->sides[!first];
-        if (side->is_running)
-            screen_capture(&rig->seen, side->machine->lines, side->ram);
-        else if (rig->side_count == MACHINE_COUNT && other->is_running &&
-                 !side_rules(rig, first)->runs)
-            reference_draw(&rig->seen, &other->view, other->machine->lines, other->ram);
+    for (int row = 0; row <= is_stacked; row++) {
+        int side = is_stacked ? row : is_second ? SIDE_STE : SIDE_STF;
+        if (rig->bench->base.name)
+            capture_side(rig, is_second ? side : side + MACHINE_COUNT, false);
+        else if (!side_rules(rig, side)->runs)
+            capture_side(rig, !side, true);
         else
-            memset(&rig->seen, 0, sizeof rig->seen);
+            capture_side(rig, side, is_stacked && !is_second);
         hash = hash_more(hash, &rig->seen, sizeof rig->seen);
         if (picture->pixels) {
             picture_t part = picture_of_screen(&rig->seen);
-            picture_paste(picture, 0, i * TWINBEAM_HEIGHT, &part);
+            picture_paste(picture, 0, row * TWINBEAM_HEIGHT, &part);
             picture_free(&part);
         }
     }
@@ -39,8 +60,7 @@ static uint64_t capture_sides(rig_t *rig, int first, int count, picture_t *pictu
 
 void show_play(rig_t *rig, const play_t *play, viewer_t *viewer)
 {
-    int stacked = rig->side_count / 2;
-    const int firsts[2] = {stacked > 1 ? SIDE_BASE_STE : SIDE_STF, SIDE_STE};
+    int height = (pictures_are_stacked(rig->bench) ? 2 : 1) * TWINBEAM_HEIGHT;
     rig_start(rig, play, EVERY_ACTOR, EVERY_SIDE);
     while (rig_step(rig)) {
         int frame = rig->world->frame.number;
@@ -49,8 +69,8 @@ void show_play(rig_t *rig, const play_t *play, viewer_t *viewer)
         uint64_t hashes[2];
         for (int i = 0; i < 2; i++) {
             if (is_wanted)
-                pictures[i] = picture_new(TWINBEAM_WIDTH, stacked * TWINBEAM_HEIGHT);
-            hashes[i] = capture_sides(rig, firsts[i], stacked, &pictures[i]);
+                pictures[i] = picture_new(TWINBEAM_WIDTH, height);
+            hashes[i] = capture_half(rig, i, &pictures[i]);
         }
         viewer->show(viewer, frame, hashes, is_wanted ? pictures : NULL);
         picture_free(&pictures[0]);

@@ -6,6 +6,9 @@
 #include "harness/targets/scroll/witness.h"
 
 picture_t picture_of_screen(const screen_t *screen);
+/* Whether each picture has the STe above the STf. It does beside a base, and beside the reference
+   if the machines are declared to differ. */
+bool pictures_are_stacked(const bench_t *bench);
 /* Runs a play for a viewer. A machine that has faulted shows black, and one that the engine is not
    for shows what the other should. */
 void show_play(rig_t *rig, const play_t *play, viewer_t *viewer);

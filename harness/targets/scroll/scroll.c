@@ -97,6 +97,20 @@ static bool open_users(target_t *target, fields_t *settings, problem_t *problem)
     return true;
 }
 
+static void name_sides(target_t *target, const bench_t *bench)
+{
+    static const char *const machines[] = {"STf, software scroll", "STe, hardware scroll"};
+    static const char *const versions[] = {"Base version", "New version"};
+    static const char *const unlike[] = {"From the level", "Displayed"};
+    for (int i = 0; i < 2; i++)
+        if (pictures_are_stacked(bench))
+            text_format(target->sides[i], sizeof target->sides[i], "%s (STe above, STf below)",
+                        bench->base.name ? versions[i] : unlike[i]);
+        else
+            text_format(target->sides[i], sizeof target->sides[i], "%s",
+                        bench->rules.machines[i].runs ? machines[i] : "Drawn from the level");
+}
+
 static bool open_target(target_t *target, fields_t *settings, problem_t *problem)
 {
     scroll_t *scroll = target->state = allocate(1, sizeof *scroll);
@@ -105,14 +119,7 @@ static bool open_target(target_t *target, fields_t *settings, problem_t *problem
         field_renderer(settings, "renderer", chosen_renderer(settings->problem));
     bool opened = is_bundled(target_name(target, 0)) ? open_bundled(target, settings, problem)
                                                      : open_users(target, settings, problem);
-    bool has_base = scroll->bench.base.name != NULL;
-    text_format(target->sides[0], sizeof target->sides[0], "%s",
-                has_base ? "Base version (STe above, STf below)" : "STf, software scroll");
-    text_format(target->sides[1], sizeof target->sides[1], "%s",
-                has_base ? "New version (STe above, STf below)" : "STe, hardware scroll");
-    for (int type = 0; !has_base && type < MACHINE_COUNT; type++)
-        if (!scroll->bench.rules.machines[type].runs)
-            text_format(target->sides[type], sizeof target->sides[type], "Drawn from the level");
+    name_sides(target, &scroll->bench);
     return opened;
 }
 

@@ -83,13 +83,6 @@ static void name_fault(site_namer_t *namer, sign_t *sign)
     text_make_safe(site);
 }
 
-static bool machines_show_alike(const rig_t *rig)
-{
-    const machine_rules_t *a = side_rules(rig, SIDE_STE), *b = side_rules(rig, SIDE_STF);
-    return a->step.x == b->step.x && a->step.y == b->step.y && a->period == b->period &&
-           a->phase == b->phase && a->lag == b->lag && !memcmp(a->guard, b->guard, sizeof a->guard);
-}
-
 /* Whether the fault is in work that the two machines have in common. */
 static bool is_common(const rig_t *rig, const sign_t *sign)
 {
@@ -99,7 +92,7 @@ static bool is_common(const rig_t *rig, const sign_t *sign)
     if (rig->stf_copies_strip && sign->cause != SCROLL_WRONG_SCROLL &&
         (witness->side == SIDE_STE || witness->is_in_strip))
         return true;
-    return witness->is_shared && machines_show_alike(rig);
+    return witness->is_shared && rules_machines_show_alike(&rig->bench->rules);
 }
 
 static bool name_kind_on(site_namer_t *namer, int side, sprite_fault_t fault,
