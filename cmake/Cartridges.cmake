@@ -17,6 +17,6 @@ add_cartridge(alf "${PROJECT_SOURCE_DIR}/corpus/alf/alf.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/alf.sms")
 add_cartridge(testcard "${PROJECT_SOURCE_DIR}/corpus/testcard/testcard.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/testcard.sms")
-add_cartridge(scene_player "${PROJECT_SOURCE_DIR}/harness/targets/cartridge/player.asm"
+add_cartridge(scene_player "${PROJECT_SOURCE_DIR}/harness/sega/export/player.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/scene-player.sms")
 add_dependencies(twinbeam_harness alf testcard scene_player)

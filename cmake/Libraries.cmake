@@ -9,7 +9,7 @@ target_include_directories(twinbeam_models PUBLIC "${PROJECT_SOURCE_DIR}"
 target_compile_options(twinbeam_models PRIVATE ${TWINBEAM_WARNINGS})
 
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/harness/*.c")
-list(FILTER harness_sources EXCLUDE REGEX "/(cli/main|hatari/still_clock)\\.c$")
+list(FILTER harness_sources EXCLUDE REGEX "/(cli/main|emulators/still_clock)\\.c$")
 add_library(twinbeam_harness STATIC ${harness_sources})
 target_link_libraries(twinbeam_harness PUBLIC twinbeam_models PkgConfig::TWINBEAM_DEPS
                       ${CMAKE_DL_LIBS} m)

@@ -10,9 +10,9 @@
 
 #include "fuzz/afl_handoff.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/mutator.h"
 #include "harness/core/case.h"
 #include "harness/core/examine.h"
+#include "harness/search/mutator.h"
 
 /* What afl-clang-fast's macros would expand to, so that any compiler can build this file. */
 extern uint8_t *__afl_area_ptr, *__afl_fuzz_ptr;

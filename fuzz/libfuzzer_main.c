@@ -1,7 +1,7 @@
 /* One job of a campaign, steered by libFuzzer. `twinbeam fuzz` starts it. */
 #include <unistd.h>
 
-#include "harness/campaign/mutator.h"
+#include "harness/search/mutator.h"
 
 int LLVMFuzzerRunDriver(int *argc, char ***argv, int (*run)(const uint8_t *bytes, size_t size));
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed);

@@ -5,7 +5,7 @@
 
 const char *const family_names[FAMILY_COUNT] = {"vdp", "game", "scroller"};
 
-const fault_t faults[FAULT_COUNT] = {
+const planted_fault_t faults[FAULT_COUNT] = {
     [FAULT_LIVE_SCROLL_Y] = {"LIVE_SCROLL_Y", FAMILY_VDP, DEPTH_PLAIN, 0},
     [FAULT_EAGER_LINE_COUNTER] = {"EAGER_LINE_COUNTER", FAMILY_VDP, DEPTH_PLAIN, 0},
     [FAULT_STICKY_LATCH] = {"STICKY_LATCH", FAMILY_VDP, DEPTH_PLAIN, 0},

@@ -39,9 +39,9 @@ typedef struct {
     family_t family;
     depth_t depth;
     const char *cause; /* what a game's finding must name */
-} fault_t;
+} planted_fault_t;
 
-extern const fault_t faults[FAULT_COUNT];
+extern const planted_fault_t faults[FAULT_COUNT];
 extern const char *const family_names[FAMILY_COUNT];
 
 static inline fault_set_t fault_bit(int row)

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "bench/faults/vdp.h"
-#include "harness/targets/scene/input.h"
-#include "harness/targets/scene/stage.h"
+#include "harness/sega/scene/input.h"
+#include "harness/sega/scene/scene_pair.h"
 
 extern const target_kind_t sms_kind, scroll_kind, rom_kind;
 
@@ -27,7 +27,7 @@ static bool open_faulty(target_t *target, fields_t *settings, problem_t *problem
     }
     if (!sms_kind.open(target, settings, problem))
         return false;
-    stage_replace_side_b(target, faulty_chip(planted));
+    scene_pair_replace_side_b(target, faulty_chip(planted));
     return true;
 }
 
@@ -37,10 +37,10 @@ static const target_kind_t faulty_vdp_kind = {
     .settings = (const option_t[]){{"define", OPTION_TEXTS, "FAULT", "a fault to plant"}, {0}},
     .claims = claims,
     .open = open_faulty,
-    .close = stage_close,
+    .close = scene_pair_close,
     SCENE_INPUT_FUNCTIONS,
-    .compare = stage_compare,
-    .describe = stage_describe,
+    .compare = scene_pair_compare,
+    .describe = scene_pair_describe,
 };
 
 const target_kind_t *const target_kinds[] = {&faulty_vdp_kind, &scroll_kind, &rom_kind, NULL};

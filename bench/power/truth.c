@@ -41,7 +41,7 @@ static bool has_text(const json_t *object, const char *key, const char *text)
     return strcmp(json_string_value(json_object_get(object, key)), text) == 0;
 }
 
-static bool is_misnamed(const json_t *finding, const fault_t *fault)
+static bool is_misnamed(const json_t *finding, const planted_fault_t *fault)
 {
     const char *cause = json_string_value(json_array_get(json_object_get(finding, "causes"), 0));
     if (fault->family == FAMILY_VDP)

@@ -76,12 +76,13 @@ static int ascending(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool reaches(double value, goal_t goal, double bound)
+static bool reaches(double value, speed_goal_t goal, double bound)
 {
     return goal == AT_LEAST ? value >= bound : value <= bound;
 }
 
-void summary_row(FILE *summary, const char *measure, samples_t samples, goal_t goal, double bound)
+void summary_row(FILE *summary, const char *measure, samples_t samples, speed_goal_t goal,
+                 double bound)
 {
     size_t count = samples.count;
     fprintf(summary, "| %s | at %s %g | ", measure, goal == AT_LEAST ? "least" : "most", bound);

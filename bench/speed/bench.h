@@ -44,9 +44,10 @@ target_t *open_target(bench_t *bench, const char *name, int frames);
 const char *short_name(const char *path);
 
 void samples_add(samples_t *samples, double value);
-typedef enum { AT_LEAST, AT_MOST } goal_t;
+typedef enum { AT_LEAST, AT_MOST } speed_goal_t;
 /* A row of the summary: the median and the worst, and which of them reach the goal. */
-void summary_row(FILE *summary, const char *measure, samples_t samples, goal_t goal, double bound);
+void summary_row(FILE *summary, const char *measure, samples_t samples, speed_goal_t goal,
+                 double bound);
 
 console_rates_t measure_console(bench_t *bench, const char *path);
 campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer,

@@ -10,8 +10,8 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
-#include "harness/targets/libretro/core_api.h"
-#include "harness/targets/rom/rom_file.h"
+#include "harness/sega/emulators/core_api.h"
+#include "harness/sega/formats/rom_file.h"
 
 enum { TURNS = 225, FRAMES_A_TURN = 16, FRAMES = TURNS * FRAMES_A_TURN, FIRST_PAD = 0x3F };
 /* Answers to RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE. */
@@ -110,7 +110,7 @@ static void run_ours(ours_t *ours, buttons_t held, bool redraws)
 static console_rates_t take_turns(const rom_file_t *rom, bool with_peer)
 {
     static ours_t drawn, kept;
-    quirk_set_t quirks = machine_quirks((machine_t){.model = MACHINE_SMS2});
+    quirk_set_t quirks = sega_machine_quirks((sega_machine_t){.model = MACHINE_SMS2});
     console_power_on(&drawn.console, rom->cartridge, quirks, false, NULL);
     kept = drawn;
     rng_t rng = rng_stream(1, 0);

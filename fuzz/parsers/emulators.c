@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "fuzz/parsers/parsers.h"
-#include "harness/targets/hatari/debugger.h"
-#include "harness/targets/outside/blastem.h"
+#include "harness/atari/emulators/debugger.h"
+#include "harness/sega/export/blastem.h"
 #include "models/common/util.h"
 
 /* The socket does not block, so at the end of the input Hatari seems to have fallen silent. */

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "fuzz/parsers/parsers.h"
+#include "harness/atari/scroller/headers.h"
 #include "harness/base/hash.h"
-#include "harness/campaign/corpus.h"
-#include "harness/campaign/known.h"
-#include "harness/targets/rom/bk2.h"
-#include "harness/targets/rom/rom_file.h"
-#include "harness/targets/rom/symbols.h"
-#include "harness/targets/scroll/headers.h"
+#include "harness/marks/known.h"
+#include "harness/sega/formats/bk2.h"
+#include "harness/sega/formats/rom_file.h"
+#include "harness/sega/formats/symbols.h"
+#include "harness/store/corpus.h"
 #include "harness/triage/page.h"
 
 /* Identifying a ROM runs it for seconds, so only some inputs get that. */

@@ -5,10 +5,10 @@
 
 #include "fuzz/parsers/parsers.h"
 #include "harness/base/document.h"
-#include "harness/campaign/journal.h"
 #include "harness/core/case.h"
 #include "harness/core/input.h"
 #include "harness/core/proof.h"
+#include "harness/store/journal.h"
 
 enum { SEEDS = 8, SEED_BYTES = 40, LONGEST_FOLLOWED = 20 };
 
@@ -115,7 +115,8 @@ static void parse_evidence(const uint8_t *bytes, size_t size)
     json_object_del(json_object_get(document, "target"), "hash");
     problem_t problem = {0};
     prover_t prover = {0};
-    if (document && outcome(prover_from_json(&prover, document, "input", target, &problem), &problem) &&
+    if (document &&
+        outcome(prover_from_json(&prover, document, "input", target, &problem), &problem) &&
         target->kind->measure(target, prover.kept.input).frames <= LONGEST_FOLLOWED)
         target->kind->reach->arrives(&prover.kept, prover.kept.input);
     prover_close(&prover);

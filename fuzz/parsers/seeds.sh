@@ -38,7 +38,7 @@ make_seeds() {
     mkdir -p seeds
     case $1 in
     rom)
-        cp "$root/tests/console/vectors/io_mem.sms" seeds/whole
+        cp "$root/tests/sega/console/vectors/io_mem.sms" seeds/whole
         head -c 600 seeds/whole | tee game.sms >seeds/short
         { zeros 8160 && printf 'SDSC\1\2\0\0\0\0\1\0\2\0\3\0TMR SEGA\0\0\0\0\0\0\0\x4a'; } >seeds/headers
         zip -qX0 seeds/stored.zip game.sms && zip -qX seeds/packed.zip game.sms seeds/short

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "fuzz/parsers/parsers.h"
+#include "harness/atari/emulators/setup.h"
+#include "harness/atari/scroller/settings.h"
 #include "harness/campaign/status.h"
 #include "harness/cli/arguments.h"
-#include "harness/targets/hatari/setup.h"
-#include "harness/targets/scroll/settings.h"
 
 enum { MAX_WORDS = 64 };
 
@@ -40,7 +40,7 @@ static void parse_hatari_settings(const uint8_t *bytes, size_t size)
     problem_t problem = {0};
     target_t unopened = {.names = json_pack("[s]", "game.prg")};
     fields_t fields = fields_of_file(settings, "input", &problem);
-    setup_t setup = {0};
+    hatari_setup_t setup = {0};
     outcome(setup_read(&setup, &unopened, &fields, &problem), &problem);
     setup_free(&setup);
     json_decref(unopened.names);

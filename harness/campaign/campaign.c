@@ -7,11 +7,11 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
-#include "harness/campaign/clock.h"
-#include "harness/campaign/hosts.h"
-#include "harness/campaign/looks.h"
-#include "harness/campaign/recheck.h"
 #include "harness/campaign/supervisor.h"
+#include "harness/hosts/hosts.h"
+#include "harness/marks/looks.h"
+#include "harness/marks/recheck.h"
+#include "harness/search/clock.h"
 #include "models/common/util.h"
 
 enum {
@@ -56,7 +56,7 @@ int campaign_interruptions(void)
 
 uint64_t campaign_next_run(const campaign_t *campaign)
 {
-    return campaign->tally->first_run + campaign->tally->runs;
+    return campaign->stats->first_run + campaign->stats->runs;
 }
 
 uint64_t campaign_end_run(const campaign_t *campaign)
@@ -89,7 +89,7 @@ static bool is_wanted(const verdict_t *verdict, const char *wanted)
 /* The first of --until that is still to be found; or null. */
 static const char *still_wanted(const campaign_t *campaign)
 {
-    const store_t *store = &campaign->keeper.store;
+    const store_t *store = &campaign->writer.store;
     size_t index;
     json_t *wanted;
     json_array_foreach (campaign->plan.until, index, wanted) {
@@ -128,7 +128,7 @@ static json_t *reported_findings(const store_t *store)
 /* A note that has become a bug is news again. */
 static void age_findings(campaign_t *campaign)
 {
-    store_t *store = &campaign->keeper.store;
+    store_t *store = &campaign->writer.store;
     const char *id;
     json_t *severity;
     json_object_foreach (campaign->reported, id, severity) {
@@ -143,30 +143,30 @@ static void age_findings(campaign_t *campaign)
 
 static bool save(campaign_t *campaign, problem_t *problem)
 {
-    if (campaign->tally->runs > campaign->before.runs)
+    if (campaign->stats->runs > campaign->before.runs)
         age_findings(campaign);
-    const keeper_t *keeper = &campaign->keeper;
-    tally_t *tally = campaign->tally;
+    const store_writer_t *writer = &campaign->writer;
+    search_stats_t *stats = campaign->stats;
     campaign->saved = clock_milliseconds();
-    tally->milliseconds = campaign->before.milliseconds + campaign->saved - campaign->started;
-    tally_record(tally, (moment_t){tally->milliseconds, tally->runs, keeper->corpus->coverage,
-                                   keeper->store.finding_count});
-    return store_save(&keeper->store, problem);
+    stats->milliseconds = campaign->before.milliseconds + campaign->saved - campaign->started;
+    stats_record(stats, (moment_t){stats->milliseconds, stats->runs, writer->corpus->coverage,
+                                   writer->store.finding_count});
+    return store_save(&writer->store, problem);
 }
 
 static progress_t progress_of(const campaign_t *campaign, uint64_t now)
 {
-    const store_t *store = &campaign->keeper.store;
+    const store_t *store = &campaign->writer.store;
     uint64_t deadline = campaign_deadline(campaign);
     progress_t progress = {
         .milliseconds = now - campaign->started,
         .milliseconds_left = deadline == UINT64_MAX ? -1 : (int64_t)(MAX(deadline, now) - now),
         .since_discovery =
             campaign->last_discovery ? (int64_t)(now - campaign->last_discovery) : -1,
-        .runs = campaign->tally->runs,
+        .runs = campaign->stats->runs,
         .runs_wanted = campaign->plan.runs,
-        .runs_this_sitting = campaign->tally->runs - campaign->before.runs,
-        .coverage = campaign->keeper.corpus->coverage,
+        .runs_this_sitting = campaign->stats->runs - campaign->before.runs,
+        .coverage = campaign->writer.corpus->coverage,
         .shrinking = campaign->shrinking,
     };
     for (size_t i = 0; i < store->finding_count; i++)
@@ -184,31 +184,31 @@ bool campaign_tick(campaign_t *campaign, problem_t *problem)
     return now - campaign->saved < interval || save(campaign, problem);
 }
 
-static bool clear_for_gate(keeper_t *keeper, problem_t *problem)
+static bool clear_for_gate(store_writer_t *writer, problem_t *problem)
 {
-    if (keeper->store.tally_count > 0 && !store_is_gate(&keeper->store))
+    if (writer->store.search_count > 0 && !store_is_gate(&writer->store))
         return problem_set(
             problem, "%s: holds a campaign, and a gate empties its folder; give another --out",
-            keeper->store.folder);
-    keeper_clear(keeper);
+            writer->store.folder);
+    store_writer_clear(writer);
     return true;
 }
 
 /* Marks that cannot be read are for the gate to report: they must not cost a night's search. */
-static bool follow_build(keeper_t *keeper, problem_t *problem)
+static bool follow_build(store_writer_t *writer, problem_t *problem)
 {
-    store_t *store = &keeper->store;
-    const bool has_changed = !store_has_same_build(store, keeper->target);
+    store_t *store = &writer->store;
+    const bool has_changed = !store_has_same_build(store, writer->target);
     char *known_folder = recheck_known_folder(store);
     known_t known;
     if (!known_open(&known, known_folder, &(problem_t){0}))
         known_close(&known);
     json_t *outcomes = json_array();
     if (has_changed)
-        text_print_line(stderr, "%s has changed: replaying its findings", keeper->target->title);
+        text_print_line(stderr, "%s has changed: replaying its findings", writer->target->title);
     if (has_changed || store_unreached_bugs(store) > 0 ||
         (store->sittings == 0 && store->finding_count > 0))
-        recheck(keeper, &known, known_folder, outcomes, problem);
+        recheck(writer, &known, known_folder, outcomes, problem);
     recheck_print(stderr, outcomes);
     looks_note_marks(store, &known);
     store->sittings++;
@@ -221,27 +221,27 @@ static bool follow_build(keeper_t *keeper, problem_t *problem)
 static bool open_folder(campaign_t *campaign, target_t *target, problem_t *problem)
 {
     const plan_t *plan = &campaign->plan;
-    keeper_t *keeper = &campaign->keeper;
-    if (!keeper_open(keeper, plan->folder, target, problem))
+    store_writer_t *writer = &campaign->writer;
+    if (!store_writer_open(writer, plan->folder, target, problem))
         return false;
-    if (plan->is_gate ? !clear_for_gate(keeper, problem)
-                      : !store_fits_target(&keeper->store, target, problem))
+    if (plan->is_gate ? !clear_for_gate(writer, problem)
+                      : !store_fits_target(&writer->store, target, problem))
         return false;
-    campaign->reported = reported_findings(&keeper->store);
-    keeper->store.finished = false;
-    keeper->reserved = plan->reserved;
-    keeper->reserved_count = plan->reserved_count;
-    if ((!plan->is_gate && !follow_build(keeper, problem)) ||
-        (plan->corpus_folder && !corpus_absorb(keeper->corpus, plan->corpus_folder, problem)))
+    campaign->reported = reported_findings(&writer->store);
+    writer->store.finished = false;
+    writer->reserved = plan->reserved;
+    writer->reserved_count = plan->reserved_count;
+    if ((!plan->is_gate && !follow_build(writer, problem)) ||
+        (plan->corpus_folder && !corpus_absorb(writer->corpus, plan->corpus_folder, problem)))
         return false;
-    keeper_adopt_target(keeper);
-    tally_t search = tally_new(plan->is_gate ? TALLY_GATE : fuzzer_names[plan->fuzzer], plan->seed,
-                               plan->first_run);
-    campaign->tally = store_tally(&keeper->store, &search);
-    campaign->before = tally_clone(campaign->tally);
-    tally_free(&search);
-    for (size_t i = 0; i < keeper->store.tally_count; i++)
-        keeper->store.tallies[i].stopped = &keeper->store.tallies[i] == campaign->tally;
+    store_writer_adopt_target(writer);
+    search_stats_t search = stats_new(plan->is_gate ? STATS_GATE : fuzzer_names[plan->fuzzer],
+                                      plan->seed, plan->first_run);
+    campaign->stats = store_stats(&writer->store, &search);
+    campaign->before = stats_clone(campaign->stats);
+    stats_free(&search);
+    for (size_t i = 0; i < writer->store.search_count; i++)
+        writer->store.searches[i].stopped = &writer->store.searches[i] == campaign->stats;
     campaign->started = clock_milliseconds();
     catch_interruptions();
     return save(campaign, problem);
@@ -250,7 +250,7 @@ static bool open_folder(campaign_t *campaign, target_t *target, problem_t *probl
 static void announce_start(const campaign_t *campaign)
 {
     const plan_t *plan = &campaign->plan;
-    const target_t *target = campaign->keeper.target;
+    const target_t *target = campaign->writer.target;
     text_print_line(stderr, "%s: %s against %s (%s, seed %ju, %zu job%s)", target->title,
                     target->sides[0], target->sides[1], fuzzer_names[plan->fuzzer],
                     (uintmax_t)plan->seed, plan->jobs, text_plural(plan->jobs));
@@ -274,15 +274,15 @@ bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, pr
     status_clear(&campaign->status);
     if (ran && still_wanted(campaign))
         text_print_line(stderr, "--until %s was not reached", still_wanted(campaign));
-    campaign->tally->stopped = !ran || was_stopped_early(campaign);
+    campaign->stats->stopped = !ran || was_stopped_early(campaign);
     const char *changed = pinned_changed();
     if (changed)
         text_print_line(stderr, "%s has changed; all this is about the build from before", changed);
     if (ran && !plan->is_shard)
-        ran = keeper_survey(&campaign->keeper, problem);
+        ran = store_writer_survey(&campaign->writer, problem);
     if (ran && plan->is_shard)
         ran = journal_save(&campaign->journal, problem);
-    campaign->keeper.store.finished = ran;
+    campaign->writer.store.finished = ran;
     return save(campaign, problem) && ran;
 }
 
@@ -290,6 +290,6 @@ void campaign_close(campaign_t *campaign)
 {
     json_decref(campaign->reported);
     journal_free(&campaign->journal);
-    tally_free(&campaign->before);
-    keeper_close(&campaign->keeper);
+    stats_free(&campaign->before);
+    store_writer_close(&campaign->writer);
 }

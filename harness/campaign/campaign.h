@@ -2,9 +2,9 @@
 #ifndef HARNESS_CAMPAIGN_CAMPAIGN_H
 #define HARNESS_CAMPAIGN_CAMPAIGN_H
 
-#include "harness/campaign/journal.h"
-#include "harness/campaign/keeper.h"
 #include "harness/campaign/status.h"
+#include "harness/store/journal.h"
+#include "harness/store/store_writer.h"
 
 typedef enum { FUZZER_LIBFUZZER, FUZZER_AFL, FUZZER_RANDOM, FUZZER_BOTH } fuzzer_t;
 
@@ -21,7 +21,7 @@ typedef struct {
     json_t *until;      /* an array of ids; or null */
     const void *starts; /* inputs to run first, end to end */
     size_t start_count;
-    const verdict_t *reserved; /* as in keeper_t */
+    const verdict_t *reserved; /* as in store_writer_t */
     size_t reserved_count;
     const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
     const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
@@ -31,10 +31,10 @@ typedef struct {
 
 typedef struct {
     plan_t plan;
-    keeper_t keeper;
-    tally_t *tally;   /* this search's, in the store */
-    tally_t before;   /* as the sitting found it */
-    uint64_t started; /* by clock_milliseconds(), as are the next two */
+    store_writer_t writer;
+    search_stats_t *stats; /* this search's, in the store */
+    search_stats_t before; /* as the sitting found it */
+    uint64_t started;      /* by clock_milliseconds(), as are the next two */
     uint64_t saved, last_discovery;
     status_line_t status;
     journal_t journal; /* kept only by a shard */

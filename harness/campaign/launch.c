@@ -107,7 +107,7 @@ bool launch_start(launch_t *launch, const target_t *target, problem_t *problem)
     launch->log = memfd_create("twinbeam-log", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (ftruncate(launch->log, LOG_SIZE) == 0)
         fcntl(launch->log, F_ADD_SEALS, F_SEAL_GROW);
-    char *place = text_new(BOARD_VARIABLE "=%d %zu", launch->board, launch->job);
+    char *place = text_new(SHARED_STATE_VARIABLE "=%d %zu", launch->shared, launch->job);
     pid_t process = launch->fuzzer == FUZZER_AFL ? start_afl(launch, target, place, problem)
                                                  : start_plain(launch, place, problem);
     free(place);

@@ -2,13 +2,13 @@
 #ifndef HARNESS_CAMPAIGN_LAUNCH_H
 #define HARNESS_CAMPAIGN_LAUNCH_H
 
-#include "harness/campaign/board.h"
 #include "harness/campaign/campaign.h"
+#include "harness/search/shared_state.h"
 
 typedef struct {
     fuzzer_t fuzzer; /* not FUZZER_BOTH */
     size_t job;
-    int board;     /* its descriptor */
+    int shared;    /* its descriptor */
     char *scratch; /* a folder that is the job's own */
     pid_t process; /* 0 while there is none */
     int log;       /* what the process printed */

@@ -4,11 +4,11 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/doubt.h"
-#include "harness/campaign/sample.h"
 #include "harness/campaign/status.h"
 #include "harness/core/case.h"
 #include "harness/report/finding_files.h"
+#include "harness/store/doubt.h"
+#include "harness/store/sample.h"
 #include "models/common/util.h"
 
 enum { MOST_TOLD = 30, MAX_TEXT_SIZE = 1 << 16 };
@@ -40,9 +40,9 @@ static size_t *ranked(const store_t *store)
     return order;
 }
 
-static uint64_t ungrouped_in(const tally_t *tally)
+static uint64_t ungrouped_in(const search_stats_t *stats)
 {
-    return tally->unexplained - MIN(tally->unexplained_shrunk, tally->unexplained);
+    return stats->unexplained - MIN(stats->unexplained_shrunk, stats->unexplained);
 }
 
 static int by_text(const void *a, const void *b)
@@ -51,7 +51,7 @@ static int by_text(const void *a, const void *b)
 }
 
 /* The runs with an unexplained difference, by its symptom or what set it off, in order of name. */
-static json_t *unexplained_json(const tally_t *total)
+static json_t *unexplained_json(const search_stats_t *total)
 {
     const char **keys = allocate(json_object_size(total->sightings) + 1, sizeof *keys), *key;
     size_t count = 0;
@@ -63,7 +63,7 @@ static json_t *unexplained_json(const tally_t *total)
     uint64_t rest = total->unexplained;
     for (size_t i = 0; i < count; i++) {
         const char *name = strstr(keys[i], CAUSE_UNEXPLAINED "-") + sizeof CAUSE_UNEXPLAINED;
-        uint64_t runs = MIN(tally_sighting(total, keys[i]).count, rest);
+        uint64_t runs = MIN(stats_sighting(total, keys[i]).count, rest);
         uint64_t sum = json_count_at(kinds, name) + runs;
         rest -= runs;
         json_object_set_new(kinds, name, json_integer((json_int_t)sum));
@@ -74,7 +74,7 @@ static json_t *unexplained_json(const tally_t *total)
     return kinds;
 }
 
-static json_t *finding_json(target_t *target, const finding_t *finding, const tally_t *total,
+static json_t *finding_json(target_t *target, const finding_t *finding, const search_stats_t *total,
                             problem_t *problem)
 {
     case_t opened;
@@ -84,14 +84,14 @@ static json_t *finding_json(target_t *target, const finding_t *finding, const ta
         json_object_update_new(
             json,
             json_pack("{s:I, s:I, s:b, s:o}", "count", (json_int_t)finding_count(finding, total),
-                      "first_run", (json_int_t)tally_sighting(total, finding->verdict.id).first_run,
+                      "first_run", (json_int_t)stats_sighting(total, finding->verdict.id).first_run,
                       "new", finding->is_new, "case", text_json(finding->case_path)));
     }
     case_close(&opened);
     return json;
 }
 
-static json_t *switches_json(const store_t *store, const tally_t *total)
+static json_t *switches_json(const store_t *store, const search_stats_t *total)
 {
     json_t *switches = json_object(), *name;
     size_t index;
@@ -124,16 +124,16 @@ static json_t *survey_json(const store_t *store)
     return survey;
 }
 
-bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
+bool summary_to_json(const store_writer_t *writer, json_t *result, problem_t *problem)
 {
-    const store_t *store = &keeper->store;
-    tally_t total = store_total(store);
+    const store_t *store = &writer->store;
+    search_stats_t total = store_total(store);
     json_t *findings = json_array(), *first_seen = json_object();
     size_t *order = ranked(store);
     for (size_t i = 0; i < store->finding_count; i++) {
         const finding_t *finding = &store->findings[order[i]];
-        json_array_append_new(findings, finding_json(keeper->target, finding, &total, problem));
-        uint64_t seen = tally_sighting(&total, finding->verdict.id).first_milliseconds;
+        json_array_append_new(findings, finding_json(writer->target, finding, &total, problem));
+        uint64_t seen = stats_sighting(&total, finding->verdict.id).first_milliseconds;
         json_object_set_new(first_seen, finding->verdict.id, json_real((double)seen / 1000));
     }
     json_object_update_new(
@@ -142,25 +142,25 @@ bool summary_to_json(const keeper_t *keeper, json_t *result, problem_t *problem)
                   (json_int_t)total.runs, "frame_pairs",
                   (json_int_t)frame_counts_total(&total.frames), "frames",
                   frame_counts_to_json(total.frames), "coverage",
-                  (json_int_t)keeper->corpus->coverage, "corpus", (json_int_t)keeper->corpus->count,
+                  (json_int_t)writer->corpus->coverage, "corpus", (json_int_t)writer->corpus->count,
                   "ungrouped", (json_int_t)ungrouped_in(&total), "switches_reached",
                   switches_json(store, &total), "survey", store->survey ? survey_json(store) : NULL,
                   "findings", findings, "timing", "seconds", (double)total.milliseconds / 1000,
                   "first_seen", first_seen));
     if (total.unexplained > 0)
         json_object_set_new(result, "unexplained", unexplained_json(&total));
-    const doubts_t doubts = search_doubts(&keeper->store, keeper->target->caution);
+    const doubts_t doubts = search_doubts(&writer->store, writer->target->caution);
     if (doubts.doubtful_runs > 0)
         json_object_set_new(result, "doubtful_runs",
                             json_integer((json_int_t)doubts.doubtful_runs));
     if (doubts.caution[0])
         json_object_set_new(result, "caution", text_json(doubts.caution));
     free(order);
-    tally_free(&total);
+    stats_free(&total);
     return !problem_is_set(problem);
 }
 
-static void print_line(const finding_t *finding, const tally_t *total)
+static void print_line(const finding_t *finding, const search_stats_t *total)
 {
     uint64_t count = finding_count(finding, total);
     text_print_line(stdout, "  %-4s %-28s %8ju run%-1s  %s",
@@ -184,7 +184,7 @@ json_t *finding_story_lines(const finding_t *finding)
     return lines;
 }
 
-static void print_story(const finding_t *finding, const tally_t *total)
+static void print_story(const finding_t *finding, const search_stats_t *total)
 {
     const verdict_t *verdict = &finding->verdict;
     text_print_line(stdout, "%s: %s%s%s%s", severity_name(verdict->severity), verdict->id,
@@ -204,7 +204,7 @@ static void print_story(const finding_t *finding, const tally_t *total)
 }
 
 /* Notes get a line each, so that they do not bury the bugs. */
-static void print_findings(const store_t *store, const tally_t *total, bool new_ones)
+static void print_findings(const store_t *store, const search_stats_t *total, bool new_ones)
 {
     size_t *order = ranked(store), count = 0;
     for (size_t i = 0; i < store->finding_count; i++)
@@ -226,7 +226,7 @@ static void print_findings(const store_t *store, const tally_t *total, bool new_
     free(order);
 }
 
-void summary_print_unexplained(const tally_t *total)
+void summary_print_unexplained(const search_stats_t *total)
 {
     if (total->unexplained == 0)
         return;
@@ -246,7 +246,7 @@ void summary_print_unexplained(const tally_t *total)
                (uintmax_t)(total->unexplained - ungrouped), (uintmax_t)ungrouped);
 }
 
-static void print_reach(const store_t *store, const tally_t *total)
+static void print_reach(const store_t *store, const search_stats_t *total)
 {
     const char *sentence = json_string_value(json_object_get(store->survey, "sentence"));
     char *sheet = sheet_path(store);
@@ -254,7 +254,7 @@ static void print_reach(const store_t *store, const tally_t *total)
         text_print_line(stdout, "%s%s%s", sentence, sheet ? " See " : "", sheet ? sheet : "");
     free(sheet);
     summary_print_unexplained(total);
-    if (store->finding_count >= KEEPER_MAX_FINDINGS)
+    if (store->finding_count >= STORE_WRITER_MAX_FINDINGS)
         puts("The folder is full, and takes no further findings: fix the most frequent first.");
 }
 
@@ -264,9 +264,9 @@ void summary_print_caution(const target_t *target)
         text_print_line(stdout, "This says little, as %s", target->caution);
 }
 
-static void print_doubts(const keeper_t *keeper)
+static void print_doubts(const store_writer_t *writer)
 {
-    const doubts_t doubts = search_doubts(&keeper->store, keeper->target->caution);
+    const doubts_t doubts = search_doubts(&writer->store, writer->target->caution);
     if (doubts.caution[0])
         text_print_line(stdout, "This says little, as %s", doubts.caution);
     else if (doubts.doubtful_runs > 0)
@@ -274,14 +274,14 @@ static void print_doubts(const keeper_t *keeper)
                         (uintmax_t)doubts.runs, doubts.commonest);
 }
 
-void summary_print(const keeper_t *keeper)
+void summary_print(const store_writer_t *writer)
 {
-    const store_t *store = &keeper->store;
-    tally_t total = store_total(store);
+    const store_t *store = &writer->store;
+    search_stats_t total = store_total(store);
     print_findings(store, &total, true);
     print_findings(store, &total, false);
     print_reach(store, &total);
-    print_doubts(keeper);
+    print_doubts(writer);
     size_t bugs = 0;
     for (size_t i = 0; i < store->finding_count; i++)
         bugs += store->findings[i].verdict.severity == SEVERITY_BUG;
@@ -295,5 +295,5 @@ void summary_print(const keeper_t *keeper)
     if (store->finding_count > 0)
         text_print_line(stdout, "For the report: twinbeam triage %s", word);
     free(word);
-    tally_free(&total);
+    stats_free(&total);
 }

@@ -4,9 +4,9 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
-#include "harness/campaign/clock.h"
 #include "harness/campaign/inbox.h"
 #include "harness/campaign/launch.h"
+#include "harness/search/clock.h"
 #include "models/common/util.h"
 
 enum {
@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     campaign_t *campaign;
-    board_t *board;
+    shared_state_t *shared;
     watch_t *watches;
 } supervisor_t;
 
@@ -52,19 +52,19 @@ bool supervisor_check(const plan_t *plan, const target_t *target, problem_t *pro
     return launch_check(fuzzer_of(plan, 0), problem) && launch_check(fuzzer_of(plan, 1), problem);
 }
 
-static bool has_work(const board_t *board, const job_t *job)
+static bool has_work(const shared_state_t *shared, const job_t *job)
 {
-    return job->attempts > 0 || (!board->stopping && board->next_run < board->end_run &&
-                                 clock_milliseconds() < board->deadline);
+    return job->attempts > 0 || (!shared->stopping && shared->next_run < shared->end_run &&
+                                 clock_milliseconds() < shared->deadline);
 }
 
 /* Each afl-fuzz binds itself to a core that it finds free, so two must not look at once. */
 static bool must_wait_its_turn(const supervisor_t *supervisor, const watch_t *watch)
 {
-    for (size_t i = 0; i < supervisor->board->job_count && watch->launch.fuzzer == FUZZER_AFL;
+    for (size_t i = 0; i < supervisor->shared->job_count && watch->launch.fuzzer == FUZZER_AFL;
          i++) {
         const launch_t *other = &supervisor->watches[i].launch;
-        if (other->fuzzer == FUZZER_AFL && other->process && !supervisor->board->jobs[i].started)
+        if (other->fuzzer == FUZZER_AFL && other->process && !supervisor->shared->jobs[i].started)
             return true;
     }
     return false;
@@ -72,13 +72,13 @@ static bool must_wait_its_turn(const supervisor_t *supervisor, const watch_t *wa
 
 static bool start_job(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t *problem)
 {
-    watch->finished = !has_work(supervisor->board, job);
+    watch->finished = !has_work(supervisor->shared, job);
     if (watch->finished || must_wait_its_turn(supervisor, watch))
         return true;
     job->started = job->shrinking = job->retiring = job->ended = job->advanced = false;
     watch->run_since = watch->weighed = clock_milliseconds();
     watch->first_memory = 0;
-    return launch_start(&watch->launch, supervisor->campaign->keeper.target, problem);
+    return launch_start(&watch->launch, supervisor->campaign->writer.target, problem);
 }
 
 static void weigh(watch_t *watch, job_t *job)
@@ -100,7 +100,7 @@ static bool is_stuck(const supervisor_t *supervisor, watch_t *watch, const job_t
         watch->run = run;
         watch->run_since = now;
     }
-    uint64_t factor = supervisor->campaign->keeper.target->slow ? SLOW_TARGET_FACTOR : 1;
+    uint64_t factor = supervisor->campaign->writer.target->slow ? SLOW_TARGET_FACTOR : 1;
     return now - watch->run_since > STUCK_AFTER * factor;
 }
 
@@ -147,7 +147,7 @@ static void heed_the_user(supervisor_t *supervisor, bool *told)
 {
     campaign_t *campaign = supervisor->campaign;
     if (campaign_should_stop(campaign))
-        supervisor->board->stopping = true;
+        supervisor->shared->stopping = true;
     if (campaign_interruptions() > 0 && !*told) {
         status_clear(&campaign->status);
         fputs("stopping once the inputs in hand are shrunk; interrupt again to drop them\n",
@@ -159,19 +159,19 @@ static void heed_the_user(supervisor_t *supervisor, bool *told)
 static bool watch_over(supervisor_t *supervisor, problem_t *problem)
 {
     campaign_t *campaign = supervisor->campaign;
-    board_t *board = supervisor->board;
+    shared_state_t *shared = supervisor->shared;
     bool told = false;
     for (size_t working = 1; working > 0 && campaign_interruptions() < 2;) {
         heed_the_user(supervisor, &told);
         working = campaign->shrinking = 0;
-        for (size_t i = 0; i < board->job_count; i++) {
+        for (size_t i = 0; i < shared->job_count; i++) {
             watch_t *watch = &supervisor->watches[i];
-            if (!watch->finished && !tend(supervisor, watch, &board->jobs[i], problem))
+            if (!watch->finished && !tend(supervisor, watch, &shared->jobs[i], problem))
                 return false;
             working += !watch->finished;
-            campaign->shrinking += board->jobs[i].shrinking;
+            campaign->shrinking += shared->jobs[i].shrinking;
         }
-        if (!inbox_collect(campaign, board, false, problem) || !campaign_tick(campaign, problem))
+        if (!inbox_collect(campaign, shared, false, problem) || !campaign_tick(campaign, problem))
             return false;
         uint64_t age = clock_milliseconds() - campaign->started;
         clock_nap((long)CLAMP(age / 500, FIRST_NAP, LAST_NAP));
@@ -182,25 +182,25 @@ static bool watch_over(supervisor_t *supervisor, problem_t *problem)
 bool supervise(campaign_t *campaign, problem_t *problem)
 {
     int descriptor = -1, build = pinned_export(problem);
-    board_t *board = build < 0 ? NULL : inbox_open(campaign, &descriptor, problem);
-    if (board)
-        board->build = build;
+    shared_state_t *shared = build < 0 ? NULL : inbox_open(campaign, &descriptor, problem);
+    if (shared)
+        shared->build = build;
     watch_t *watches = allocate(campaign->plan.jobs, sizeof *watches);
     for (size_t i = 0; i < campaign->plan.jobs; i++)
         watches[i].launch =
             (launch_t){fuzzer_of(&campaign->plan, i), i, descriptor,
-                       .scratch = text_new("%s/job-%d-%zu", campaign->keeper.work, getpid(), i)};
-    bool ran = board && watch_over(&(supervisor_t){campaign, board, watches}, problem);
+                       .scratch = text_new("%s/job-%d-%zu", campaign->writer.work, getpid(), i)};
+    bool ran = shared && watch_over(&(supervisor_t){campaign, shared, watches}, problem);
     for (size_t i = 0; i < campaign->plan.jobs; i++) {
-        if (board)
-            launch_end(&watches[i].launch, &board->jobs[i]);
+        if (shared)
+            launch_end(&watches[i].launch, &shared->jobs[i]);
         free(watches[i].launch.scratch);
     }
-    ran = ran && inbox_collect(campaign, board, true, problem);
+    ran = ran && inbox_collect(campaign, shared, true, problem);
     if (ran)
-        corpus_prune(campaign->keeper.corpus, !board->corpus_measured);
+        corpus_prune(campaign->writer.corpus, !shared->corpus_measured);
     free(watches);
-    board_detach(board);
+    shared_state_detach(shared);
     close(descriptor);
     close(build);
     return ran;

@@ -6,7 +6,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
-#include "harness/campaign/store.h"
+#include "harness/store/store.h"
 
 target_t *invocation_target(invocation_t *invocation)
 {

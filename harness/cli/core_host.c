@@ -1,5 +1,5 @@
 /* The hidden command under which a libretro core runs. */
-#include "harness/targets/libretro/core_host.h"
+#include "harness/sega/emulators/core_host.h"
 #include "harness/cli/command.h"
 
 static status_t run(invocation_t *invocation)

@@ -5,10 +5,10 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/campaign/campaign.h"
-#include "harness/campaign/doubt.h"
 #include "harness/campaign/summary.h"
-#include "harness/campaign/worker.h"
 #include "harness/cli/command.h"
+#include "harness/search/worker.h"
+#include "harness/store/doubt.h"
 
 enum { DEFAULT_MILLISECONDS = 60000, MAX_STARTS = 1024 };
 
@@ -30,7 +30,7 @@ static plan_t read_plan(fields_t *options)
     plan.fuzzer = (fuzzer_t)field_choice(options, "fuzzer", fuzzer_names, FUZZER_LIBFUZZER);
     plan.seed = field_number(options, "seed", 0, INT64_MAX, 1);
     size_t least_jobs = plan.fuzzer == FUZZER_BOTH ? 2 : 1;
-    plan.jobs = field_int(options, "jobs", (int)least_jobs, BOARD_MAX_JOBS, (int)least_jobs);
+    plan.jobs = field_int(options, "jobs", (int)least_jobs, SHARED_STATE_MAX_JOBS, (int)least_jobs);
     plan.until = field_texts(options, "until", ANY_NUMBER);
     plan.hosts = field_text(options, "hosts", NULL);
     plan.corpus_folder = field_text(options, "corpus", NULL);
@@ -60,7 +60,7 @@ static bool print_json(const campaign_t *campaign, problem_t *problem)
     json_t *result = result_new();
     json_object_update_new(result, json_pack("{s:s, s:I}", "fuzzer", fuzzer_names[plan->fuzzer],
                                              "seed", (json_int_t)plan->seed));
-    bool made = summary_to_json(&campaign->keeper, result, problem);
+    bool made = summary_to_json(&campaign->writer, result, problem);
     json_object_update_new(result,
                            json_pack("{s:I, s:I}", "restarts", (json_int_t)campaign->restarts,
                                      "lost_inputs", (json_int_t)campaign->lost_inputs));
@@ -73,12 +73,12 @@ static bool print_json(const campaign_t *campaign, problem_t *problem)
 static status_t conclude(const campaign_t *campaign, invocation_t *invocation)
 {
     if (!field_flag(&invocation->options, "json", false))
-        summary_print(&campaign->keeper);
+        summary_print(&campaign->writer);
     else if (!print_json(campaign, invocation->problem))
         return STATUS_TROUBLE;
-    if (summary_has_bug(&campaign->keeper.store))
+    if (summary_has_bug(&campaign->writer.store))
         return STATUS_BUG;
-    return search_is_conclusive(&campaign->keeper, invocation->problem) ? STATUS_CLEAN
+    return search_is_conclusive(&campaign->writer, invocation->problem) ? STATUS_CLEAN
                                                                         : STATUS_TROUBLE;
 }
 

@@ -1,5 +1,5 @@
 /* twinbeam gate */
-#include "harness/campaign/gate.h"
+#include "harness/gate/gate.h"
 
 #include <sched.h>
 #include <string.h>
@@ -8,10 +8,10 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
-#include "harness/campaign/board.h"
-#include "harness/campaign/junit.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/command.h"
+#include "harness/gate/junit.h"
+#include "harness/search/shared_state.h"
 #include "models/common/util.h"
 
 enum { MOST_DEFAULT_JOBS = 4, GIT_SECONDS = 20 };
@@ -27,7 +27,7 @@ static void print_check(const gate_t *gate, const check_t *check)
     if (found && finding_state(&check->facts) == STATE_ACCEPTED)
         text_append(seen, sizeof seen, ", in %s%ju of the runs",
                     verdict_is_unexplained(check->verdict) ? "at least " : "",
-                    (uintmax_t)finding_count(found, gate->campaign.tally));
+                    (uintmax_t)finding_count(found, gate->campaign.stats));
     text_print_line(stdout, "%s %s %s%s.", labels[finding_answer(&check->facts)],
                     check->verdict->id, check_sentence(check), seen);
     json_t *lines = check->command ? check_lines(check) : NULL, *line;
@@ -48,7 +48,7 @@ static void print_text(const gate_t *gate)
                         id);
         printf("     To guard the fix, before the next run: %s\n", json_string_value(command));
     }
-    summary_print_unexplained(gate->campaign.tally);
+    summary_print_unexplained(gate->campaign.stats);
     if (gate->foreign_count > 0)
         text_print_line(stdout, "Left out: %zu case%s in %s, kept for another program.",
                         gate->foreign_count, text_plural(gate->foreign_count), gate->known_folder);
@@ -58,13 +58,13 @@ static void print_text(const gate_t *gate)
         text_format(verdict, sizeof verdict, "%s %zu finding%s",
                     gate->failure_count ? "failed on" : "could not tell of", count,
                     text_plural(count));
-    const tally_t *tally = gate->campaign.tally;
+    const search_stats_t *stats = gate->campaign.stats;
     const char *reach =
-        json_string_value(json_object_get(gate->campaign.keeper.store.survey, "sentence"));
+        json_string_value(json_object_get(gate->campaign.writer.store.survey, "sentence"));
     text_print_line(stdout,
                     "The gate %s: %ju run%s and %ju frame pairs, %zu known finding%s in %s%s.%s%s",
-                    verdict, (uintmax_t)tally->runs, text_plural(tally->runs),
-                    (uintmax_t)frame_counts_total(&tally->frames), gate->known_count,
+                    verdict, (uintmax_t)stats->runs, text_plural(stats->runs),
+                    (uintmax_t)frame_counts_total(&stats->frames), gate->known_count,
                     text_plural(gate->known_count), gate->known_folder,
                     folder_exists(gate->known_folder) ? "" : ", which does not exist",
                     reach && *reach ? " " : "", reach ? reach : "");
@@ -84,7 +84,7 @@ static bool print_json(const gate_t *gate, problem_t *problem)
                                              gate->failure_count + gate->unreached_count == 0,
                                              "checks", checks, "cured", gate->cured,
                                              "foreign_cases", (json_int_t)gate->foreign_count));
-    bool made = summary_to_json(&gate->campaign.keeper, result, problem);
+    bool made = summary_to_json(&gate->campaign.writer, result, problem);
     if (made)
         document_print(result);
     json_decref(result);
@@ -140,7 +140,7 @@ static status_t run_gate(invocation_t *invocation)
 {
     fields_t *options = &invocation->options;
     plan_t plan = {.seed = field_number(options, "seed", 0, INT64_MAX, 1)};
-    plan.jobs = field_int(options, "jobs", 1, BOARD_MAX_JOBS, default_jobs());
+    plan.jobs = field_int(options, "jobs", 1, SHARED_STATE_MAX_JOBS, default_jobs());
     plan.runs = field_number(options, "runs", 1, INT64_MAX / 2, 0);
     if (problem_is_set(invocation->problem))
         return STATUS_TROUBLE;

@@ -1,5 +1,5 @@
 /* twinbeam margins */
-#include "harness/targets/scroll/margins.h"
+#include "harness/atari/scroller/margins.h"
 #include "harness/base/document.h"
 #include "harness/cli/margins_own.h"
 

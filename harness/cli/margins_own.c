@@ -2,14 +2,14 @@
 
 #include <ctype.h>
 
+#include "harness/atari/scroller/declarations.h"
+#include "harness/atari/scroller/vary.h"
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/store.h"
 #include "harness/core/examine.h"
 #include "harness/report/finding_files.h"
-#include "harness/targets/scroll/declarations.h"
-#include "harness/targets/scroll/vary.h"
+#include "harness/store/store.h"
 
 enum { WIDEST_MARGIN = 64, MAX_VALUE = 1 << 20, MAX_VALUES = 256, MAX_NAME = 100 };
 

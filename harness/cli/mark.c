@@ -1,5 +1,5 @@
 /* twinbeam mark */
-#include "harness/campaign/mark.h"
+#include "harness/marks/mark.h"
 
 #include <string.h>
 

@@ -1,27 +1,27 @@
 /* twinbeam merge */
-#include "harness/campaign/merge.h"
+#include "harness/store/merge.h"
 
 #include "harness/base/document.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/doubt.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/command.h"
+#include "harness/store/doubt.h"
 
-static status_t report(const keeper_t *keeper, invocation_t *invocation)
+static status_t report(const store_writer_t *writer, invocation_t *invocation)
 {
     if (field_flag(&invocation->options, "json", false)) {
         json_t *result = result_new();
-        if (summary_to_json(keeper, result, invocation->problem))
+        if (summary_to_json(writer, result, invocation->problem))
             document_print(result);
         json_decref(result);
     } else {
-        summary_print(keeper);
+        summary_print(writer);
     }
     if (problem_is_set(invocation->problem))
         return STATUS_TROUBLE;
-    if (summary_has_bug(&keeper->store))
+    if (summary_has_bug(&writer->store))
         return STATUS_BUG;
-    return search_is_conclusive(keeper, invocation->problem) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return search_is_conclusive(writer, invocation->problem) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
 static status_t run(invocation_t *invocation)
@@ -39,12 +39,12 @@ static status_t run(invocation_t *invocation)
                    problem);
     target_t *target = problem_is_set(problem) ? NULL : merge_open_target(stores, count, problem);
 
-    keeper_t keeper = {0};
+    store_writer_t writer = {0};
     status_t status = STATUS_TROUBLE;
-    if (target && keeper_open(&keeper, out, target, problem) &&
-        merge(&keeper, stores, count, problem))
-        status = report(&keeper, invocation);
-    keeper_close(&keeper);
+    if (target && store_writer_open(&writer, out, target, problem) &&
+        merge(&writer, stores, count, problem))
+        status = report(&writer, invocation);
+    store_writer_close(&writer);
     target_close(target);
     for (size_t i = 0; i < count; i++)
         store_close(&stores[i]);

@@ -1,5 +1,5 @@
 /* twinbeam recheck */
-#include "harness/campaign/recheck.h"
+#include "harness/marks/recheck.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static size_t count_of(const json_t *outcomes, const char *wanted)
     return count;
 }
 
-static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invocation)
+static bool report(const store_writer_t *writer, json_t *outcomes, invocation_t *invocation)
 {
     if (!field_flag(&invocation->options, "json", false)) {
         recheck_print(stdout, outcomes);
@@ -28,12 +28,12 @@ static bool report(const keeper_t *keeper, json_t *outcomes, invocation_t *invoc
         if (count_of(outcomes, "unreached") > 0)
             printf(", %zu unreached", count_of(outcomes, "unreached"));
         puts(".");
-        summary_print_caution(keeper->target);
+        summary_print_caution(writer->target);
         return true;
     }
     json_t *result = result_new();
     json_object_set(result, "rechecked", outcomes);
-    bool made = summary_to_json(keeper, result, invocation->problem);
+    bool made = summary_to_json(writer, result, invocation->problem);
     if (made)
         document_print(result);
     json_decref(result);
@@ -55,9 +55,9 @@ static target_t *open_target_of(invocation_t *invocation)
     return target;
 }
 
-static status_t recheck_folder(keeper_t *keeper, invocation_t *invocation)
+static status_t recheck_folder(store_writer_t *writer, invocation_t *invocation)
 {
-    store_t *store = &keeper->store;
+    store_t *store = &writer->store;
     problem_t *problem = invocation->problem;
     const char *given = field_text(&invocation->options, "known", NULL);
     if (given) {
@@ -68,8 +68,8 @@ static status_t recheck_folder(keeper_t *keeper, invocation_t *invocation)
     json_t *outcomes = json_array();
     known_t known;
     bool done = known_open(&known, folder, problem) &&
-                recheck(keeper, &known, folder, outcomes, problem) &&
-                report(keeper, outcomes, invocation);
+                recheck(writer, &known, folder, outcomes, problem) &&
+                report(writer, outcomes, invocation);
     known_close(&known);
     json_decref(outcomes);
     free(folder);
@@ -84,11 +84,11 @@ static status_t recheck_folder(keeper_t *keeper, invocation_t *invocation)
 static status_t run(invocation_t *invocation)
 {
     target_t *target = open_target_of(invocation);
-    keeper_t keeper = {0};
+    store_writer_t writer = {0};
     status_t status = STATUS_TROUBLE;
-    if (target && keeper_open(&keeper, invocation->operands[0], target, invocation->problem))
-        status = recheck_folder(&keeper, invocation);
-    keeper_close(&keeper);
+    if (target && store_writer_open(&writer, invocation->operands[0], target, invocation->problem))
+        status = recheck_folder(&writer, invocation);
+    store_writer_close(&writer);
     target_close(target);
     return status;
 }

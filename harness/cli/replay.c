@@ -13,10 +13,10 @@ typedef struct {
     case_t opened;
     replay_t replay;
     bool needed_help; /* its input is no longer the case's own */
-} request_t;
+} replay_request_t;
 
 /* On another build the fault may have another address, and the case may miss its way there. */
-static bool follow_fault(request_t *request, problem_t *problem)
+static bool follow_fault(replay_request_t *request, problem_t *problem)
 {
     case_t *opened = &request->opened;
     replay_t *replay = &request->replay;
@@ -40,7 +40,7 @@ static bool follow_fault(request_t *request, problem_t *problem)
     return !problem_is_set(problem) && target_is_sound(opened->target, problem);
 }
 
-static bool save_pictures(const request_t *request, problem_t *problem)
+static bool save_pictures(const replay_request_t *request, problem_t *problem)
 {
     if (!request->picture && !request->animation)
         return true;
@@ -63,7 +63,8 @@ static bool save_pictures(const request_t *request, problem_t *problem)
 }
 
 /* Prints the verdict, or appends it to `findings` if there are any. */
-static void report_verdict(const request_t *request, const verdict_t *verdict, json_t *findings)
+static void report_verdict(const replay_request_t *request, const verdict_t *verdict,
+                           json_t *findings)
 {
     const case_t *opened = &request->opened;
     story_t story;
@@ -84,7 +85,7 @@ static void report_verdict(const request_t *request, const verdict_t *verdict, j
 }
 
 /* The case's own finding comes first. */
-static void report_verdicts(const request_t *request, json_t *findings)
+static void report_verdicts(const replay_request_t *request, json_t *findings)
 {
     const replay_t *replay = &request->replay;
     if (replay->shown)
@@ -94,12 +95,12 @@ static void report_verdicts(const request_t *request, json_t *findings)
             report_verdict(request, &replay->verdicts.items[i], findings);
 }
 
-static const char *doubt_of(const request_t *request)
+static const char *doubt_of(const replay_request_t *request)
 {
     return replay_doubt(&request->opened, &request->replay);
 }
 
-static void print_json(const request_t *request, uint64_t frame_pairs)
+static void print_json(const replay_request_t *request, uint64_t frame_pairs)
 {
     json_t *result = result_new(), *findings = json_array();
     report_verdicts(request, findings);
@@ -113,7 +114,7 @@ static void print_json(const request_t *request, uint64_t frame_pairs)
     json_decref(result);
 }
 
-static void print_text(const request_t *request)
+static void print_text(const replay_request_t *request)
 {
     const replay_t *replay = &request->replay;
     report_verdicts(request, NULL);
@@ -130,7 +131,7 @@ static void print_text(const request_t *request)
 
 static status_t run(invocation_t *invocation)
 {
-    request_t *request = allocate(1, sizeof *request);
+    replay_request_t *request = allocate(1, sizeof *request);
     request->picture = field_text(&invocation->options, "picture", NULL);
     request->animation = field_text(&invocation->options, "animation", NULL);
 

@@ -4,22 +4,22 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/cli/run_atari.h"
-#include "harness/targets/rom/bk2.h"
-#include "harness/targets/rom/rom_file.h"
-#include "harness/targets/sega/pair.h"
-#include "harness/targets/sega/view.h"
+#include "harness/sega/formats/bk2.h"
+#include "harness/sega/formats/rom_file.h"
+#include "harness/sega/pair.h"
+#include "harness/sega/view.h"
 
 typedef struct {
     const char *path, *ram_path, *frame_path;
-    machine_t machine;
+    sega_machine_t machine;
     uint32_t frames;
     rom_file_t rom;
     movie_t movie;
     console_t console;
     vdp_frame_t picture;
-} session_t;
+} console_run_t;
 
-static bool prepare(session_t *session, invocation_t *invocation)
+static bool prepare(console_run_t *session, invocation_t *invocation)
 {
     fields_t *options = &invocation->options;
     problem_t *problem = invocation->problem;
@@ -39,13 +39,13 @@ static bool prepare(session_t *session, invocation_t *invocation)
     renderer_t renderer = chosen_renderer(problem);
     if (problem_is_set(problem) || !rom_file_load(session->path, mapper, &session->rom, problem))
         return false;
-    console_power_on(&session->console, session->rom.cartridge, machine_quirks(session->machine),
-                     pal, NULL);
+    console_power_on(&session->console, session->rom.cartridge,
+                     sega_machine_quirks(session->machine), pal, NULL);
     session->console.vdp.renderer = renderer;
     return true;
 }
 
-static void play(session_t *session)
+static void play(console_run_t *session)
 {
     const movie_t *movie = &session->movie;
     for (uint32_t frame = 0; frame < session->frames; frame++) {
@@ -70,7 +70,7 @@ static bool dump_frame(const char *path, const vdp_frame_t *frame, problem_t *pr
     return saved;
 }
 
-static bool dump(const session_t *session, problem_t *problem)
+static bool dump(const console_run_t *session, problem_t *problem)
 {
     return (!session->frame_path || dump_frame(session->frame_path, &session->picture, problem)) &&
            (!session->ram_path ||
@@ -86,12 +86,12 @@ static json_t *undrawn_modes(const vdp_t *vdp)
     return names;
 }
 
-static uint64_t picture_hash(const session_t *session)
+static uint64_t picture_hash(const console_run_t *session)
 {
     return hash_bytes(session->picture.pixels, picture_size(&session->picture));
 }
 
-static void print_json(const session_t *session)
+static void print_json(const console_run_t *session)
 {
     const rom_file_t *rom = &session->rom;
     char crc32[9];
@@ -111,7 +111,7 @@ static void print_json(const session_t *session)
     json_decref(result);
 }
 
-static void print_text(const session_t *session)
+static void print_text(const console_run_t *session)
 {
     const rom_file_t *rom = &session->rom;
     char machine[128];
@@ -134,7 +134,7 @@ static status_t run(invocation_t *invocation)
 {
     if (run_is_for_atari(invocation))
         return run_atari(invocation);
-    session_t *session = allocate(1, sizeof *session);
+    console_run_t *session = allocate(1, sizeof *session);
     bool done = prepare(session, invocation);
     if (done) {
         play(session);

@@ -6,7 +6,7 @@
 #include "harness/base/memory.h"
 #include "harness/cli/command.h"
 #include "harness/cli/table.h"
-#include "harness/targets/libretro/scorecard.h"
+#include "harness/sega/emulators/scorecard.h"
 
 enum { DEEPEST_FOLDER = 8 };
 

@@ -7,8 +7,8 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/outputs.h"
-#include "harness/campaign/mark.h"
 #include "harness/cli/command.h"
+#include "harness/marks/mark.h"
 #include "harness/triage/listing.h"
 #include "harness/triage/page.h"
 

@@ -13,9 +13,9 @@ typedef struct {
     json_t *stretches;
     int first, last;
     uint64_t hashes[2];
-} recorder_t;
+} hash_recorder_t;
 
-static void end_stretch(recorder_t *recorder)
+static void end_stretch(hash_recorder_t *recorder)
 {
     if (recorder->first > 0)
         json_array_append_new(recorder->stretches,
@@ -28,7 +28,7 @@ static void record(viewer_t *viewer, int frame, const uint64_t hashes[2],
                    const picture_t pictures[2])
 {
     (void)pictures;
-    recorder_t *recorder = (recorder_t *)viewer;
+    hash_recorder_t *recorder = (hash_recorder_t *)viewer;
     if (recorder->first == 0 || memcmp(hashes, recorder->hashes, sizeof recorder->hashes) != 0) {
         end_stretch(recorder);
         recorder->first = frame;
@@ -39,8 +39,8 @@ static void record(viewer_t *viewer, int frame, const uint64_t hashes[2],
 
 json_t *frame_hashes_of(target_t *target, const void *input)
 {
-    recorder_t recorder = {.viewer = {.last_picture = -1, .show = record},
-                           .stretches = json_array()};
+    hash_recorder_t recorder = {.viewer = {.last_picture = -1, .show = record},
+                                .stretches = json_array()};
     target->kind->compare(target, input, &(trial_t){.viewer = &recorder.viewer});
     end_stretch(&recorder);
     return recorder.stretches;

@@ -123,9 +123,9 @@ typedef struct {
     void (*generate)(const target_t *target, rng_t *rng, uint64_t index, void *input);
     /* `donor` is another input to take pieces from, or null. */
     void (*mutate)(const target_t *target, rng_t *rng, const void *donor, void *input);
-    /* Optional: `input` was the first to reach `news`. Makes its sequel number `step`, which goes
-       on from where it did so; or gives false when there are no more. */
-    bool (*sequel)(const target_t *target, rng_t *rng, feature_list_t news, size_t step,
+    /* Optional: `input` was the first to reach `new_features`. Makes its expansion number `step`,
+       which goes on from where it did so; or gives false when there are no more. */
+    bool (*expand)(const target_t *target, rng_t *rng, feature_list_t new_features, size_t step,
                    void *input);
     /* Any bytes decode to a valid input, and decoding undoes encoding. */
     void (*encode)(const target_t *target, const void *input, writer_t *writer);

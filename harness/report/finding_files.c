@@ -6,11 +6,11 @@
 #include "harness/core/case.h"
 #include "harness/core/examine.h"
 #include "harness/report/animation.h"
-#include "harness/report/reel.h"
+#include "harness/report/frame_sheet.h"
 
-static bool save_still(const char *path, const poster_t *poster, problem_t *problem)
+static bool save_still(const char *path, const side_by_side_t *composed, problem_t *problem)
 {
-    picture_t picture = poster_draw(poster, &poster->film->shots[poster->film->key]);
+    picture_t picture = side_by_side_draw(composed, &composed->set->shots[composed->set->key]);
     bool saved = picture_save(path, &picture, problem);
     picture_free(&picture);
     return saved;
@@ -19,20 +19,21 @@ static bool save_still(const char *path, const poster_t *poster, problem_t *prob
 bool finding_save_picture(const char *path, target_t *target, const void *input,
                           const verdict_t *verdict, const story_t *story, problem_t *problem)
 {
-    film_t film;
-    bool saved = film_shoot(&film, FILM_STILL, target, input, verdict, story, problem) &&
-                 save_still(path, &(poster_t){target, verdict, story, &film, true}, problem);
-    film_free(&film);
+    frame_set_t set;
+    bool saved = frame_set_shoot(&set, FRAME_SET_STILL, target, input, verdict, story, problem) &&
+                 save_still(path, &(side_by_side_t){target, verdict, story, &set, true}, problem);
+    frame_set_free(&set);
     return saved;
 }
 
 bool finding_save_animation(const char *path, target_t *target, const void *input,
                             const verdict_t *verdict, const story_t *story, problem_t *problem)
 {
-    film_t film;
-    bool saved = film_shoot(&film, FILM_ANIMATION, target, input, verdict, story, problem) &&
-                 animation_save(path, &(poster_t){target, verdict, story, &film, false}, problem);
-    film_free(&film);
+    frame_set_t set;
+    bool saved =
+        frame_set_shoot(&set, FRAME_SET_ANIMATION, target, input, verdict, story, problem) &&
+        animation_save(path, &(side_by_side_t){target, verdict, story, &set, false}, problem);
+    frame_set_free(&set);
     return saved;
 }
 
@@ -63,12 +64,12 @@ void finding_print(FILE *stream, const verdict_t *verdict, const story_t *story,
 
 /* Each of the rest adds one file to the folder, unless a problem is set already. */
 
-static void add_text(const char *folder, const poster_t *poster, problem_t *problem)
+static void add_text(const char *folder, const side_by_side_t *composed, problem_t *problem)
 {
     char *text, *path = path_join(folder, FINDING_TEXT);
     size_t size;
     FILE *stream = allocated(open_memstream(&text, &size));
-    finding_print(stream, poster->verdict, poster->story, "case.json");
+    finding_print(stream, composed->verdict, composed->story, "case.json");
     fclose(stream);
     if (!problem_is_set(problem))
         file_write(path, text, size, problem);
@@ -85,13 +86,13 @@ static void add_picture(const char *folder, const char *name, const picture_t *p
     free(path);
 }
 
-static json_t *add_reel(const char *folder, const char *name, const shot_t *shots, size_t count,
-                        problem_t *problem)
+static json_t *add_frame_sheet(const char *folder, const char *name, const shot_t *shots,
+                               size_t count, problem_t *problem)
 {
-    picture_t reel;
-    json_t *entries = reel_pack(shots, count, &reel);
-    add_picture(folder, name, &reel, problem);
-    picture_free(&reel);
+    picture_t sheet;
+    json_t *entries = frame_sheet_pack(shots, count, &sheet);
+    add_picture(folder, name, &sheet, problem);
+    picture_free(&sheet);
     return json_pack("{ss so}", "file", name, "shots", entries);
 }
 
@@ -109,24 +110,24 @@ static json_t *add_figures(const char *folder, const story_t *story, problem_t *
     return entries;
 }
 
-/* The key shot is also a reel by itself, for a report that has no room for every film. */
-static void add_story(const char *folder, const poster_t *poster, const void *input,
+/* The key shot is also a sheet by itself, for a report that has no room for every frame set. */
+static void add_story(const char *folder, const side_by_side_t *composed, const void *input,
                       problem_t *problem)
 {
-    const target_t *target = poster->target;
-    const film_t *film = poster->film;
+    const target_t *target = composed->target;
+    const frame_set_t *set = composed->set;
     json_t *document = document_new(STORY_FORMAT, STORY_VERSION);
     json_object_set_new(
         document, "sides",
         json_pack("[oo]", text_json(target->sides[0]), text_json(target->sides[1])));
-    json_object_set_new(document, "finding", finding_to_json(target, input, poster->verdict));
-    json_object_set_new(document, "story", story_to_json(poster->story));
-    json_object_set_new(document, "figures", add_figures(folder, poster->story, problem));
+    json_object_set_new(document, "finding", finding_to_json(target, input, composed->verdict));
+    json_object_set_new(document, "story", story_to_json(composed->story));
+    json_object_set_new(document, "figures", add_figures(folder, composed->story, problem));
     json_object_set_new(document, "still",
-                        add_reel(folder, "screens.png", &film->shots[film->key], 1, problem));
-    if (film->count > 1)
+                        add_frame_sheet(folder, "screens.png", &set->shots[set->key], 1, problem));
+    if (set->count > 1)
         json_object_set_new(document, "film",
-                            add_reel(folder, "film.png", film->shots, film->count, problem));
+                            add_frame_sheet(folder, "film.png", set->shots, set->count, problem));
     char *path = path_join(folder, FINDING_STORY);
     if (!problem_is_set(problem))
         document_save(path, document, problem);
@@ -139,18 +140,18 @@ bool finding_save_files(const char *folder, target_t *target, const void *input,
 {
     story_t story;
     tell_story(target, input, verdict, &story);
-    film_t film;
-    if (film_shoot(&film, FILM_STUDY, target, input, verdict, &story, problem)) {
-        poster_t poster = {target, verdict, &story, &film, true};
-        while (film.key + 1 < film.count && film.shots[film.key + 1].frame <= story.telling_frame)
-            film.key++;
-        picture_t picture = poster_draw(&poster, &film.shots[film.key]);
+    frame_set_t set;
+    if (frame_set_shoot(&set, FRAME_SET_STUDY, target, input, verdict, &story, problem)) {
+        side_by_side_t composed = {target, verdict, &story, &set, true};
+        while (set.key + 1 < set.count && set.shots[set.key + 1].frame <= story.telling_frame)
+            set.key++;
+        picture_t picture = side_by_side_draw(&composed, &set.shots[set.key]);
         add_picture(folder, FINDING_PICTURE, &picture, problem);
         picture_free(&picture);
-        add_text(folder, &poster, problem);
-        add_story(folder, &poster, input, problem);
+        add_text(folder, &composed, problem);
+        add_story(folder, &composed, input, problem);
     }
-    film_free(&film);
+    frame_set_free(&set);
     story_free(&story);
     return !problem_is_set(problem);
 }

@@ -4,7 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/looks.h"
+#include "harness/marks/looks.h"
 
 static fault_t fault_of(const source_t *source, const finding_t *finding)
 {

@@ -4,8 +4,8 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/doubt.h"
 #include "harness/core/case.h"
+#include "harness/store/doubt.h"
 #include "harness/triage/blocks.h"
 
 /* Once the page is this long, the findings that follow keep one frame and their story. */
@@ -130,7 +130,7 @@ static json_t *add_campaign(blocks_t *blocks, const source_t *source)
         "folder", text_json(store->folder), "known", text_json(source->known_folder), "finished",
         store->finished, "runs", (json_int_t)source->total.runs, "frame_pairs",
         (json_int_t)frame_counts_total(&source->total.frames), "milliseconds",
-        (json_int_t)source->total.milliseconds, "history", tally_history_to_json(&source->total),
+        (json_int_t)source->total.milliseconds, "history", stats_history_to_json(&source->total),
         "switches", switches_json(source), "survey", survey_json(blocks, store));
     const doubts_t doubts = search_doubts(store, NULL);
     if (doubts.caution[0])

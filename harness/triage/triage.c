@@ -5,8 +5,8 @@
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/campaign/mark.h"
-#include "harness/campaign/recheck.h"
+#include "harness/marks/mark.h"
+#include "harness/marks/recheck.h"
 #include "harness/report/finding_files.h"
 #include "harness/triage/entries.h"
 
@@ -180,7 +180,7 @@ void triage_close(triage_t *triage)
         source_t *source = &triage->sources[i];
         known_close(&source->known);
         free(source->known_folder);
-        tally_free(&source->total);
+        stats_free(&source->total);
         store_close(&source->store);
     }
     free(triage->entries);

@@ -3,12 +3,12 @@
 #ifndef HARNESS_TRIAGE_TRIAGE_H
 #define HARNESS_TRIAGE_TRIAGE_H
 
-#include "harness/campaign/state.h"
-#include "harness/campaign/store.h"
+#include "harness/marks/state.h"
+#include "harness/store/store.h"
 
 typedef struct {
     store_t store;
-    tally_t total;
+    search_stats_t total;
     char *known_folder;
     known_t known;
     bool is_listed; /* false for a gate that only speaks of a named campaign's findings */

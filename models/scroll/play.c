@@ -7,7 +7,7 @@ static int within(int value, int low, int high)
     return CLAMP(value, low, high);
 }
 
-static void normalise_camera(play_t *play, const rules_t *rules)
+static void normalise_camera(scroll_play_t *play, const rules_t *rules)
 {
     point_t limit = rules_camera_limit(rules), speed = rules->speed;
     for (point_t *now = play->camera; now < play->camera + play->frame_count; now++) {
@@ -40,7 +40,7 @@ static actor_t normal_actor(actor_t actor, int frame_count, const rules_t *rules
     return actor;
 }
 
-static void normalise_actors(play_t *play, const rules_t *rules)
+static void normalise_actors(scroll_play_t *play, const rules_t *rules)
 {
     int count = within(play->actor_count, 0, TWINBEAM_MAX_SPRITES);
     int heroes_left = 1, enemies_left = rules->enemies;
@@ -54,7 +54,7 @@ static void normalise_actors(play_t *play, const rules_t *rules)
 }
 
 /* Keeps the edits in order of their frames, and drops one that its frame has no room for. */
-static void insert_edit(play_t *play, edit_t edit)
+static void insert_edit(scroll_play_t *play, edit_t edit)
 {
     int place = play->edit_count;
     while (place > 0 && play->edits[place - 1].frame > edit.frame)
@@ -66,7 +66,7 @@ static void insert_edit(play_t *play, edit_t edit)
     play->edits[place] = edit;
 }
 
-static void normalise_edits(play_t *play, const rules_t *rules)
+static void normalise_edits(scroll_play_t *play, const rules_t *rules)
 {
     int count = rules->tile_edits ? within(play->edit_count, 0, PLAY_MAX_EDITS) : 0;
     play->edit_count = 0;
@@ -77,7 +77,7 @@ static void normalise_edits(play_t *play, const rules_t *rules)
                                    .tile = within(edit->tile, 0, rules_tile_count(rules) - 1)});
 }
 
-void play_normalise(play_t *play, const rules_t *rules)
+void scroll_play_normalise(scroll_play_t *play, const rules_t *rules)
 {
     play->level = rules->art->columns ? OWN_LEVEL : play->level & UINT16_MAX;
     play->ram &= UINT16_MAX;
@@ -96,7 +96,8 @@ int actor_steps(const actor_t *actor, int frame)
     return MIN(steps, 2 * actor->turn - steps);
 }
 
-point_t play_actor_at(const play_t *play, const rules_t *rules, const actor_t *actor, int frame)
+point_t scroll_play_actor_at(const scroll_play_t *play, const rules_t *rules, const actor_t *actor,
+                             int frame)
 {
     area_t window = rules_window(rules, play->camera[frame - 1]);
     point_t corner = {window.left, window.top}, size = area_size(window);

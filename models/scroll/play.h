@@ -39,15 +39,16 @@ typedef struct {
     actor_t actors[TWINBEAM_MAX_SPRITES]; /* back to front */
     edit_t edits[PLAY_MAX_EDITS];         /* by frame */
     point_t camera[PLAY_MAX_FRAMES];
-} play_t;
+} scroll_play_t;
 
 /* Makes any play keep to the rules, and leaves alone one that does. A camera that moves too fast
    chases its path at top speed. */
-void play_normalise(play_t *play, const rules_t *rules);
+void scroll_play_normalise(scroll_play_t *play, const rules_t *rules);
 
 /* How many steps of dx and dy an actor is from its start. */
 int actor_steps(const actor_t *actor, int frame);
 /* Where an actor is in the world, on a frame of its life. */
-point_t play_actor_at(const play_t *play, const rules_t *rules, const actor_t *actor, int frame);
+point_t scroll_play_actor_at(const scroll_play_t *play, const rules_t *rules, const actor_t *actor,
+                             int frame);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
     twinbeam_group_t *cells;
     int stride, ring_cells;
     int origin; /* the cell of (0, 0) */
-} job_t;
+} strip_job_t;
 
 /* Lines kept valid above and below the screen. Without a ring they cost nothing, so they cover any
    sprite that is partly on screen. */
@@ -40,7 +40,7 @@ uint32_t strip_size(const design_t *design, const rules_t *rules)
     return (lines * stride + rules->columns) * GROUP_BYTES;
 }
 
-static int cell_of(const job_t *job, int column, int y)
+static int cell_of(const strip_job_t *job, int column, int y)
 {
     int cell = job->origin + y * job->stride + column;
     if (job->ring_cells <= 0)
@@ -55,7 +55,7 @@ static area_t clip(area_t area, area_t limit)
                     MIN(area.right, limit.right), MIN(area.bottom, limit.bottom)};
 }
 
-static void paint(const job_t *job, area_t area)
+static void paint(const strip_job_t *job, area_t area)
 {
     for (int column = area.left; column < area.right; column++)
         for (int y = area.top; y < area.bottom;) {
@@ -66,7 +66,8 @@ static void paint(const job_t *job, area_t area)
 }
 
 /* Where a window of `size` starts along one axis, to hold the visible stretch [first, end). */
-static int place_window(const job_t *job, int old_start, int size, int first, int end, int margin)
+static int place_window(const strip_job_t *job, int old_start, int size, int first, int end,
+                        int margin)
 {
     bool is_first_use = job->strip->window.left == job->strip->window.right;
     if (job->design->fill == FILL_EAGER || is_first_use)
@@ -74,7 +75,7 @@ static int place_window(const job_t *job, int old_start, int size, int first, in
     return CLAMP(old_start, end - size, first);
 }
 
-static void fill(const job_t *job, const twinbeam_frame_t *frame, int spare)
+static void fill(const strip_job_t *job, const twinbeam_frame_t *frame, int spare)
 {
     area_t old = job->strip->window, now;
     int lines = TWINBEAM_HEIGHT + spare;
@@ -92,13 +93,13 @@ static void fill(const job_t *job, const twinbeam_frame_t *frame, int spare)
     job->strip->window = now;
 }
 
-static twinbeam_group_t *saved_group(const job_t *job, int slot, int column, int y)
+static twinbeam_group_t *saved_group(const strip_job_t *job, int slot, int column, int y)
 {
     const area_t *drawn = &job->strip->drawn[slot];
     return &job->saved[slot][(column - drawn->left) * SPRITE_MAX_SIZE + y - drawn->top];
 }
 
-static void erase_sprite(const job_t *job, int slot)
+static void erase_sprite(const strip_job_t *job, int slot)
 {
     area_t area = job->strip->drawn[slot];
     if (job->design->clip != CLIP_NONE)
@@ -112,7 +113,7 @@ static void erase_sprite(const job_t *job, int slot)
             job->cells[cell_of(job, column, y)] = *saved_group(job, slot, column, y);
 }
 
-static void erase_sprites(const job_t *job)
+static void erase_sprites(const strip_job_t *job)
 {
     int count = job->strip->drawn_count;
     for (int i = 0; i < count; i++)
@@ -120,7 +121,7 @@ static void erase_sprites(const job_t *job)
     job->strip->drawn_count = 0;
 }
 
-static void draw_sprite(const job_t *job, const twinbeam_sprite_t *sprite)
+static void draw_sprite(const strip_job_t *job, const twinbeam_sprite_t *sprite)
 {
     area_t area = {sprite->x >> 4, sprite->y, (sprite->x + sprite->image->width + 15) >> 4,
                    sprite->y + sprite->image->height};
@@ -137,7 +138,8 @@ static void draw_sprite(const job_t *job, const twinbeam_sprite_t *sprite)
 }
 
 /* Each buffer catches up with an edit when its turn comes. */
-static void redraw_edits(const job_t *job, scroller_t *scroller, const twinbeam_frame_t *frame)
+static void redraw_edits(const strip_job_t *job, scroller_t *scroller,
+                         const twinbeam_frame_t *frame)
 {
     for (strip_t *each = scroller->strips; each < scroller->strips + job->design->buffers; each++)
         for (int i = 0; i < frame->edit_count; i++) {
@@ -148,7 +150,7 @@ static void redraw_edits(const job_t *job, scroller_t *scroller, const twinbeam_
         paint(job, clip(job->strip->edited[--job->strip->edited_count], job->strip->window));
 }
 
-static void show(twinbeam_st_t *st, const job_t *job, const twinbeam_frame_t *frame)
+static void show(twinbeam_st_t *st, const strip_job_t *job, const twinbeam_frame_t *frame)
 {
     int first = cell_of(job, frame->camera_x >> 4, frame->camera_y), fine = frame->camera_x & 15;
     show_address(st, TWINBEAM_NOW, job->strip->address + first * GROUP_BYTES);
@@ -169,14 +171,14 @@ void strip_frame(twinbeam_st_t *st, const twinbeam_frame_t *frame)
     scroller_t *scroller = st->state;
     const design_t *design = &scroller->design;
     int buffer = frame->number % design->buffers, stride = design_stride(design);
-    job_t job = {.design = design,
-                 .level = st->level,
-                 .strip = &scroller->strips[buffer],
-                 .saved = scroller->saved[buffer],
-                 .cells = (twinbeam_group_t *)(st->ram + scroller->strips[buffer].address),
-                 .stride = stride,
-                 .ring_cells = design->ring * stride,
-                 .origin = lines_before_origin(design, &scroller->rules) * stride};
+    strip_job_t job = {.design = design,
+                       .level = st->level,
+                       .strip = &scroller->strips[buffer],
+                       .saved = scroller->saved[buffer],
+                       .cells = (twinbeam_group_t *)(st->ram + scroller->strips[buffer].address),
+                       .stride = stride,
+                       .ring_cells = design->ring * stride,
+                       .origin = lines_before_origin(design, &scroller->rules) * stride};
 
     if (design->order == ORDER_ERASE_FIRST)
         erase_sprites(&job);

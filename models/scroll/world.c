@@ -108,7 +108,7 @@ static void make_image(world_t *world, int id, const actor_t *actor)
         }
 }
 
-void world_start(world_t *world, const play_t *play, const rules_t *rules)
+void world_start(world_t *world, const scroll_play_t *play, const rules_t *rules)
 {
     make_map(world->map, play->level, rules);
     const art_t *art = rules->art;
@@ -131,7 +131,7 @@ void world_start(world_t *world, const play_t *play, const rules_t *rules)
     world->edits_made = 0;
 }
 
-static void make_edits(world_t *world, const play_t *play)
+static void make_edits(world_t *world, const scroll_play_t *play)
 {
     world->frame.edit_count = 0;
     for (; world->edits_made < play->edit_count; world->edits_made++) {
@@ -146,7 +146,7 @@ static void make_edits(world_t *world, const play_t *play)
     }
 }
 
-void world_step(world_t *world, const play_t *play, const rules_t *rules, uint32_t cast)
+void world_step(world_t *world, const scroll_play_t *play, const rules_t *rules, uint32_t cast)
 {
     twinbeam_frame_t *frame = &world->frame;
     point_t camera = play->camera[frame->number++];
@@ -157,7 +157,7 @@ void world_step(world_t *world, const play_t *play, const rules_t *rules, uint32
         const actor_t *actor = &play->actors[id];
         if (!(cast >> id & 1) || frame->number < actor->first || frame->number > actor->last)
             continue;
-        point_t at = play_actor_at(play, rules, actor, frame->number);
+        point_t at = scroll_play_actor_at(play, rules, actor, frame->number);
         int image = rules->art->image_count ? actor->look % LOOK_COUNT : id;
         world->sprites[frame->sprite_count++] = (twinbeam_sprite_t){
             (int16_t)at.x, (int16_t)at.y, (int16_t)id, &world->level.images[image]};

@@ -29,9 +29,9 @@ typedef struct {
 
 /* Paints the tiles, which all plays share. The world must be all zero. */
 void world_init(world_t *world, const art_t *art);
-void world_start(world_t *world, const play_t *play, const rules_t *rules);
+void world_start(world_t *world, const scroll_play_t *play, const rules_t *rules);
 /* Moves on to the next frame, with the actors whose bits are set in `cast`. */
-void world_step(world_t *world, const play_t *play, const rules_t *rules, uint32_t cast);
+void world_step(world_t *world, const scroll_play_t *play, const rules_t *rules, uint32_t cast);
 
 /* The 16 pixels of scenery that start at any position. */
 planar_t level_pixels(const twinbeam_level_t *level, point_t at);

@@ -8,7 +8,7 @@
 
 #include "models/sega/cartridge.h"
 #include "models/sega/vdp.h"
-#include "models/sega/z80.h"
+#include "models/z80/z80.h"
 
 enum { CONSOLE_RAM_ADDRESS = 0xC000, CONSOLE_RAM_SIZE = 0x2000 };
 

@@ -29,7 +29,7 @@ static bool parse_model(const char *word, size_t length, machine_model_t *model)
 }
 
 /* A switch named both ways is a mistake. */
-static bool parse_change(const char *word, size_t length, machine_t *machine)
+static bool parse_change(const char *word, size_t length, sega_machine_t *machine)
 {
     static const char removal[] = "no-";
     size_t prefix = strncasecmp(word, removal, strlen(removal)) == 0 ? strlen(removal) : 0;
@@ -40,9 +40,9 @@ static bool parse_change(const char *word, size_t length, machine_t *machine)
     return !(machine->added & machine->removed);
 }
 
-const char *machine_parse(const char *text, machine_t *machine)
+const char *sega_machine_parse(const char *text, sega_machine_t *machine)
 {
-    *machine = (machine_t){0};
+    *machine = (sega_machine_t){0};
     size_t length = strcspn(text, "+");
     if (!parse_model(text, length, &machine->model))
         return text;
@@ -55,12 +55,12 @@ const char *machine_parse(const char *text, machine_t *machine)
     return NULL;
 }
 
-static quirk_set_t with_changes(quirk_set_t set, machine_t machine)
+static quirk_set_t with_changes(quirk_set_t set, sega_machine_t machine)
 {
     return (set | machine.added) & ~machine.removed;
 }
 
-quirk_set_t machine_quirks(machine_t machine)
+quirk_set_t sega_machine_quirks(sega_machine_t machine)
 {
     quirk_set_t set = 0;
     for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
@@ -80,7 +80,8 @@ static bool has_in_pair(const quirk_info_t *row, machine_model_t self, machine_m
     return row->machines & (row->unknown_on & self ? other : self);
 }
 
-void machine_pair_quirks(const machine_t pair[2], quirk_set_t opted_in, quirk_set_t sides[2])
+void sega_machine_pair_quirks(const sega_machine_t pair[2], quirk_set_t opted_in,
+                              quirk_set_t sides[2])
 {
     for (int side = 0; side < 2; side++) {
         quirk_set_t set = 0;

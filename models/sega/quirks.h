@@ -111,16 +111,17 @@ const char *evidence_meaning(evidence_t evidence);
 typedef struct {
     machine_model_t model;
     quirk_set_t added, removed;
-} machine_t;
+} sega_machine_t;
 
 /* Reads "sms2", "sms2+mask-overlap" or "pbc+no-mask-collision+sprite-zoom". Returns NULL, or the
    start of the word that is wrong; that word ends at the next '+'. */
-const char *machine_parse(const char *text, machine_t *machine);
+const char *sega_machine_parse(const char *text, sega_machine_t *machine);
 const char *machine_model_name(machine_model_t model);  /* "pbc" */
 const char *machine_model_title(machine_model_t model); /* "Power Base Converter" */
 /* The known behaviour of one machine on its own. */
-quirk_set_t machine_quirks(machine_t machine);
+quirk_set_t sega_machine_quirks(sega_machine_t machine);
 /* The two sides when fuzzing: they differ only in what is known, opted in or changed by name. */
-void machine_pair_quirks(const machine_t pair[2], quirk_set_t opted_in, quirk_set_t sides[2]);
+void sega_machine_pair_quirks(const sega_machine_t pair[2], quirk_set_t opted_in,
+                              quirk_set_t sides[2]);
 
 #endif

@@ -21,7 +21,7 @@ expect_colour 0246 game.prg --frames 4 --machine ste
 
 # floppy OUT.st [SYMBOL=VALUE]: holds game.prg.
 floppy() {
-    m68k-linux-gnu-as -m68000 ${2:+--defsym "$2"} "$SOURCE_DIR/tests/hatari/disk.s" -o disk.o
+    m68k-linux-gnu-as -m68000 ${2:+--defsym "$2"} "$SOURCE_DIR/tests/atari/emulators/disk.s" -o disk.o
     m68k-linux-gnu-objcopy -O binary disk.o "$1"
 }
 floppy desktop.st

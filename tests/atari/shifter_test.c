@@ -1,8 +1,8 @@
 /* Both shifters against pictures that Hatari drew, pixel for pixel; then the registers singly. */
+#include "harness/atari/scroller/pictures.h"
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/targets/scroll/pictures.h"
 #include "tests/png_file.h"
 
 static json_t *scene;

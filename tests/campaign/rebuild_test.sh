@@ -41,7 +41,7 @@ expect_old_build() {
     expect_exit 1 twinbeam fuzz "$1" --fuzzer random --runs 30 --until any --out "new $1" "${@:3}"
 }
 
-assemble() { "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/rom/faults.asm" "$@"; }
+assemble() { "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/sega/rom/faults.asm" "$@"; }
 assemble game.sms --equ NO_FAULT
 assemble new.sms --equ SAVED_GAME
 expect_old_build game.sms new.sms --frames 260

@@ -11,7 +11,7 @@ keeps() {
     expect_text stderr 'give the output another name'
 }
 
-"$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/rom/faults.asm" game.sms --equ SAVED_GAME
+"$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/sega/rom/faults.asm" game.sms --equ SAVED_GAME
 expect_exit 1 twinbeam fuzz game.sms --fuzzer random --frames 260 --runs 10 --until any --out out
 case=out/findings/cartridge-ram-0010/case.json
 expect_exit 0 twinbeam export $case -o play.bk2

@@ -1,11 +1,11 @@
-/* Films, reels, posters and the page's data blocks, on a toy whose pictures are known. */
+/* Films, reels, pictures and the page's data blocks, on a toy whose pictures are known. */
 #include <string.h>
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/report/finding_files.h"
-#include "harness/report/poster.h"
-#include "harness/report/reel.h"
+#include "harness/report/frame_sheet.h"
+#include "harness/report/side_by_side.h"
 #include "harness/triage/blocks.h"
 #include "tests/png_file.h"
 
@@ -45,13 +45,13 @@ static measure_t measure(const target_t *target, const void *input)
 static const target_kind_t kind = {.compare = compare, .measure = measure};
 static target_t target = {.kind = &kind, .title = "toy", .sides = {"left", "right"}};
 
-static void shoot(film_t *film, film_style_t style, toy_t toy)
+static void shoot(frame_set_t *set, frame_set_style_t style, toy_t toy)
 {
     verdict_t verdict = verdict_make(SEVERITY_BUG, "picture", toy.spot_frame, -1);
     story_t story;
     story_init(&story);
     story_mark(&story, MARK_SPRITE, "cause", MARKED_FRAME, (rect_t){1, 1, 4, 4});
-    assert_true(film_shoot(film, style, &target, &toy, &verdict, &story, &(problem_t){0}));
+    assert_true(frame_set_shoot(set, style, &target, &toy, &verdict, &story, &(problem_t){0}));
     story_free(&story);
 }
 
@@ -66,74 +66,75 @@ static int count_pixels(const picture_t *picture, uint32_t colour)
 static void a_study_is_bounded_and_has_the_marked_frame(void **state)
 {
     (void)state;
-    film_t film;
-    shoot(&film, FILM_STUDY, (toy_t){1000, 500, 1000, 0});
-    assert_in_range(film.count, 25, 64);
-    assert_int_equal(film.shots[0].frame, MARKED_FRAME);
+    frame_set_t set;
+    shoot(&set, FRAME_SET_STUDY, (toy_t){1000, 500, 1000, 0});
+    assert_in_range(set.count, 25, 64);
+    assert_int_equal(set.shots[0].frame, MARKED_FRAME);
     for (int offset = -12; offset <= 12; offset++)
-        assert_int_equal(film.shots[film.key + offset].frame, 500 + offset);
-    film_free(&film);
+        assert_int_equal(set.shots[set.key + offset].frame, 500 + offset);
+    frame_set_free(&set);
 }
 
 static void an_animation_leads_up_to_the_verdict_and_past_it(void **state)
 {
     (void)state;
-    film_t film;
-    shoot(&film, FILM_ANIMATION, (toy_t){1000, 500, 1000, 0});
-    assert_int_equal(film.shots[film.key].frame, 500);
-    assert_int_equal(film.shots[0].frame, MARKED_FRAME);
-    assert_in_range(film.shots[1].frame, 300, 380);
-    assert_in_range(film.shots[film.count - 1].frame, 620, 800);
-    film_free(&film);
+    frame_set_t set;
+    shoot(&set, FRAME_SET_ANIMATION, (toy_t){1000, 500, 1000, 0});
+    assert_int_equal(set.shots[set.key].frame, 500);
+    assert_int_equal(set.shots[0].frame, MARKED_FRAME);
+    assert_in_range(set.shots[1].frame, 300, 380);
+    assert_in_range(set.shots[set.count - 1].frame, 620, 800);
+    frame_set_free(&set);
 }
 
 static void a_crash_shows_the_last_frame_drawn_or_a_blank(void **state)
 {
     (void)state;
     for (int drawn = 0; drawn <= 8; drawn += 8) {
-        film_t film;
-        shoot(&film, FILM_STILL, (toy_t){20, drawn + 1, drawn, 0});
-        assert_int_equal(film.count, 1);
-        assert_int_equal(count_pixels(&film.shots[0].sides[0], SKY), drawn ? WIDTH * HEIGHT : 0);
-        film_free(&film);
+        frame_set_t set;
+        shoot(&set, FRAME_SET_STILL, (toy_t){20, drawn + 1, drawn, 0});
+        assert_int_equal(set.count, 1);
+        assert_int_equal(count_pixels(&set.shots[0].sides[0], SKY), drawn ? WIDTH * HEIGHT : 0);
+        frame_set_free(&set);
     }
 }
 
 static void lines_that_one_side_lacks_differ(void **state)
 {
     (void)state;
-    film_t film;
-    shoot(&film, FILM_STILL, (toy_t){1, 1, 1, 4});
-    contrast_t contrast = shot_contrast(&film.shots[0]);
+    frame_set_t set;
+    shoot(&set, FRAME_SET_STILL, (toy_t){1, 1, 1, 4});
+    contrast_t contrast = shot_contrast(&set.shots[0]);
     assert_int_equal(contrast.count, 3 * 2 + 4 * WIDTH);
     assert_memory_equal(&contrast.bounds, &((rect_t){0, 20, WIDTH, 14}), sizeof(rect_t));
 
-    picture_t poster = poster_draw(&(poster_t){&target, NULL, NULL, &film, false}, &film.shots[0]);
-    assert_int_equal(count_pixels(&poster, SPOT), 4 * 6);
-    assert_int_equal(count_pixels(&poster, SKY), 4 * (WIDTH * (2 * HEIGHT + 4) - 6));
-    picture_free(&poster);
+    picture_t composed =
+        side_by_side_draw(&(side_by_side_t){&target, NULL, NULL, &set, false}, &set.shots[0]);
+    assert_int_equal(count_pixels(&composed, SPOT), 4 * 6);
+    assert_int_equal(count_pixels(&composed, SKY), 4 * (WIDTH * (2 * HEIGHT + 4) - 6));
+    picture_free(&composed);
     picture_free(&contrast.mask);
-    film_free(&film);
+    frame_set_free(&set);
 }
 
-static void a_reel_holds_each_distinct_screen_once(void **state)
+static void a_frame_sheet_holds_each_distinct_screen_once(void **state)
 {
     (void)state;
-    film_t film;
-    shoot(&film, FILM_STUDY, (toy_t){30, 10, 30, 0});
-    picture_t reel;
-    json_t *shots = reel_pack(film.shots, film.count, &reel);
+    frame_set_t set;
+    shoot(&set, FRAME_SET_STUDY, (toy_t){30, 10, 30, 0});
+    picture_t sheet;
+    json_t *shots = frame_sheet_pack(set.shots, set.count, &sheet);
     assert_int_equal(json_array_size(shots), 30);
-    assert_int_equal(reel.width, 4 * WIDTH); /* the sky and the spot, and a mask for each */
+    assert_int_equal(sheet.width, 4 * WIDTH); /* the sky and the spot, and a mask for each */
     int x, y, differing;
     assert_int_equal(json_unpack(json_array_get(shots, 9), "{s:i, s:[ii]}", "differing", &differing,
                                  "b", &x, &y),
                      0);
     assert_int_equal(differing, 6);
-    assert_int_equal(reel.pixels[(y + 20) * reel.width + x + 10], SPOT);
+    assert_int_equal(sheet.pixels[(y + 20) * sheet.width + x + 10], SPOT);
     json_decref(shots);
-    picture_free(&reel);
-    film_free(&film);
+    picture_free(&sheet);
+    frame_set_free(&set);
 }
 
 static void a_png_keeps_its_colours_with_and_without_a_palette(void **state)
@@ -216,7 +217,7 @@ int main(void)
         cmocka_unit_test(an_animation_leads_up_to_the_verdict_and_past_it),
         cmocka_unit_test(a_crash_shows_the_last_frame_drawn_or_a_blank),
         cmocka_unit_test(lines_that_one_side_lacks_differ),
-        cmocka_unit_test(a_reel_holds_each_distinct_screen_once),
+        cmocka_unit_test(a_frame_sheet_holds_each_distinct_screen_once),
         cmocka_unit_test(a_png_keeps_its_colours_with_and_without_a_palette),
         cmocka_unit_test(blocks_are_inert_and_pictures_are_stored_once),
         cmocka_unit_test(the_text_keeps_escapes_and_quotes_harmless),

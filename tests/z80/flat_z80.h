@@ -2,7 +2,7 @@
 #ifndef TESTS_Z80_FLAT_Z80_H
 #define TESTS_Z80_FLAT_Z80_H
 
-#include "models/sega/z80.h"
+#include "models/z80/z80.h"
 
 enum { FLAT_MEMORY_SIZE = 0x10000 };
 

@@ -1,0 +1,126 @@
+/* The kind of target that runs a user's Atari program on Hatari. */
+#include <string.h>
+
+#include "harness/atari/emulators/calibrate.h"
+#include "harness/atari/emulators/findings.h"
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/core/reach_by_pictures.h"
+
+enum { GATE_RUNS = 3, LONG_PLAY_EVERY = 8, SHRINK_LIMIT = 60 };
+/* A few trials, as a note must not hold up the search for bugs. The first gains most. */
+enum { NOTE_SHRINK_TICKS = 400 };
+
+static bool claims(const char *name, const json_t *settings)
+{
+    (void)settings;
+    return setup_takes(name);
+}
+
+static const char *file_name(const side_t *side)
+{
+    const char *slash = strrchr(side->path, '/');
+    return slash ? slash + 1 : side->path;
+}
+
+static void name_sides(target_t *target, const hatari_setup_t *setup)
+{
+    text_format(target->title, sizeof target->title, "%.80s on Hatari%s",
+                file_name(&setup->sides[0]), setup_is_exact(setup) ? "" : " (inexact)");
+    for (int i = 0; i < 2; i++)
+        text_format(target->sides[i], sizeof target->sides[i], "Atari %s%s",
+                    atari_name(setup->sides[i].machine),
+                    !setup_has_one_machine(setup) ? ""
+                    : i == 0                      ? ", new build"
+                                                  : ", base build");
+}
+
+static bool open_program(target_t *target, fields_t *settings, problem_t *problem)
+{
+    bench_t *bench = target->state = allocate(1, sizeof *bench);
+    hatari_setup_t *setup = &bench->setup;
+    if (!setup_read(setup, target, settings, problem) || !calibrate(setup, problem))
+        return false;
+    name_sides(target, setup);
+    target->hash = hash_bytes(setup->sides[0].file, setup->sides[0].file_size);
+    target->gate_runs = GATE_RUNS;
+    target->shrink_limit = SHRINK_LIMIT;
+    target->note_shrink_frames = NOTE_SHRINK_TICKS;
+    target->slow = true;
+    return true;
+}
+
+static void close_program(target_t *target)
+{
+    bench_t *bench = target->state;
+    setup_free(&bench->setup);
+    free(bench->latest);
+    free(bench);
+}
+
+/* The first play leaves the stick alone, which even an inexact comparison can judge. Now
+   and then, but never within a gate's budget, a long one goes deeper. */
+static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
+{
+    const hatari_setup_t *setup = target->state;
+    steering_t *play = input;
+    if (index == 0)
+        *play = (steering_t){.fill = setup->clean_ram ? FILL_ZEROS : FILL_RANDOM,
+                             .hold_count = 1,
+                             .holds = {{setup->ticks, 0}}};
+    else
+        steering_generate(
+            play, rng, index % LONG_PLAY_EVERY == GATE_RUNS ? setup->longest_ticks : setup->ticks,
+            !setup->clean_ram);
+}
+
+static void mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
+{
+    const hatari_setup_t *setup = target->state;
+    steering_mutate(input, rng, donor, setup->ticks, !setup->clean_ram);
+}
+
+static json_t *lag_to_json(lag_t lag)
+{
+    return json_pack("{s:i, s:i, s:i}", "start", lag.start, "ticks", lag.ticks, "vbls", lag.vbls);
+}
+
+static void survey(target_t *target, const void *inputs, size_t count, survey_t *survey)
+{
+    (void)inputs, (void)count;
+    const hatari_setup_t *setup = target->state;
+    text_format(
+        survey->sentence, sizeof survey->sentence,
+        "Compared by %s, with the joystick %s: %s. In calibration, %d of %d pictures agreed.",
+        setup->by_tick ? "tick" : "VBL",
+        setup->by_variable ? "written to its variable" : "sent through the keyboard port",
+        setup_is_exact(setup) ? "exact" : "inexact, so give --tick and --joystick if you can",
+        setup->probed_alike, setup->probed_ticks);
+    json_object_set_new(survey->figures, "exact", json_boolean(setup_is_exact(setup)));
+    json_object_set_new(
+        survey->figures, "lags",
+        json_pack("[o, o]", lag_to_json(setup->sides[0].lag), lag_to_json(setup->sides[1].lag)));
+}
+
+const target_kind_t hatari_kind = {
+    .name = "hatari",
+    .settings = setup_options,
+    .claims = claims,
+    .open = open_program,
+    .close = close_program,
+    .input_size = sizeof(steering_t),
+    .max_encoded_size = STEERING_ENCODED_SIZE,
+    .generate = generate,
+    .mutate = mutate,
+    .encode = steering_encode,
+    .decode = steering_decode,
+    .to_json = steering_to_json,
+    .from_json = steering_from_json,
+    .compare = findings_compare,
+    .operation_name = "presses",
+    .measure = steering_measure,
+    .passes = steering_passes,
+    .reach = &reach_by_pictures,
+    .describe = findings_describe,
+    .survey = survey,
+};

@@ -1,0 +1,119 @@
+#include "harness/atari/emulators/waiting.h"
+
+#include "harness/atari/emulators/record.h"
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "models/common/util.h"
+
+enum {
+    HOLD_TICKS = 8,
+    ANSWER_TICKS = 6,
+    FEWEST_TICKS = 40,    /* however short the plays are */
+    KEY_TICKS = 20,       /* for each key: down for the first half */
+    QUITTING_TICKS = 100, /* after the last key */
+    KEY_RELEASED = 0x80,
+};
+
+/* One program twice: left alone, and given input. */
+typedef struct {
+    session_t *alone, *played;
+    picture_t picture;
+    uint64_t *hashes[2]; /* of each, by tick */
+    int tick, last_change;
+    int new_pictures; /* ticks on which the input has led to one */
+    bool answered;
+} waiting_probe_t;
+
+static uint64_t next_hash(waiting_probe_t *probe, session_t *session)
+{
+    return session_picture_of(session, probe->tick, &probe->picture) ? hash_picture(&probe->picture)
+                                                                     : 0;
+}
+
+/* The keyboard's interrupts take time, so input that is ignored can still shift or tear a frame. */
+static bool is_new_picture(const waiting_probe_t *probe, int tick)
+{
+    for (int other = 1; other <= probe->tick; other++)
+        if (probe->hashes[0][other] == probe->hashes[1][tick])
+            return false;
+    return true;
+}
+
+/* Says whether both are still running. */
+static bool advance(waiting_probe_t *probe)
+{
+    int tick = ++probe->tick;
+    uint64_t alone = probe->hashes[0][tick] = next_hash(probe, probe->alone);
+    uint64_t played = probe->hashes[1][tick] = next_hash(probe, probe->played);
+    probe->new_pictures += tick > DRIFT_TICKS && is_new_picture(probe, tick - DRIFT_TICKS);
+    probe->answered |= probe->new_pictures >= ANSWER_TICKS || !alone != !played;
+    if (alone && alone != probe->hashes[0][tick - 1])
+        probe->last_change = tick;
+    return alone && played;
+}
+
+static void try_every_way(steering_t *play, int ticks)
+{
+    static const uint8_t sticks[] = {STICK_RIGHT, STICK_FIRE, STICK_LEFT, STICK_DOWN, STICK_UP, 0};
+    int length = MAX(HOLD_TICKS, ticks / STEERING_MAX_HOLDS + 1);
+    *play = (steering_t){0};
+    for (int done = 0; done < ticks; done += length, play->hold_count++)
+        play->holds[play->hold_count] =
+            (hold_t){length, sticks[play->hold_count % COUNT_OF(sticks)]};
+}
+
+/* A demo that a key merely ends was not waiting for it. */
+static bool goes_on_at_a_key(waiting_probe_t *probe)
+{
+    static const uint8_t keys[] = {0x39, 0x1C, 0x02, 0x3B}; /* Space, Return, 1, F1 */
+    const int key_ticks = (int)COUNT_OF(keys) * KEY_TICKS;
+    bool running = true;
+    for (int i = 0; running && i < key_ticks + (probe->answered ? QUITTING_TICKS : 0); i++) {
+        if (i < key_ticks && i % (KEY_TICKS / 2) == 0) {
+            uint8_t code = keys[i / KEY_TICKS] | (i % KEY_TICKS ? KEY_RELEASED : 0);
+            debugger_send_from_keyboard(&probe->played->debugger, code, code);
+        }
+        running = advance(probe);
+    }
+    ending_kind_t ending = probe->played->ending.kind;
+    return probe->answered && (ending == ENDING_NONE || ending == ENDING_STALL);
+}
+
+static const char *run_probe(waiting_probe_t *probe, int ticks)
+{
+    bool running = true;
+    while (running && !probe->answered && probe->tick < ticks)
+        running = advance(probe);
+    if (probe->answered)
+        return NULL;
+    if (probe->last_change <= (probe->tick + 1) / 2)
+        return "the picture stands still whatever the joystick does; if it is loading, raise "
+               "--ticks, and if it waits for a key, let fire start it";
+    if (running && goes_on_at_a_key(probe))
+        return "it waits for a key, and only the joystick is played; let fire start it";
+    return NULL;
+}
+
+const char *waiting_doubt(const hatari_setup_t *setup, problem_t *problem)
+{
+    const int ticks = MAX(setup->ticks, FEWEST_TICKS);
+    const steering_t idle = {.hold_count = 1, .holds = {{ticks, 0}}};
+    steering_t lively;
+    try_every_way(&lively, ticks);
+    problem_t trouble = {0}; /* a key may lead to a call on TOS, which is no fault of any play */
+    waiting_probe_t probe = {.alone = session_open(setup, &setup->sides[0], &idle, &trouble),
+                             .played = session_open(setup, &setup->sides[0], &lively, &trouble),
+                             .picture = picture_new(ATARI_WIDTH, ATARI_HEIGHT)};
+    for (int i = 0; i < 2; i++)
+        probe.hashes[i] = allocate(SESSION_MAX_TICKS + 2, sizeof(uint64_t));
+    const char *doubt = run_probe(&probe, ticks);
+    if (probe.alone->debugger.state == DEBUGGER_BROKEN ||
+        probe.played->debugger.state == DEBUGGER_BROKEN)
+        problem_set(problem, "%s", trouble.message);
+    session_close(probe.alone);
+    session_close(probe.played);
+    free(probe.hashes[0]);
+    free(probe.hashes[1]);
+    picture_free(&probe.picture);
+    return doubt;
+}

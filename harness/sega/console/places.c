@@ -1,0 +1,41 @@
+#include "harness/sega/console/places.h"
+
+#include "harness/base/fields.h"
+
+uint32_t cell_of_place(console_place_t place)
+{
+    return place.offset + (place.region == REGION_RAM ? 0 : CONSOLE_CARTRIDGE_CELLS);
+}
+
+console_place_t place_of_cell(uint32_t cell)
+{
+    if (cell < CONSOLE_CARTRIDGE_CELLS)
+        return (console_place_t){(uint16_t)(CONSOLE_RAM_ADDRESS + cell), REGION_RAM, 0, cell};
+    uint32_t offset = cell - CONSOLE_CARTRIDGE_CELLS;
+    return (console_place_t){(uint16_t)(CARTRIDGE_RAM_ADDRESS + offset % CARTRIDGE_BANK_SIZE),
+                             REGION_CARTRIDGE_RAM, (uint8_t)(offset / CARTRIDGE_BANK_SIZE), offset};
+}
+
+place_text_t place_text(const symbols_t *symbols, console_place_t place)
+{
+    place_text_t name;
+    if (place.region == REGION_ROM)
+        text_format(name.text, sizeof name.text, "%02X:%04X", place.bank, place.address);
+    else if (place.region == REGION_CARTRIDGE_RAM)
+        text_format(name.text, sizeof name.text, "$%04X of cartridge RAM bank %d", place.address,
+                    place.bank);
+    else
+        text_format(name.text, sizeof name.text, "$%04X", place.address);
+    char symbol[SYMBOL_TEXT_SIZE];
+    if (symbols_name(symbols, place, symbol))
+        text_append(name.text, sizeof name.text, " (%s)", symbol);
+    return name;
+}
+
+json_t *place_json(const symbols_t *symbols, console_place_t place)
+{
+    char symbol[SYMBOL_TEXT_SIZE];
+    return json_pack("{s:i, s:o, s:o*}", "bank", place.bank, "address",
+                     json_of_hex(place.address, 4), "symbol",
+                     symbols_name(symbols, place, symbol) ? text_json(symbol) : NULL);
+}

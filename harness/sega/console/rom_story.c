@@ -1,0 +1,282 @@
+/* Tells a game's verdict: what the player meets, the trace that leads to it, and what to change. */
+#include <string.h>
+
+#include "harness/base/memory.h"
+#include "harness/core/examine.h"
+#include "harness/sega/console/sites.h"
+#include "harness/sega/console/trace.h"
+#include "harness/sega/view.h"
+#include "models/common/util.h"
+
+typedef struct {
+    const target_t *target;
+    const symbols_t *symbols;
+    const verdict_t *verdict;
+    game_run_t *game_run;
+    story_t *story;
+} teller_t;
+
+static const quirk_set_t collision_switches =
+    QUIRK_BIT(QUIRK_MASK_COLLISION) | QUIRK_BIT(QUIRK_MASK_OVERLAP) |
+    QUIRK_BIT(QUIRK_LINE_192_COLLISION) | QUIRK_BIT(QUIRK_TOP_BORDER_COLLISION);
+
+static bool caused_by(const teller_t *teller, quirk_t quirk)
+{
+    return teller->verdict->switches & QUIRK_BIT(quirk);
+}
+
+static void tell_crash(const teller_t *teller)
+{
+    static const char *const deeds[SIGN_COUNT] = {
+        [SIGN_DEAD_HALT] = "halts with interrupts off",
+        [SIGN_RAN_UNWRITTEN] = "runs RAM that it never wrote",
+        [SIGN_RAN_NOTHING] = "runs where there is no ROM"};
+    const judge_t *judge = &teller->game_run->judge;
+    int side = judge_crash_signs(judge, 1) ? 1 : 0;
+    story_say(teller->story, STORY_WHAT,
+              "On the %s the game crashes: it %s. The player sees it from frame %d.",
+              teller->target->sides[side], deeds[__builtin_ctz(judge_crash_signs(judge, side))],
+              judge->frame);
+}
+
+static void tell_symptom(const teller_t *teller)
+{
+    static const char *const formats[SYMPTOM_COUNT][2] = {
+        [SYMPTOM_UNFINISHED] = {"The pictures differ from", "; the input ends too soon to judge"},
+        [SYMPTOM_FLAG] = {"The game reads other status flags on", ", and shows the same pictures"},
+        [SYMPTOM_SOUND] = {"The game writes other sounds from", ", and shows the same pictures"},
+        [SYMPTOM_LAG] = {"The same pictures come a few frames apart from", ""},
+        [SYMPTOM_START_UP] = {"The pictures differ from", ", and agree again while it starts up"},
+        [SYMPTOM_FLICKER] = {"The pictures differ briefly from", ""},
+        [SYMPTOM_DRIFT] = {"The two games drift apart from",
+                           ": one runs late, so it meets the presses at other moments"},
+        [SYMPTOM_RANDOM] = {"The two games go different ways from",
+                            ", only because their random numbers come from register R"},
+        [SYMPTOM_PICTURE] = {"The player sees a different picture from",
+                             ", and the difference lasts"},
+        [SYMPTOM_VIDEO_MODE] = {"The game enters a video mode that the machines do not share on",
+                                ". Such a mode is not drawn, so the pictures here do not show it"},
+        [SYMPTOM_HANG] = {"The game hangs on one machine; the player sees it from", ""},
+    };
+    const judge_t *judge = &teller->game_run->judge;
+    if (judge->symptom == SYMPTOM_CRASH)
+        tell_crash(teller);
+    else if (judge->symptom != SYMPTOM_NONE)
+        story_say(teller->story, STORY_WHAT, "%s frame %d%s.", formats[judge->symptom][0],
+                  judge->frame, formats[judge->symptom][1]);
+    if (judge->symptom == SYMPTOM_PICTURE && teller->verdict->severity == SEVERITY_NOTE)
+        story_say(teller->story, STORY_WHAT,
+                  "That is only a note, because it comes from timing or from register R.");
+}
+
+static const char *port_name(unsigned port)
+{
+    static const char *const names[] = {"a control port",
+                                        "a control port",
+                                        "the sound chip or V counter",
+                                        "the sound chip or H counter",
+                                        "video data",
+                                        "video control or status",
+                                        "the first pad",
+                                        "the second pad"};
+    return names[(port >> 5 & 6) | (port & 1)];
+}
+
+static void describe_moment(const teller_t *teller, const moment_t *moment, char *text, size_t size)
+{
+    const char *a = teller->target->sides[0], *b = teller->target->sides[1];
+    const unsigned *values = moment->values, port = moment->subject.address;
+    if (moment->kind == MOMENT_BRANCH) {
+        text_format(text, size,
+                    "goes on to $%04X on the %s and to $%04X on the %s. Control flow parts here",
+                    values[0], a, values[1], b);
+        return;
+    }
+    if (moment->kind == MOMENT_INTERRUPT) {
+        text_format(text, size, "is interrupted on the %s alone. Control flow parts here",
+                    values[0] ? a : b);
+        return;
+    }
+    if (moment->kind == MOMENT_READ)
+        text_format(text, size, "reads %s, which was never written",
+                    place_text(teller->symbols, moment->subject).text);
+    else if (moment->kind == MOMENT_R)
+        text_format(text, size, "reads register R");
+    else
+        text_format(text, size, "%s port $%02X (%s)",
+                    moment->kind == MOMENT_IN ? "reads" : "writes", port, port_name(port));
+    text_append(text, size, ": $%02X on the %s, $%02X on the %s%s", values[0], a, values[1], b,
+                moment->kind == MOMENT_OUT ? ". Output parts here" : "");
+}
+
+/* `key` names the moment among the story's facts. */
+static void tell_moment(const teller_t *teller, const char *key, const moment_t *moment,
+                        const char *deed)
+{
+    char caller[sizeof(place_text_t) + 32] = "";
+    if (moment->in_call)
+        text_format(caller, sizeof caller, ", called from %s,",
+                    place_text(teller->symbols, moment->caller).text);
+    story_say(teller->story, STORY_TRAIL, "Frame %d, line %d: the instruction at %s%s %s.",
+              moment->frame, moment->line, place_text(teller->symbols, moment->instruction).text,
+              caller, deed);
+    json_t *fact = place_json(teller->symbols, moment->instruction);
+    json_object_update_new(fact,
+                           json_pack("{s:i, s:i, s:[i, i]}", "frame", moment->frame, "line",
+                                     moment->line, "values", moment->values[0], moment->values[1]));
+    json_object_set_new(teller->story->facts, key, fact);
+}
+
+static void tell_trace(const teller_t *teller, const trace_t *trace)
+{
+    char deed[512];
+    for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++) {
+        const register_trigger_t *trigger = register_trigger_of(quirk);
+        if (!trigger || !caused_by(teller, quirk))
+            continue;
+        moment_t write = trace_register_write(teller->game_run, teller->verdict->frame,
+                                              trigger->number, trigger->bits, trigger->harmless);
+        text_format(deed, sizeof deed, "writes $%02X to video register %d, which %s",
+                    write.values[0], trigger->number, trigger->effect);
+        if (write.kind)
+            tell_moment(teller, "register_write", &write, deed);
+    }
+    const moment_t *moments[] = {&trace->source, &trace->parting};
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        if (!moments[i]->kind)
+            continue;
+        describe_moment(teller, moments[i], deed, sizeof deed);
+        tell_moment(teller, i ? "parting" : "source", moments[i], deed);
+    }
+    story_say(teller->story, STORY_TRAIL, "Frame %d: the difference shows.",
+              teller->verdict->frame);
+}
+
+static void tell_cells(const teller_t *teller)
+{
+    enum { MOST_LISTED = 8 };
+    const verdict_t *verdict = teller->verdict;
+    cell_reads_t *reads = runner_collect_reads(game_run_runner(teller->game_run, 1), NULL);
+    json_t *cells = json_array();
+    for (size_t i = 0; i < MIN(verdict->part_count, MOST_LISTED); i++) {
+        uint32_t cell = verdict->parts[i];
+        story_say(teller->story, STORY_WHAT,
+                  "The game reads %s at %s before it has written it; here it holds $%02X.",
+                  place_text(teller->symbols, place_of_cell(cell)).text,
+                  place_text(teller->symbols, reads->readers[cell]).text,
+                  setup_cell(&teller->game_run->setups[1], cell));
+        json_array_append_new(cells, place_json(teller->symbols, place_of_cell(cell)));
+    }
+    json_object_set_new(teller->story->facts, "bytes", cells);
+    bool in_cartridge = verdict->parts[0] >= CONSOLE_CARTRIDGE_CELLS;
+    story_say(teller->story, STORY_ADVICE, "Give %s%s a value before it is read, or %s.",
+              place_text(teller->symbols, place_of_cell(verdict->parts[0])).text,
+              verdict->part_count > 1 || strchr(verdict->id + strcspn(verdict->id, ":"), '-')
+                  ? " and the other bytes named"
+                  : "",
+              in_cartridge ? "check a signature and a checksum before trusting saved data"
+                           : "clear all RAM at start-up");
+    for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
+        if (quirk != QUIRK_RAM && caused_by(teller, quirk))
+            story_say(teller->story, STORY_ADVICE, "%s", quirk_table[quirk].advice);
+    free(reads);
+}
+
+static void tell_video_memory(const teller_t *teller)
+{
+    unsigned uses = teller->game_run->records[1][teller->verdict->frame - 1].video_uses;
+    story_say(teller->story, STORY_WHAT, "It uses %s that it never wrote.",
+              uses & UNWRITTEN_BACKGROUND ? "background tiles or name table entries"
+              : uses & UNWRITTEN_SPRITE   ? "sprite table entries or sprite tiles"
+              : uses & UNWRITTEN_COLOUR   ? "palette entries"
+                                          : "video memory");
+}
+
+static void tell_boot_registers(const teller_t *teller, console_t *consoles)
+{
+    char unset[256] = "";
+    for (int side = 0; side < 2; side++) {
+        runner_t runner = game_run_runner(teller->game_run, side);
+        runner_seek(&runner, teller->verdict->frame, &consoles[side]);
+    }
+    for (int i = 0; i < VDP_REGISTERS; i++)
+        if (consoles[0].vdp.regs[i] != consoles[1].vdp.regs[i])
+            text_append(unset, sizeof unset, "%sregister %d ($%02X against $%02X)",
+                        *unset ? ", " : "", i, consoles[0].vdp.regs[i], consoles[1].vdp.regs[i]);
+    if (consoles[1].cpu.boot_unset & Z80_BOOT_SP)
+        text_append(unset, sizeof unset, "%sSP", *unset ? ", " : "");
+    if (*unset)
+        story_say(teller->story, STORY_WHAT, "By then the game has not set %s.", unset);
+    if (memcmp(teller->game_run->input->registers, console_clean_registers, VDP_REGISTERS) != 0)
+        story_say(
+            teller->story, STORY_EVIDENCE,
+            "This case starts the video registers with values other than zero. What a Genesis "
+            "leaves there is not known; zero is the usual assumption.");
+}
+
+/* Outlines the sprites on the line where the second side's collision flag rises. */
+static void mark_collision(const teller_t *teller, int frame, console_t *console)
+{
+    runner_t runner = game_run_runner(teller->game_run, 1);
+    runner_seek(&runner, frame - 1, console);
+    console_hold_buttons(console, teller->game_run->buttons[frame - 1]);
+    console_trace_t trace;
+    while (!(console->vdp.status & STATUS_COLLISION))
+        if (console_step(console, NULL, NULL, &trace))
+            return;
+    sega_mark_sprites(teller->story, &console->vdp, frame);
+    story_mark(teller->story, MARK_LINE, "collision flag", frame,
+               (rect_t){0, console->vdp.line, VDP_WIDTH, 1});
+    story_say(teller->story, STORY_WHAT, "The collision flag rises on line %d of frame %d.",
+              console->vdp.line, frame);
+}
+
+/* The first frame from `first` on which only the second side read the collision flag; or 0. */
+static int lone_collision(const teller_t *teller, int first)
+{
+    frame_record_t *const *records = teller->game_run->records;
+    for (int frame = first; frame <= teller->game_run->judge.judged; frame++)
+        if (records[1][frame - 1].flags_read & ~records[0][frame - 1].flags_read & STATUS_COLLISION)
+            return frame;
+    return 0;
+}
+
+void rom_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
+{
+    game_t *game = target->state;
+    parts_t parts;
+    trial_t trial = trial_for(verdict, &parts);
+    bool late_verdict = strcmp(verdict->symptom, "hang") == 0 || !strcmp(verdict->symptom, "crash");
+    trial.enough = late_verdict ? SEVERITY_NONE : SEVERITY_BUG;
+    const teller_t teller = {target, &game->symbols, verdict, game_run_open(game, input, &trial),
+                             story};
+    game_run_play(teller.game_run, &trial, &target->counts);
+    console_t *consoles = allocate(2, sizeof *consoles);
+
+    /* A lasting difference often begins with a few pixels, or with a blank screen. */
+    if (teller.game_run->judge.symptom >= SYMPTOM_DRIFT)
+        story->telling_frame = teller.game_run->judge.worst.last;
+    tell_symptom(&teller);
+    site_span_t span;
+    if (site_of_verdict(game, input, verdict, &span) && span.place.region != REGION_NOTHING)
+        story_say(story, STORY_WHAT, "It comes from the instruction at %s.",
+                  place_text(&game->symbols, span.place).text);
+    if (verdict->part_count > 0)
+        tell_cells(&teller);
+    if (caused_by(&teller, QUIRK_VRAM))
+        tell_video_memory(&teller);
+    if (caused_by(&teller, QUIRK_BOOT_REGISTERS))
+        tell_boot_registers(&teller, consoles);
+    trace_t trace = trace_follow(teller.game_run, verdict->frame);
+    int collision =
+        lone_collision(&teller, trace.source.kind ? trace.source.frame : verdict->frame);
+    if (collision && verdict->switches & collision_switches)
+        mark_collision(&teller, collision, consoles);
+    tell_trace(&teller, &trace);
+    story_say(story, STORY_EVIDENCE,
+              "Shown by experiment: the second side is the %s, given only this of the %s.",
+              target->sides[0], target->sides[1]);
+
+    free(consoles);
+    game_run_close(teller.game_run);
+}

@@ -1,0 +1,94 @@
+#include "harness/sega/console/snapshot.h"
+
+#include <string.h>
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+
+enum { BLOCK = 32 };
+
+/* Most games have no cartridge RAM, and it is half of the struct. */
+static const size_t head_size = offsetof(console_t, cells) + CONSOLE_CARTRIDGE_CELLS;
+static const size_t tail_start = offsetof(console_t, cells) + CONSOLE_CELLS;
+
+/* Copies the bytes of a block that the mask names. A null source is zeros. */
+static void overlay(uint8_t *block, const uint8_t *source, uint32_t mask)
+{
+    static const uint8_t zeros[BLOCK];
+    if (!source)
+        source = zeros;
+    if (mask == UINT32_MAX)
+        memcpy(block, source, BLOCK);
+    for (; mask && mask != UINT32_MAX; mask &= mask - 1)
+        block[__builtin_ctz(mask)] = source[__builtin_ctz(mask)];
+}
+
+static uint32_t unwritten_cells(const console_t *console, uint32_t first)
+{
+    const uint8_t *bits = console->written.bits + first / 8;
+    return ~(bits[0] | (uint32_t)bits[1] << 8 | (uint32_t)bits[2] << 16 | (uint32_t)bits[3] << 24);
+}
+
+static void overlay_unwritten(console_t *console, console_contents_t *contents, uint32_t cells)
+{
+    vdp_t *vdp = &console->vdp;
+    for (uint32_t cell = 0; cell < cells; cell += BLOCK)
+        overlay(console->cells + cell, contents ? contents_cell(contents, cell) : NULL,
+                unwritten_cells(console, cell));
+    for (int at = 0; at < VDP_VRAM_SIZE; at += BLOCK)
+        overlay(vdp->vram + at, contents ? contents->vram + at : NULL,
+                vdp->unwritten.vram[at / BLOCK]);
+    overlay(vdp->cram, contents ? contents->cram : NULL, vdp->unwritten.cram);
+}
+
+static bool wrote_cartridge_ram(const console_t *console)
+{
+    for (int cell = CONSOLE_CARTRIDGE_CELLS; cell < CONSOLE_CELLS; cell += Z80_PAGE_SIZE)
+        if (console->written_in_page[cell / Z80_PAGE_SIZE])
+            return true;
+    return false;
+}
+
+static void forget_setup(console_t *console)
+{
+    memset(&console->cartridge, 0, sizeof console->cartridge);
+    memset(console->sign_places, 0, sizeof console->sign_places);
+    z80_set_r(&console->cpu, 0);
+    vdp_t *vdp = &console->vdp;
+    vdp->quirks = (quirks_t){0};
+    vdp->renderer = RENDERER_PLAIN;
+    vdp->written_blocks = 0;
+    memset(vdp->unwritten.clean_rows, 0, sizeof vdp->unwritten.clean_rows);
+}
+
+snapshot_t snapshot_take(console_t *console)
+{
+    snapshot_t snapshot = {.has_cartridge_ram = wrote_cartridge_ram(console)};
+    forget_setup(console);
+    overlay_unwritten(console, NULL, snapshot.has_cartridge_ram ? CONSOLE_CELLS : CONSOLE_RAM_SIZE);
+    size_t head = snapshot.has_cartridge_ram ? tail_start : head_size;
+    size_t size = head + sizeof *console - tail_start;
+    snapshot.bytes = allocated(malloc(size));
+    memcpy(snapshot.bytes, console, head);
+    memcpy(snapshot.bytes + head, (uint8_t *)console + tail_start, size - head);
+    snapshot.hash = hash_bytes(snapshot.bytes, size);
+    return snapshot;
+}
+
+void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, uint8_t r,
+                      console_t *console)
+{
+    size_t head = snapshot->has_cartridge_ram ? tail_start : head_size;
+    memcpy(console, snapshot->bytes, head);
+    memcpy((uint8_t *)console + tail_start, snapshot->bytes + head, sizeof *console - tail_start);
+    overlay_unwritten(console, (console_contents_t *)&setup->contents, CONSOLE_CELLS);
+    console->cartridge = setup->cartridge;
+    console->vdp.quirks.enabled = setup->quirks;
+    console->vdp.renderer = setup->renderer;
+    z80_set_r(&console->cpu, r);
+}
+
+const uint8_t *snapshot_ram(const snapshot_t *snapshot)
+{
+    return snapshot->bytes + offsetof(console_t, cells);
+}

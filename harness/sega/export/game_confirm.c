@@ -1,0 +1,214 @@
+/* Runs a game's finding, patched and with its presses, on the outside emulators. */
+#include <string.h>
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/sega/export/blastem.h"
+#include "harness/sega/export/emulator.h"
+#include "harness/sega/export/game_export.h"
+#include "harness/sega/export/mame.h"
+#include "harness/sega/export/planter.h"
+
+enum {
+    WATCHED_FRAMES = 90,
+    INTERRUPT_HANDLER = 0x38,
+    MOST_CELLS = 256,
+    STACK_CELLS = 0x100,
+    CLEAR_MAJORITY = 4, /* a side agrees if it has this many times the other's share */
+};
+
+typedef struct {
+    const target_t *target;
+    const game_run_t *game_run;
+    planted_t planted;
+    int first, frames;  /* the first frame watched, and the length of our runs */
+    buttons_t *buttons; /* for all of those */
+    console_t console;
+    vdp_frame_t canvas;
+    mame_result_t mame;
+    json_t *rows;
+} hearing_t;
+
+typedef struct {
+    int telling, like[2]; /* how much there was to go by, and how much of it matched each side */
+} frame_votes_t;
+
+static const char *agreement_of(const hearing_t *hearing, const frame_votes_t *votes)
+{
+    agreement_t agreement = votes->telling ? 0 : AGREES_WITH_BOTH;
+    for (int side = 0; side < 2; side++)
+        if (votes->like[side] > CLEAR_MAJORITY * votes->like[!side])
+            agreement = 1U << side;
+    return confirm_agreement(hearing->target, agreement);
+}
+
+static uint64_t *our_pictures(hearing_t *hearing, int side)
+{
+    uint64_t *hashes = allocate(hearing->frames, sizeof *hashes);
+    setup_power_on(&hearing->game_run->setups[side], &hearing->console);
+    for (int frame = 0; frame < hearing->frames; frame++) {
+        console_hold_buttons(&hearing->console, hearing->buttons[frame]);
+        console_run_frame(&hearing->console, &hearing->canvas, NULL);
+        hashes[frame] = hash_bytes(middle_of(hearing->canvas.pixels[0], hearing->canvas.height),
+                                   sizeof(middle_t));
+    }
+    return hashes;
+}
+
+/* Bit n: side n shows this picture about then. Another emulator may run some frames apart. */
+static unsigned sides_showing(const hearing_t *hearing, uint64_t *const ours[2], uint64_t picture)
+{
+    unsigned sides = 0;
+    for (int frame = hearing->frames; frame >= 1 && frame >= hearing->first - JUDGE_LAG_FRAMES;
+         frame--)
+        sides |= (ours[0][frame - 1] == picture) | (unsigned)(ours[1][frame - 1] == picture) << 1;
+    return sides;
+}
+
+/* A picture speaks for the side that alone shows it: about then, or else in that very frame. */
+static frame_votes_t tally_pictures(hearing_t *hearing, const middle_t *pictures)
+{
+    uint64_t *const ours[2] = {our_pictures(hearing, 0), our_pictures(hearing, 1)};
+    frame_votes_t votes = {0};
+    for (int i = 0; i < WATCHED_FRAMES; i++) {
+        int frame = hearing->first - 1 + i;
+        votes.telling += ours[0][frame] != ours[1][frame];
+        uint64_t theirs = hash_bytes(&pictures[i], sizeof pictures[i]);
+        unsigned sides = sides_showing(hearing, ours, theirs);
+        for (int side = 0; side < 2; side++)
+            votes.like[side] +=
+                sides == 1U << side || (sides == AGREES_WITH_BOTH && theirs == ours[side][frame] &&
+                                        theirs != ours[!side][frame]);
+    }
+    free(ours[0]);
+    free(ours[1]);
+    return votes;
+}
+
+static void ask_mame(hearing_t *hearing, const planted_t *rom, const char *prefix)
+{
+    const sega_pair_t *pair = &hearing->game_run->game->pair;
+    const mame_run_t run = {.model = mame_model_for(pair->machines),
+                            .pal = pair->pal,
+                            .rom = rom->image,
+                            .rom_size = rom->size,
+                            .buttons = hearing->buttons,
+                            .frames = hearing->first + WATCHED_FRAMES,
+                            .first_picture = hearing->first,
+                            .picture_count = WATCHED_FRAMES};
+    problem_t problem = {0};
+    const char *machine = machine_model_title(run.model);
+    if (!mame_run(&run, &hearing->mame, &problem)) {
+        confirm_add_row(hearing->rows, "MAME", machine, "not run", problem.message);
+        return;
+    }
+    frame_votes_t votes = tally_pictures(hearing, hearing->mame.pictures);
+    char detail[256] = "our two sides draw the same here";
+    if (votes.telling)
+        text_format(detail, sizeof detail, "%sof %d pictures from frame %d, %d are A's and %d B's",
+                    prefix, WATCHED_FRAMES, hearing->first, votes.like[0], votes.like[1]);
+    confirm_add_row(hearing->rows, "MAME", machine, agreement_of(hearing, &votes), detail);
+}
+
+/* Stops as the handler is entered for the `limit`th time, or in the frames after those watched.
+   Gives how often it was, and leaves the RAM of that moment. */
+static int run_to_interrupt(hearing_t *hearing, int side, int limit, uint8_t *ram)
+{
+    console_t *console = &hearing->console;
+    setup_power_on(&hearing->game_run->setups[side], console);
+    int count = 0, last_frame = side ? hearing->frames : hearing->first + WATCHED_FRAMES;
+    while (count < limit && (int)console->frame < last_frame) {
+        console_trace_t trace;
+        console_step(console, NULL, NULL, &trace);
+        if (console->cpu.pc == INTERRUPT_HANDLER) {
+            memcpy(ram, console->cells, CONSOLE_RAM_SIZE);
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Those in which the sides have come to differ. Some are the stack's leavings. */
+static size_t choose_cells(const game_run_t *game_run, uint8_t rams[2][CONSOLE_RAM_SIZE],
+                           uint16_t *cells)
+{
+    size_t count = 0;
+    for (uint16_t cell = 0; cell < CONSOLE_RAM_SIZE - STACK_CELLS && count < MOST_CELLS; cell++)
+        if (rams[0][cell] != rams[1][cell] &&
+            setup_cell(&game_run->setups[0], cell) == setup_cell(&game_run->setups[1], cell))
+            cells[count++] = cell;
+    return count;
+}
+
+static const char *hear_blastem(hearing_t *hearing, problem_t *detail)
+{
+    uint8_t rams[2][CONSOLE_RAM_SIZE] = {{0}}, values[MOST_CELLS];
+    uint16_t cells[MOST_CELLS];
+    blastem_run_t run = {.rom = hearing->planted.image,
+                         .rom_size = hearing->planted.size,
+                         .pal = hearing->game_run->game->pair.pal,
+                         .most_frames = 2 * hearing->frames,
+                         .stop_address = INTERRUPT_HANDLER,
+                         .stop_count = run_to_interrupt(hearing, 0, INT32_MAX, rams[0]),
+                         .cells = cells};
+    if (run_to_interrupt(hearing, 1, run.stop_count, rams[1]) == run.stop_count)
+        run.cell_count = choose_cells(hearing->game_run, rams, cells);
+    frame_votes_t votes = {.telling = (int)run.cell_count};
+    if (run.cell_count == 0) {
+        problem_set(detail,
+                    "it shows only RAM, at an interrupt, and our sides do not differ there");
+        return agreement_of(hearing, &votes);
+    }
+    if (!blastem_run(&run, values, detail))
+        return "not run";
+    for (size_t i = 0; i < run.cell_count; i++)
+        for (int side = 0; side < 2; side++)
+            votes.like[side] += values[i] == rams[side][cells[i]];
+    problem_set(detail, "%sof %d bytes of RAM at interrupt %d, %d are A's and %d B's",
+                hearing->planted.plants ? "patched; " : "", votes.telling, run.stop_count,
+                votes.like[0], votes.like[1]);
+    return agreement_of(hearing, &votes);
+}
+
+static void ask_blastem(hearing_t *hearing)
+{
+    problem_t detail = {0};
+    const char *side = "not run";
+    if (hearing->game_run->input->press_count > 0)
+        problem_set(&detail, "it takes no presses when run without a window");
+    else
+        side = hear_blastem(hearing, &detail);
+    confirm_add_row(hearing->rows, "BlastEm", "Genesis", side, detail.message);
+}
+
+bool game_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
+                  problem_t *problem)
+{
+    game_run_t *game_run = game_run_for(target, input, verdict);
+    hearing_t *hearing = allocate(1, sizeof *hearing);
+    hearing->target = target;
+    hearing->game_run = game_run;
+    hearing->rows = rows;
+    hearing->first = verdict && verdict->frame > 0 ? verdict->frame : game_run->input->frames;
+    /* How a bug ends tells more than how it begins. */
+    if (verdict && verdict->severity == SEVERITY_BUG)
+        hearing->first += game_run->game->lasting / 2;
+    hearing->frames = hearing->first + WATCHED_FRAMES + JUDGE_LAG_FRAMES;
+    hearing->buttons = allocate(hearing->frames + game_run->input->frames, sizeof(buttons_t));
+    memcpy(hearing->buttons, game_run->buttons, game_run->input->frames * sizeof(buttons_t));
+
+    bool ready =
+        confirm_has_sega_emulator(problem) && plant_contents(game_run, &hearing->planted, problem);
+    if (ready) {
+        const rom_file_t *file = &game_run->game->file;
+        ask_mame(hearing, &hearing->planted, hearing->planted.plants ? "patched; " : "");
+        if (hearing->planted.plants)
+            ask_mame(hearing, &(planted_t){file->image, file->size, false}, "unpatched; ");
+        ask_blastem(hearing);
+    }
+    free(hearing->planted.image);
+    free(hearing->buttons);
+    free(hearing);
+    game_run_close(game_run);
+    return ready;
+}

@@ -1,0 +1,18 @@
+/* Hooks for a kind whose state starts with a game_t: export and confirm for a game's findings. */
+#ifndef HARNESS_SEGA_EXPORT_GAME_EXPORT_H
+#define HARNESS_SEGA_EXPORT_GAME_EXPORT_H
+
+#include "harness/sega/console/game.h"
+
+/* By the path's ending: .ips for the power-on contents, .bk2 for the presses. */
+bool game_export(target_t *target, const void *input, const verdict_t *verdict, const char *path,
+                 problem_t *problem);
+bool game_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
+                  problem_t *problem);
+
+/* The two machines that show the verdict by itself; or the two sides, if that is null. */
+game_run_t *game_run_for(target_t *target, const void *input, const verdict_t *verdict);
+
+extern const export_form_t game_export_forms[];
+
+#endif

@@ -1,0 +1,185 @@
+/* Private to the Z80: how instructions reach memory, the stack and other instructions. */
+#ifndef MODELS_Z80_Z80_ACCESS_H
+#define MODELS_Z80_Z80_ACCESS_H
+
+#include "models/z80/z80.h"
+
+/* A call costs as much as most instructions, and would keep an opcode from being a constant. */
+#ifdef TWINBEAM_SANITIZE
+#define Z80_INLINE static inline /* their checks, inlined, take half a minute to compile */
+#else
+#define Z80_INLINE static inline __attribute__((always_inline))
+#endif
+#define Z80_USUALLY(condition) __builtin_expect(!!(condition), 1)
+
+enum { PAGE_MASK = Z80_PAGE_SIZE - 1 };
+enum { OPERAND_MEMORY = 6 }; /* in an opcode's register field */
+
+/* Runs instructions, at least one, until cpu.cycle reaches pause_at. It takes no interrupts. */
+void z80_execute(z80_core_t *core);
+/* The rest of an instruction whose prefix has been fetched and paid for. */
+void z80_execute_cb(z80_core_t *core);
+void z80_execute_indexed_cb(z80_core_t *core, uint16_t address);
+void z80_execute_ed(z80_core_t *core);
+void z80_execute_block(z80_core_t *core, uint8_t opcode);
+
+Z80_INLINE uint8_t fetch8(z80_core_t *core)
+{
+    uint16_t address = core->cpu.pc++;
+    const uint8_t *page = core->code[address >> Z80_PAGE_BITS];
+    return Z80_USUALLY(page) ? page[address & PAGE_MASK] : core->hooks.fetch(core, address);
+}
+
+Z80_INLINE uint8_t fetch_opcode(z80_core_t *core)
+{
+    core->cpu.fetches++;
+    return fetch8(core);
+}
+
+Z80_INLINE uint16_t fetch16(z80_core_t *core)
+{
+    uint8_t low = fetch8(core);
+    return (uint16_t)(fetch8(core) << 8 | low);
+}
+
+Z80_INLINE uint8_t read8(z80_core_t *core, uint16_t address)
+{
+    const uint8_t *page = core->readable[address >> Z80_PAGE_BITS];
+    return Z80_USUALLY(page) ? page[address & PAGE_MASK] : core->hooks.read(core, address);
+}
+
+Z80_INLINE void write8(z80_core_t *core, uint16_t address, uint8_t value)
+{
+    uint8_t *page = core->writable[address >> Z80_PAGE_BITS];
+    if (Z80_USUALLY(page)) {
+        core->disturbed |= page[address & PAGE_MASK] ^ value;
+        page[address & PAGE_MASK] = value;
+    } else {
+        core->hooks.write(core, address, value);
+    }
+}
+
+Z80_INLINE uint16_t read16(z80_core_t *core, uint16_t address)
+{
+    uint8_t low = read8(core, address);
+    return (uint16_t)(read8(core, (uint16_t)(address + 1)) << 8 | low);
+}
+
+/* LD rr,(nn) and LD (nn),rr. */
+Z80_INLINE uint16_t load_absolute16(z80_core_t *core)
+{
+    uint16_t address = fetch16(core);
+    core->cpu.wz = (uint16_t)(address + 1);
+    return read16(core, address);
+}
+
+Z80_INLINE void store_absolute16(z80_core_t *core, uint16_t value)
+{
+    uint16_t address = fetch16(core);
+    core->cpu.wz = (uint16_t)(address + 1);
+    write8(core, address, (uint8_t)value);
+    write8(core, core->cpu.wz, (uint8_t)(value >> 8));
+}
+
+Z80_INLINE uint16_t use_sp(z80_t *cpu)
+{
+    if (!Z80_USUALLY(!(cpu->boot_unset & Z80_BOOT_SP)))
+        cpu->boot_used |= Z80_BOOT_SP;
+    return cpu->sp;
+}
+
+Z80_INLINE void load_sp(z80_t *cpu, uint16_t value)
+{
+    cpu->boot_unset &= (uint8_t)~Z80_BOOT_SP;
+    cpu->sp = value;
+}
+
+Z80_INLINE void push(z80_core_t *core, uint16_t value)
+{
+    uint16_t top = (uint16_t)(use_sp(&core->cpu) - 2);
+    core->cpu.sp = top;
+    write8(core, (uint16_t)(top + 1), (uint8_t)(value >> 8));
+    write8(core, top, (uint8_t)value);
+}
+
+Z80_INLINE uint16_t pop(z80_core_t *core)
+{
+    uint16_t top = use_sp(&core->cpu);
+    core->cpu.sp = (uint16_t)(top + 2);
+    return read16(core, top);
+}
+
+/* The pair that bits 5-4 of an opcode name, where `hl` stands for HL, IX or IY. */
+Z80_INLINE int pair_of(uint8_t opcode, int hl)
+{
+    int pair = opcode >> 3 & 6;
+    return pair == Z80_HL ? hl : pair;
+}
+
+Z80_INLINE bool names_sp(uint8_t opcode)
+{
+    return (opcode & 0x30) == 0x30;
+}
+
+Z80_INLINE uint16_t pair_or_sp(z80_t *cpu, uint8_t opcode, int hl)
+{
+    return names_sp(opcode) ? use_sp(cpu) : z80_pair(cpu, pair_of(opcode, hl));
+}
+
+Z80_INLINE void load_pair_or_sp(z80_t *cpu, uint8_t opcode, int hl, uint16_t value)
+{
+    if (names_sp(opcode))
+        load_sp(cpu, value);
+    else
+        z80_set_pair(cpu, pair_of(opcode, hl), value);
+}
+
+Z80_INLINE uint32_t origin_of(const z80_core_t *core, uint16_t address)
+{
+    return core->origin[address >> Z80_PAGE_BITS] + (address & PAGE_MASK);
+}
+
+static __attribute__((noinline, cold, unused)) void report_branch(z80_core_t *core,
+                                                                  uint16_t address)
+{
+    core->hooks.branched(core, origin_of(core, core->instruction), origin_of(core, address));
+}
+
+/* Records that the current instruction led to an address. */
+Z80_INLINE void cover(z80_core_t *core, uint16_t address)
+{
+    if (!core->edges) {
+        if (core->hooks.branched)
+            report_branch(core, address);
+        return;
+    }
+    uint32_t from = origin_of(core, core->instruction) * 0x9E3779B1U >> 8;
+    core->edges[(from ^ origin_of(core, address)) & core->edge_mask] = 1;
+}
+
+Z80_INLINE void go_to(z80_core_t *core, uint16_t address)
+{
+    core->cpu.pc = address;
+    if (!Z80_USUALLY(address))
+        core->hooks.jumped_to_zero(core);
+}
+
+Z80_INLINE void jump(z80_core_t *core, uint16_t address)
+{
+    core->cpu.wz = address;
+    go_to(core, address);
+}
+
+Z80_INLINE void call(z80_core_t *core, uint16_t address)
+{
+    push(core, core->cpu.pc);
+    jump(core, address);
+}
+
+/* Makes z80_execute() return, so that interrupts are looked at. */
+Z80_INLINE void end_burst(z80_core_t *core)
+{
+    core->pause_at = INT32_MIN;
+}
+
+#endif

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Each fault planted in a ring engine is one finding, with its own cause.
+# shellcheck source=tests/atari/scroller/lib.sh
+source "$SOURCE_DIR/tests/atari/scroller/lib.sh"
+
+ring=$SOURCE_DIR/tests/atari/scroller/engines/ring.c
+
+while read -r fault cause runs line; do
+    expect_causes "$cause" "$runs" "$ring" -D FAULT="$fault"
+    expect_json stdout '.findings | length == 1'
+    [ -z "$line" ] || expect_text "out/findings/$cause/finding.txt" "Line $line is the first wrong one"
+done <<'END'
+1 buffer-fold 12
+2 wrong-scroll 12 199
+3 restore-order 16
+4 missed-tile-edit 30
+5 wrong-scroll 8 0
+6 missing-sprite 16
+7 wrong-scroll 60 199
+8 sprite-trail 12
+9 wrong-scroll 8 0
+10 wrong-scroll 8 0
+END
+
+# expect_only CAUSE FAULT INPUT
+expect_only() {
+    jq -n --arg ring "$ring" --arg fault "FAULT=$2" "{format: \"twinbeam-case\", version: 1,
+        target: {kind: \"scroll\", names: [\$ring], settings: {define: [\$fault]}}, input: $3}" >case.json
+    expect_exit 1 twinbeam replay case.json --json
+    expect_json stdout "[.findings[].id] == [\"$1\"]"
+}
+
+echo "An old tile is no fold, though the position a ring away has the same tile."
+expect_only missed-tile-edit 4 '{level: 0, camera_x: "0 0 0", camera_y: "0",
+    sprites: [{x: 79, y: 15, width: 32, height: 32}], tile_edits: [{frame: 2, column: 6, row: 0, tile: 0}]}'
+echo "Nor are the trails of two sprites that are a ring apart."
+expect_only sprite-trail 8 '{level: 1, camera_x: "0", camera_y: "0 8 16 24 32 40 48 56 64 72 80 88 96 96 96",
+    sprites: [{hero: true, width: 8, height: 32}, {x: 143, y: 261, width: 32, height: 32, last_frame: 14}]}'
