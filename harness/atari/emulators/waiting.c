@@ -9,17 +9,23 @@ enum {
     HOLD_TICKS = 8,
     ANSWER_TICKS = 6,
     FEWEST_TICKS = 40,    /* however short the plays are */
+    FEWEST_VBLS = 200,    /* which count the time that a program takes to set up */
     KEY_TICKS = 20,       /* for each key: down for the first half */
     QUITTING_TICKS = 100, /* after the last key */
     KEY_RELEASED = 0x80,
+
+    /* A scrolling demo changes this much on many ticks. A title's text or stars do not. */
+    PIXELS = ATARI_WIDTH * ATARI_HEIGHT,
+    BUSY_PIXELS = PIXELS / 10,
+    BUSY_IS_ONE_TICK_IN = 4,
 };
 
 /* One program twice: left alone, and given input. */
 typedef struct {
     session_t *alone, *played;
-    picture_t picture;
+    picture_t picture, previous;
     uint64_t *hashes[2]; /* of each, by tick */
-    int tick, last_change;
+    int tick, last_change, busy_ticks;
     int new_pictures; /* ticks on which the input has led to one */
     bool answered;
 } waiting_probe_t;
@@ -30,25 +36,39 @@ static uint64_t next_hash(waiting_probe_t *probe, session_t *session)
                                                                      : 0;
 }
 
-/* The keyboard's interrupts take time, so input that is ignored can still shift or tear a frame. */
-static bool is_new_picture(const waiting_probe_t *probe, int tick)
+static bool is_shown_alone(const waiting_probe_t *probe, uint64_t hash, int last_tick)
 {
-    for (int other = 1; other <= probe->tick; other++)
-        if (probe->hashes[0][other] == probe->hashes[1][tick])
-            return false;
-    return true;
+    for (int tick = 1; tick <= last_tick; tick++)
+        if (probe->hashes[0][tick] == hash)
+            return true;
+    return false;
 }
 
-/* Says whether both are still running. */
+/* Takes the picture in hand as the next of the program that is left alone. */
+static void note_change(waiting_probe_t *probe, uint64_t hash)
+{
+    int changed = 0;
+    for (int i = 0; i < PIXELS; i++) {
+        changed += probe->previous.pixels[i] != probe->picture.pixels[i];
+        probe->previous.pixels[i] = probe->picture.pixels[i];
+    }
+    if (changed)
+        probe->last_change = probe->tick;
+    probe->busy_ticks += changed >= BUSY_PIXELS && !is_shown_alone(probe, hash, probe->tick - 1);
+}
+
+/* Says whether both are still running. The keyboard's interrupts take time, so input that is
+   ignored can still shift or tear a frame. */
 static bool advance(waiting_probe_t *probe)
 {
     int tick = ++probe->tick;
     uint64_t alone = probe->hashes[0][tick] = next_hash(probe, probe->alone);
+    if (alone)
+        note_change(probe, alone);
     uint64_t played = probe->hashes[1][tick] = next_hash(probe, probe->played);
-    probe->new_pictures += tick > DRIFT_TICKS && is_new_picture(probe, tick - DRIFT_TICKS);
+    probe->new_pictures +=
+        tick > DRIFT_TICKS && !is_shown_alone(probe, probe->hashes[1][tick - DRIFT_TICKS], tick);
     probe->answered |= probe->new_pictures >= ANSWER_TICKS || !alone != !played;
-    if (alone && alone != probe->hashes[0][tick - 1])
-        probe->last_change = tick;
     return alone && played;
 }
 
@@ -89,21 +109,23 @@ static const char *run_probe(waiting_probe_t *probe, int ticks)
     if (probe->last_change <= (probe->tick + 1) / 2)
         return "the picture stands still whatever the joystick does; if it is loading, raise "
                "--ticks, and if it waits for a key, let fire start it";
-    if (running && goes_on_at_a_key(probe))
+    bool busy = probe->busy_ticks * BUSY_IS_ONE_TICK_IN >= probe->tick;
+    if (running && !busy && goes_on_at_a_key(probe))
         return "it waits for a key, and only the joystick is played; let fire start it";
     return NULL;
 }
 
 const char *waiting_doubt(const hatari_setup_t *setup, problem_t *problem)
 {
-    const int ticks = MAX(setup->ticks, FEWEST_TICKS);
+    const int ticks = MAX(setup->ticks, setup->by_tick ? FEWEST_TICKS : FEWEST_VBLS);
     const steering_t idle = {.hold_count = 1, .holds = {{ticks, 0}}};
     steering_t lively;
     try_every_way(&lively, ticks);
     problem_t trouble = {0}; /* a key may lead to a call on TOS, which is no fault of any play */
     waiting_probe_t probe = {.alone = session_open(setup, &setup->sides[0], &idle, &trouble),
                              .played = session_open(setup, &setup->sides[0], &lively, &trouble),
-                             .picture = picture_new(ATARI_WIDTH, ATARI_HEIGHT)};
+                             .picture = picture_new(ATARI_WIDTH, ATARI_HEIGHT),
+                             .previous = picture_new(ATARI_WIDTH, ATARI_HEIGHT)};
     for (int i = 0; i < 2; i++)
         probe.hashes[i] = allocate(SESSION_MAX_TICKS + 2, sizeof(uint64_t));
     const char *doubt = run_probe(&probe, ticks);
@@ -114,6 +136,7 @@ const char *waiting_doubt(const hatari_setup_t *setup, problem_t *problem)
     session_close(probe.played);
     free(probe.hashes[0]);
     free(probe.hashes[1]);
+    picture_free(&probe.previous);
     picture_free(&probe.picture);
     return doubt;
 }

@@ -27,6 +27,10 @@ for kind in DEMO SPACE_QUITS; do
     search 0 "${exact[@]}" --ticks 12
 done
 
+echo "Nor does a scroller that a key only steers."
+slider game.prg DEMO SPACE_STARTS SWEEPS
+search 0 "${exact[@]}" --ticks 12
+
 echo "A game that goes out of step."
 slider game.prg SLOW
 search 2 --ticks 60

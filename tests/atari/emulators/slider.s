@@ -7,6 +7,7 @@
 |   HIDES     the STe hides a block at the left edge unless `guard` is set
 |   STILL     never gets to its loop
 |   DEMO      ignores the joystick, until Space with SPACE_STARTS; SPACE_QUITS ends it instead
+|   SWEEPS    changes a band of the screen on every tick
 |   MENDED    never reaches its fault, and keeps its addresses
 | and faults of the STf, most of them once the bar has moved four places to the right:
 |   SPOT  CRASH  HANG  SLEEP  QUIT  UNCLEARED, and XBIOS, which calls TOS on both machines
@@ -95,6 +96,15 @@ steered:
 	addq.w	#1,%d4
 	move.l	%d6,%a0
 	move.w	%d4,50*160+80(%a0)
+.ifdef SWEEPS
+	lea	130*160(%a0),%a1
+	move.w	%d4,%d1
+	mulu	#0x9e37,%d1
+	move.w	#60*20-1,%d0
+1:	move.w	%d1,(%a1)
+	addq.l	#8,%a1
+	dbra	%d0,1b
+.endif
 	lea	100*160+16(%a0),%a1
 	moveq	#0,%d0
 1:	cmp.w	%d0,%d5
