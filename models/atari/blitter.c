@@ -1,5 +1,8 @@
 #include "models/atari/blitter.h"
 
+#include <endian.h>
+#include <string.h>
+
 #include "models/atari/memory.h"
 
 enum {
@@ -98,25 +101,27 @@ uint8_t blitter_read_byte(const blitter_t *blitter, uint32_t address)
 
 static inline bool is_direct(const blitter_memory_t *memory, uint32_t address, uint8_t flag)
 {
-    return memory->pages ? memory->pages[address / M68K_PAGE_SIZE] & flag
-                         : address + 1 < memory->ram_size;
+    return __builtin_expect(memory->pages ? (memory->pages[address / M68K_PAGE_SIZE] & flag) != 0
+                                          : address + 1 < memory->ram_size,
+                            1);
 }
 
 static inline uint16_t load(const blitter_memory_t *memory, uint32_t address)
 {
-    if (is_direct(memory, address, ST_PAGE_FAST_READ))
-        return (uint16_t)(memory->ram[address] << 8 | memory->ram[address + 1]);
-    return memory->read ? memory->read(memory->context, address) : 0;
+    uint16_t word;
+    if (!is_direct(memory, address, ST_PAGE_FAST_READ))
+        return memory->read ? memory->read(memory->context, address) : 0;
+    memcpy(&word, memory->ram + address, sizeof word);
+    return be16toh(word);
 }
 
 static inline void store(const blitter_memory_t *memory, uint32_t address, uint16_t value)
 {
-    if (is_direct(memory, address, ST_PAGE_FAST_WRITE)) {
-        memory->ram[address] = (uint8_t)(value >> 8);
-        memory->ram[address + 1] = (uint8_t)value;
-    } else if (memory->write) {
+    uint16_t word = htobe16(value);
+    if (is_direct(memory, address, ST_PAGE_FAST_WRITE))
+        memcpy(memory->ram + address, &word, sizeof word);
+    else if (memory->write)
         memory->write(memory->context, address, value);
-    }
 }
 
 static inline void advance(blitter_pointer_t *pointer, bool ends_line)
@@ -165,11 +170,12 @@ static inline void end_line(blitter_t *blitter)
         blitter->control &= (uint8_t) ~(BLITTER_BUSY | BLITTER_HOG);
 }
 
-/* Gives the accesses that the word took. */
-static inline uint32_t blit_word(blitter_t *blitter, const blitter_memory_t *memory, bool reads)
+/* Gives the accesses that the word took. Most words are `inner`, and their code folds down. */
+static inline __attribute__((always_inline)) uint32_t
+blit_word(blitter_t *blitter, const blitter_memory_t *memory, bool reads, bool inner)
 {
-    bool first = blitter->words_left == blitter->words_per_line;
-    bool last = blitter->words_left == 1;
+    bool first = !inner && blitter->words_left == blitter->words_per_line;
+    bool last = !inner && blitter->words_left == 1;
     bool short_read = blitter->skew & BLITTER_NO_LAST_READ;
     uint32_t accesses = 1;
     if (reads && first && blitter->skew & BLITTER_EXTRA_FIRST_READ) {
@@ -177,7 +183,7 @@ static inline uint32_t blit_word(blitter_t *blitter, const blitter_memory_t *mem
         accesses++;
     }
     if (reads && !(short_read && last && !first)) {
-        read_source(blitter, memory, last || (short_read && blitter->words_left == 2));
+        read_source(blitter, memory, last || (!inner && short_read && blitter->words_left == 2));
         accesses++;
     }
 
@@ -214,8 +220,11 @@ uint32_t blitter_run(blitter_t *blitter, const blitter_memory_t *memory, uint32_
         limit = UINT32_MAX - MOST_ACCESSES_A_WORD;
     bool reads = uses_source(&state);
     uint32_t accesses = 0;
-    while (blitter_busy(&state) && accesses < limit)
-        accesses += blit_word(&state, &bus, reads);
+    while (blitter_busy(&state) && accesses < limit) {
+        accesses += blit_word(&state, &bus, reads, false);
+        while (state.words_left > 2 && state.words_left != state.words_per_line && accesses < limit)
+            accesses += blit_word(&state, &bus, reads, true);
+    }
     *blitter = state;
     return accesses;
 }

@@ -92,15 +92,15 @@ static st_video_event_t timer_b_event(const computer_t *st)
 
 static void step_video(computer_t *st)
 {
-    st_line_t line;
-    st_video_event_t event = st_video_step(&st->video, &line);
-    if (event == timer_b_event(st)) {
+    st_line_t unwanted, *line = &unwanted;
+    int number = st_video_next_line(&st->video);
+    if (st->frame && number >= 0)
+        line = &st->frame->lines[number];
+    st_video_event_t event = st_video_step(&st->video, line);
+    if (event == timer_b_event(st))
         mfp_count_event(&st->mfp, MFP_TIMER_B);
-    } else if (event == ST_VIDEO_FETCH && (st->frame || st->hooks.unwritten)) {
-        computer_fetch_line(st, &line);
-        if (st->frame)
-            st->frame->lines[st_video_line(&st->video)] = line;
-    }
+    else if (event == ST_VIDEO_FETCH && (st->frame || st->hooks.unwritten))
+        computer_fetch_line(st, line);
 }
 
 void computer_catch_up(computer_t *st)
@@ -150,10 +150,15 @@ static bool request_interrupt(computer_t *st)
     return cpu->interrupt_level;
 }
 
+/* Even a hog pauses for each displayed line to be fetched. */
 static void run_blitter(computer_t *st)
 {
+    int64_t limit = BLITTER_TURN_ACCESSES;
+    if (st->blitter.control & BLITTER_HOG)
+        limit = 1 + (st_video_time_of(&st->video, ST_VIDEO_FETCH, 1) - st->cpu.cycle) /
+                        BLITTER_ACCESS_CYCLES;
     blitter_memory_t bus = computer_blitter_bus(st);
-    uint32_t accesses = blitter_run(&st->blitter, &bus, BLITTER_TURN_ACCESSES);
+    uint32_t accesses = blitter_run(&st->blitter, &bus, (uint32_t)limit);
     st->cpu.cycle +=
         BLITTER_ACCESS_CYCLES * accesses + (st->blitter_has_bus ? 0 : BLITTER_START_CYCLES);
     st->blitter_has_bus = st->blitter.control & BLITTER_HOG;

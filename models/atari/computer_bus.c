@@ -64,8 +64,12 @@ void computer_fetch_line(computer_t *st, st_line_t *line)
 {
     uint32_t start = MIN(line->shifter.address, st->memory.size);
     uint32_t size = MIN(st->memory.size - start, st->video.fetch_size);
-    memset(line->bytes, 0, sizeof line->bytes);
-    memcpy(line->bytes, st->memory.ram + start, size);
+    if (start + ST_LINE_BYTES <= st->memory.size) {
+        memcpy(line->bytes, st->memory.ram + start, ST_LINE_BYTES);
+    } else {
+        memset(line->bytes, 0, ST_LINE_BYTES);
+        memcpy(line->bytes, st->memory.ram + start, size);
+    }
     const uint8_t *pages = st->memory.pages;
     if (!st->hooks.unwritten ||
         pages[start / M68K_PAGE_SIZE] & pages[(start + size) / M68K_PAGE_SIZE] & ST_PAGE_FAST_READ)

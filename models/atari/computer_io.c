@@ -170,6 +170,9 @@ bool computer_read_io(computer_t *st, uint32_t address, int size, uint16_t *valu
 static void write_blitter(computer_t *st, uint32_t address, int size, uint16_t value)
 {
     bool was_busy = blitter_busy(&st->blitter);
+    st->has_effects = true;
+    if (!st->evidence.ste_register)
+        st->evidence.ste_register = address;
     if (size == 2)
         blitter_write_word(&st->blitter, address, value);
     else
@@ -212,13 +215,14 @@ static void write_byte(computer_t *st, io_t device, uint32_t address, uint8_t va
 
 bool computer_write_io(computer_t *st, uint32_t address, int size, uint16_t value)
 {
-    io_t devices[2];
-    if (!begin_access(st, address, size, true, devices))
-        return false;
-    if (devices[0] == BLITTER) {
+    /* Games write the blitter's registers more than all others, and it needs no catching up. */
+    if (st->setup.is_ste && within(address, BLITTER_HALFTONE, BLITTER_END - 1)) {
         write_blitter(st, address, size, value);
         return true;
     }
+    io_t devices[2];
+    if (!begin_access(st, address, size, true, devices))
+        return false;
     if (devices[0] == FLOPPY && address < FDC_ADDRESS) {
         fdc_write(st, address, value);
     } else if (size == 2) {

@@ -79,9 +79,10 @@ st_video_event_t st_video_step(st_video_t *video, st_line_t *line)
     return kind;
 }
 
-int st_video_line(const st_video_t *video)
+int st_video_next_line(const st_video_t *video)
 {
-    return (video->event - 1 - EVENT_FIRST_LINE) / EVENTS_PER_LINE;
+    bool is_displayed = video->event >= EVENT_FIRST_LINE && video->event < EVENT_RELOAD;
+    return is_displayed ? (video->event - EVENT_FIRST_LINE) / EVENTS_PER_LINE : -1;
 }
 
 int64_t st_video_time_of(const st_video_t *video, st_video_event_t event, int count)

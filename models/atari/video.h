@@ -19,7 +19,7 @@ typedef struct {
     shifter_line_t shifter;
     uint16_t stride; /* bytes to the next line, by the registers as this one began */
     uint8_t resolution;
-    uint8_t bytes[ST_LINE_BYTES]; /* from shifter.address */
+    uint8_t bytes[ST_LINE_BYTES]; /* from shifter.address; only a scrolled line shows the last 8 */
 } st_line_t;
 
 typedef struct {
@@ -49,8 +49,8 @@ typedef struct {
 void st_video_reset(st_video_t *video, bool is_ste);
 /* Makes the event that is due at `event_at`. A fetch fills in all of `line` but its bytes. */
 st_video_event_t st_video_step(st_video_t *video, st_line_t *line);
-/* The displayed line that the last event belonged to. */
-int st_video_line(const st_video_t *video);
+/* The displayed line that the next event belongs to; or -1. */
+int st_video_next_line(const st_video_t *video);
 /* When such an event comes for the `count`th time from now, or else when the frame ends. */
 int64_t st_video_time_of(const st_video_t *video, st_video_event_t event, int count);
 /* The next VBL, or the end of the frame. */
