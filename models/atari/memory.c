@@ -76,9 +76,18 @@ bool st_memory_write(st_memory_t *memory, uint32_t address, uint8_t value)
 
 void st_memory_clear(st_memory_t *memory, st_range_t range)
 {
-    for (uint32_t address = range.start; address < range.end; address++)
-        if (memory->ram[address] || st_memory_is_unwritten(memory, address))
-            st_memory_write(memory, address, 0);
+    for (uint32_t address = range.start; address < range.end;) {
+        if (address % ST_BLOCK_SIZE || range.end - address < ST_BLOCK_SIZE) {
+            st_memory_write(memory, address++, 0);
+            continue;
+        }
+        memset(memory->ram + address, 0, ST_BLOCK_SIZE);
+        memset(memory->unwritten + address / 8, 0, ST_BLOCK_SIZE / 8);
+        memory->changed[address / ST_BLOCK_SIZE] = true;
+        set_unwritten(memory, address, 0);
+        mark_pages(memory, address, ST_BLOCK_SIZE);
+        address += ST_BLOCK_SIZE;
+    }
 }
 
 void st_memory_forget(st_memory_t *memory, st_range_t range)

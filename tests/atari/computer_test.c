@@ -166,6 +166,20 @@ static void only_unwritten_bytes_are_junk(void **state)
     assert_memory_not_equal(st.memory.ram + 0x40005, "\0\0\0\0", 4);
     watch("xbios #5, #-1, #0x40000, w, #-1", hooks);
     assert_int_equal(last.agent, ST_BY_SHIFTER);
+
+    /* Without the header's flag for fast loading, TOS clears all free RAM. */
+    assemble_as_is(
+        "clean.prg",
+        ".word 0x601a; .long 18,0,0,0,0,0; .word 1;"
+        "lea 0xb200,a0; 1: or.l (a0)+,d1; cmp.l sp,a0; bcs.s 1b; moveq #1,d2; bra.s .; nop\n");
+    switch_on("clean.prg", STF);
+    st_memory_scramble(&st.memory, 7);
+    computer_set_hooks(&st, &hooks);
+    accesses = 0;
+    hold((st_input_t){0}, 80);
+    assert_int_equal(d(2), 1);
+    assert_int_equal(d(1), 0);
+    assert_int_equal(accesses, 0);
 }
 
 static void a_new_branch_is_new_coverage(void **state)

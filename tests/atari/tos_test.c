@@ -150,6 +150,27 @@ static void text_is_drawn_where_the_escapes_say(void **state)
     assert_string_equal(st.tos.console.transcript, "T");
 }
 
+static void line_a_and_the_vdi_give_what_games_use(void **state)
+{
+    (void)state;
+    run(STF, 2,
+        ".word 0xa000; move.l 8(a0),a2; move.l #1,(a2); move.w -12(a0),d1;"
+        "move.l 4(a1),a1; move.l 76(a1),a1; move.b 'T'(a1),d2;"
+        "lea intin(pc),a3; lea ptsin(pc),a4; lea contrl(pc),a5; movem.l a3-a4,-(sp); movem.l "
+        "a3-a4,-(sp);"
+        "move.l #0x40000,8(sp); move.l #0x40100,12(sp); move.l a5,-(sp); move.l d1,d3; move.l "
+        "sp,d1;"
+        "moveq #0x73,d0; trap #2; move.w #114,(a5); moveq #0x73,d0; trap #2; bra .;"
+        "contrl: .word 100,0,0,11,0,0,0; intin: .word 1,1,1,1,1,1,1,1,1,3,2; ptsin: .word "
+        "17,5,14,5");
+    uint8_t pixels[TWINBEAM_WIDTH];
+    expect_outcome("still running");
+    assert_int_equal(d(3), 320);
+    assert_int_equal(d(2), 0x7C);
+    st_line_draw(&frame.lines[5], pixels);
+    assert_memory_equal(pixels + 13, ((uint8_t[]){0, 2, 2, 2, 2, 0}), 6);
+}
+
 static void only_an_exception_that_reaches_tos_is_a_crash(void **state)
 {
     (void)state;
@@ -177,6 +198,8 @@ static void a_lacking_call_is_named_and_an_unknown_one_refused(void **state)
     expect_outcome("at text+0x6, it needs the XBIOS call Flopfmt (10)");
     run(STF, 1, "nop; .word 0xa003");
     expect_outcome("at text+0x2, it needs the Line-A call $A003 (line)");
+    run(STF, 1, "super; move.l 0x476.w,a0; jsr (a0)");
+    expect_outcome("in a real TOS");
     run(STF, 1, "jmp 0xfc2346");
     expect_outcome("the code at $FC2346 in a real TOS");
 }
@@ -206,6 +229,7 @@ int main(void)
         cmocka_unit_test(the_vbl_and_timer_call_the_program),
         cmocka_unit_test(keys_and_packets_reach_the_program),
         cmocka_unit_test(text_is_drawn_where_the_escapes_say),
+        cmocka_unit_test(line_a_and_the_vdi_give_what_games_use),
         cmocka_unit_test(only_an_exception_that_reaches_tos_is_a_crash),
         cmocka_unit_test(a_lacking_call_is_named_and_an_unknown_one_refused),
         cmocka_unit_test(mintelf_symbols_name_places),

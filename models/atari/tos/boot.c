@@ -38,13 +38,17 @@ static void set_vectors(computer_t *st)
         {ETV_TIMER, ROUTINE_RTS},
         {ETV_CRITIC, ROUTINE_RTS},
         {ETV_TERM, ROUTINE_RTS},
+        {BELL_HOOK, ROUTINE_RTS},
+        {KCL_HOOK, ROUTINE_RTS},
     };
     for (uint32_t address = 8; address < ETV_TIMER; address += LONG)
         tos_poke(st, address, LONG, tos_rom(st) + ROM_UNHANDLED + address);
     for (uint32_t i = 0; i < COUNT_OF(handlers); i++)
         tos_poke(st, handlers[i].address, LONG, tos_routine(st, handlers[i].routine));
-    for (uint32_t i = 0; i < 6; i++)
-        tos_poke(st, HDV_INIT + LONG * i, LONG, tos_routine(st, ROUTINE_RTS));
+    static const uint32_t lacking[][2] = {{HDV_INIT, 6}, {DUMP_VEC, 5}, {XCONSTAT, 32}};
+    for (uint32_t i = 0; i < COUNT_OF(lacking); i++)
+        for (uint32_t j = 0; j < lacking[i][1]; j++)
+            tos_poke(st, lacking[i][0] + LONG * j, LONG, tos_rom(st) + ROM_LACKING);
 }
 
 static void set_variables(computer_t *st)
@@ -125,6 +129,7 @@ void tos_boot(computer_t *st)
     fill_cookie_jar(st);
     start_devices(st);
     tos_start_keyboard(st);
+    tos_start_line_a(st);
     tos_set_resolution(st, ST_LOW_RESOLUTION);
     st->tos.blitter_mode = st->setup.is_ste ? 3 : 0;
     m68k_set_sr(&st->cpu, 0x2300);

@@ -76,6 +76,19 @@ bool tos_font_byte(const computer_t *st, uint32_t offset, uint8_t *byte)
     return true;
 }
 
+/* Programs write through the pointers to the VDI's arrays, and read the 8x8 font through the rest.
+ */
+void tos_start_line_a(computer_t *st)
+{
+    uint32_t font = tos_rom(st) + ROM_FONTS + FONT_ROOM;
+    for (uint32_t i = 0; i < 5; i++)
+        tos_poke(st, LINE_A + LONG * (1 + i), LONG, LINE_A_ARRAYS + 256 * i);
+    tos_poke(st, LINE_A - 906, LONG, font);
+    tos_poke(st, LINE_A - 460, LONG, font);
+    tos_poke(st, LINE_A - 22, LONG, font + FONT_DATA);
+    tos_poke(st, LINE_A - 10, LONG, font + FONT_OFFSETS);
+}
+
 static int planes(computer_t *st)
 {
     return tos_peek(st, SSHIFTMD, BYTE) & 3 ? 2 : 4;

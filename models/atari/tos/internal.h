@@ -40,7 +40,11 @@ enum {
     VBL_LIST = 0x4CE,
     SYSBASE = 0x4F2,
     END_OS = 0x4FA,
+    DUMP_VEC = 0x502, /* the first of five */
+    XCONSTAT = 0x51E, /* the first of 32 */
     P_COOKIES = 0x5A0,
+    BELL_HOOK = 0x5AC,
+    KCL_HOOK = 0x5B0,
 };
 
 /* Where the stand-in keeps what those, and its calls, point to. */
@@ -60,6 +64,7 @@ enum {
     BOOT_DTA = 0xEB4,
     ENVIRONMENT = 0xEC0,
     DISK_BUFFER = 0x167A,
+    LINE_A_ARRAYS = 0x1A80, /* five of 256 bytes */
     LINE_A = 0x293A,
     SUPERVISOR_STACK = 0x4DB8,
     FREE_RAM = 0xB000,
@@ -79,6 +84,7 @@ enum {
     ROM_START = 0x30,
     ROM_ROUTINES = 0x100,
     ROM_UNHANDLED = 0x400, /* an address for each vector */
+    ROM_LACKING = 0x800,   /* for the vectors whose routines are not here */
     ROM_KEY_TABLES = 0x1000,
     ROM_FONT_LIST = 0x1200,
     ROM_LINE_A_ROUTINES = 0x1300,
@@ -169,6 +175,7 @@ tos_function_t tos_key_waiting, tos_read_key, tos_kbshift, tos_keytbl, tos_biosk
 /* console.c */
 /* False outside the list of fonts, their headers and their data. */
 bool tos_font_byte(const computer_t *st, uint32_t offset, uint8_t *byte);
+void tos_start_line_a(computer_t *st);
 void tos_set_resolution(computer_t *st, unsigned resolution);
 void tos_print(computer_t *st, uint8_t letter, bool raw);
 /* gemdos.c, bios.c, xbios.c, gem.c, vdi.c */
