@@ -158,10 +158,10 @@ static void start_line(vdp_t *vdp, vdp_frame_t *frame)
         count_zoomed_sprites(vdp);
 }
 
-static void write_control(vdp_t *vdp, uint8_t value)
+static void write_control(vdp_t *vdp, uint8_t value, int cycle)
 {
     notice_reset(vdp);
-    vdp_write_control(vdp, value);
+    vdp_write_control(vdp, value, cycle);
     /* EAGER_LINE_COUNTER: writing register 10 reloads the counter at once. */
     if (has(FAULT_EAGER_LINE_COUNTER) && !vdp->second_byte_next &&
         value == (CODE_REGISTER << 6 | REG_LINE_COUNTER))
@@ -190,9 +190,9 @@ static void write_data(vdp_t *vdp, uint8_t value, int cycle)
     carry_into_code(vdp);
 }
 
-static uint8_t read_data(vdp_t *vdp)
+static uint8_t read_data(vdp_t *vdp, int cycle)
 {
-    uint8_t value = vdp_read_data(vdp);
+    uint8_t value = vdp_read_data(vdp, cycle);
     carry_into_code(vdp);
     return value;
 }

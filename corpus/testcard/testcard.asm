@@ -25,7 +25,7 @@ wait:
         ld hl,first_pad
         call try_buttons
         in a,($DD)
-        or %11111100            ; only its left and right
+        or %11110100            ; only its left, right and button 2
         ld hl,second_pad
         call try_buttons
         jr wait
@@ -57,7 +57,7 @@ stay:
 first_pad:
         dw second_port, pad_mirror, pads_off, empty_port, pin_mirror, bus_byte, ram_byte, vram_byte
 second_pad:
-        dw stack_pointer, refresh
+        dw stack_pointer, refresh, 0, th_pin
 
 second_port:
         in a,($DD)
@@ -119,6 +119,25 @@ stack_pointer:
 
 refresh:
         ld a,r
+        ret
+
+; Raises the first pad's TH pin twice, which latches the H counter, and reads the pad with it low.
+th_pin:
+        call pulse_th
+        call pulse_th
+        ld a,%11011101
+        out ($3F),a
+        in a,($7F)
+        ld b,a
+        in a,($DC)
+        add a,b
+        ret
+
+pulse_th:
+        ld a,%11011101
+        out ($3F),a
+        ld a,$FF
+        out ($3F),a
         ret
 
         include "plain.asm"

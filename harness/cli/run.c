@@ -126,7 +126,7 @@ static void print_text(const console_run_t *session)
                     session->picture.height, hash_text(picture_hash(session)).digits);
     for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
         if (session->console.vdp.events & QUIRK_BIT(quirk))
-            text_print_line(stdout, "It entered a mode that twinbeam does not draw: %s.",
+            text_print_line(stdout, "It displayed a mode that twinbeam does not draw: %s.",
                             quirk_table[quirk].name);
 }
 

@@ -58,7 +58,13 @@ bool case_from_json(case_t *opened, json_t *document, const char *origin, target
     if (!fields_close(&top) || !open_target(opened, &spec, target))
         return false;
     opened->input = input_new(opened->target);
-    opened->target->kind->from_json(opened->target, &input, opened->input);
+    const target_kind_t *kind = opened->target->kind;
+    kind->from_json(opened->target, &input, opened->input);
+    if (opened->expects_verdict && kind->lengthen &&
+        kind->lengthen(opened->target, opened->input, &opened->expected)) {
+        json_decref(opened->frame_hashes);
+        opened->frame_hashes = NULL;
+    }
     return fields_close(&input);
 }
 

@@ -133,6 +133,9 @@ typedef struct {
     json_t *(*to_json)(const target_t *target, const void *input);
     /* Reports through the fields, which the caller closes. */
     void (*from_json)(const target_t *target, fields_t *fields, void *input);
+    /* Optional: lengthens a stored input that ends before it could show what its case expects.
+       Returns whether it did. */
+    bool (*lengthen)(const target_t *target, void *input, const verdict_t *expected);
     /* Optional: reads a recording in some other program's format. */
     bool (*import)(const target_t *target, const char *path, void *input, problem_t *problem);
 

@@ -12,11 +12,24 @@ static const uint8_t BIOS_REGISTERS[VDP_REGISTERS] = {0x36, 0xA0, 0xFF, 0xFF, 0x
                                                       0xFB, 0x00, 0x00, 0x00, 0xFF};
 const uint8_t console_clean_registers[VDP_REGISTERS] = {[REG_LINE_COUNTER] = 0xFF};
 
+/* Its last instruction is an RST 0 at address 5, with SP at $E001. */
+static void push_converter_return(uint8_t *ram)
+{
+    ram[0] = 0x00;
+    ram[CONSOLE_RAM_SIZE - 1] = 0x06;
+}
+
+void console_set_converter_bytes(console_contents_t *contents)
+{
+    push_converter_return(contents->ram);
+}
+
 void console_clean_contents(console_contents_t *contents)
 {
     memset(contents, 0, sizeof *contents);
     memcpy(contents->registers, console_clean_registers, VDP_REGISTERS);
     contents->sp = CONSOLE_CLEAN_SP;
+    console_set_converter_bytes(contents);
 }
 
 static void fill_memories(console_t *console, const console_contents_t *contents)
@@ -26,6 +39,8 @@ static void fill_memories(console_t *console, const console_contents_t *contents
         console->cells[0] = MEMORY_CONTROL_RUNNING;
     else if (contents)
         memcpy(console->cells, contents->ram, CONSOLE_RAM_SIZE);
+    else
+        push_converter_return(console->cells);
     if (!has_quirk(&vdp->quirks, QUIRK_VRAM) && contents) {
         memcpy(vdp->vram, contents->vram, VDP_VRAM_SIZE);
         for (int i = 0; i < VDP_CRAM_SIZE; i++)
@@ -47,6 +62,7 @@ static void fill_registers(console_t *console, const console_contents_t *content
         cpu->interrupt_mode = 1;
     } else {
         memcpy(vdp->regs, contents ? contents->registers : console_clean_registers, VDP_REGISTERS);
+        vdp->regs[REG_MODE1] &= (uint8_t)~MODE1_MODE5; /* a Genesis starts in Mode 4 */
         cpu->sp = contents ? contents->sp : CONSOLE_CLEAN_SP;
         z80_set_pair(cpu, Z80_HL, CONVERTER_HL);
     }
@@ -93,7 +109,7 @@ static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture
         bus->probe = *probe;
     z80_core_t *core = &bus->core;
     core->cpu = console->cpu;
-    core->irq = vdp_irq(&console->vdp);
+    core->irq = vdp_irq_at(&console->vdp, bus_cycle_in_line(bus));
     core->edges = bus->probe.edges;
     core->edge_mask = bus->probe.edge_mask;
     core->hooks = (z80_hooks_t){
@@ -112,6 +128,7 @@ static void settle(console_bus_t *bus)
 {
     const z80_t *cpu = &bus->core.cpu;
     bus_catch_up(bus);
+    bus_update_irq(bus);
     if (cpu->halted && !cpu->iff1) {
         bus->core.instruction = (uint16_t)(cpu->pc - 1);
         bus_raise_sign(bus, SIGN_DEAD_HALT);
@@ -128,6 +145,7 @@ static bool disconnect(const console_bus_t *bus)
         return false;
     console->cpu.cycle -= frame_cycles;
     console->line_start -= frame_cycles;
+    pads_end_frame(console, frame_cycles);
     console->frame++;
     return true;
 }

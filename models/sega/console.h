@@ -70,6 +70,14 @@ typedef struct {
     uint8_t bits[CONSOLE_CELLS / 8];
 } cell_set_t;
 
+enum { CONSOLE_PADS = 2 };
+
+/* The rising edges of a pad's TH pin that a 6-button pad would have counted. */
+typedef struct {
+    int32_t count;
+    int32_t forgotten_at; /* a cycle within the frame */
+} th_edges_t;
+
 typedef struct {
     z80_t cpu; /* cpu.boot_used tells whether the power-on SP or R has mattered */
     cartridge_t cartridge;
@@ -78,6 +86,7 @@ typedef struct {
     int32_t line_start; /* the cycle, within the frame, at which the VDP's line began */
     buttons_t buttons;
     uint8_t memory_control, pin_control; /* ports $3E and $3F */
+    th_edges_t th_edges[CONSOLE_PADS];
 
     /* Records, which change nothing in the machine. The owner may clear them. */
     uint64_t video_digest, sound_digest; /* of the bytes written to those ports, in order */
@@ -97,6 +106,27 @@ typedef struct {
     vdp_t vdp;
 } console_t;
 
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;
+
+/* An instruction that came too soon after a VRAM or CRAM access, and spoilt it. */
+typedef struct {
+    console_place_t instruction;
+    uint32_t times;
+    uint32_t frame; /* frames finished before the first time, */
+    uint16_t line;  /* and its line */
+    uint8_t kind;   /* ACCESS_IN or ACCESS_OUT */
+    uint8_t port;
+    uint8_t spacing; /* the fewest cycles between the two */
+} fast_access_t;
+
+enum { MOST_FAST_ACCESSES = 16 };
+
+/* The first so many instructions, in the order that they were met. It starts as zeros. */
+typedef struct {
+    int count;
+    fast_access_t entries[MOST_FAST_ACCESSES];
+} fast_accesses_t;
+
 /* Optional maps that a run adds to. Any may be null. */
 typedef struct {
     cell_set_t *unwritten_reads;    /* cells read before they were written */
@@ -107,9 +137,8 @@ typedef struct {
     /* Without `edges`: is told each branch, by ROM offsets. RAM counts from CARTRIDGE_MAX_SIZE. */
     void (*branched)(void *context, uint32_t from, uint32_t to);
     void *context;
+    fast_accesses_t *fast_accesses; /* filled only on a machine with QUIRK_LOST_WRITES */
 } console_probe_t;
-
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;
 
 typedef struct {
     console_place_t place; /* of a port, only `address`, which is its low byte */
@@ -135,8 +164,10 @@ enum { MEMORY_CONTROL_RUNNING = 0xAB };
 enum { CONSOLE_CLEAN_SP = 0xDFFF };
 extern const uint8_t console_clean_registers[VDP_REGISTERS];
 
-/* The contents of the clean state: zero, but for VDP register 10 and a Genesis's SP. */
+/* The contents of the clean state: zero, but for VDP register 10 and what the converter sets. */
 void console_clean_contents(console_contents_t *contents);
+/* Sets the two bytes of RAM that the converter's own code writes before it starts a game. */
+void console_set_converter_bytes(console_contents_t *contents);
 /* Null contents are the clean ones. The power-on switches are consulted here and nowhere else. */
 void console_power_on(console_t *console, cartridge_t cartridge, quirk_set_t quirks, bool pal,
                       const console_contents_t *contents);

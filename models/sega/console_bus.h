@@ -21,6 +21,21 @@ static inline console_bus_t *bus_of(z80_core_t *core)
     return (console_bus_t *)core;
 }
 
+static inline bool bus_has(console_bus_t *bus, quirk_t quirk)
+{
+    return has_quirk(&bus->console->vdp.quirks, quirk);
+}
+
+static inline int bus_cycle_in_line(const console_bus_t *bus)
+{
+    return bus->core.cpu.cycle - bus->console->line_start;
+}
+
+static inline void bus_update_irq(console_bus_t *bus)
+{
+    z80_set_irq(&bus->core, vdp_irq_at(&bus->console->vdp, bus_cycle_in_line(bus)));
+}
+
 /* console_memory.c */
 void bus_map_all(console_bus_t *bus);
 uint8_t bus_fetch(z80_core_t *core, uint16_t address);
@@ -28,6 +43,11 @@ uint8_t bus_read(z80_core_t *core, uint16_t address);
 void bus_write(z80_core_t *core, uint16_t address, uint8_t value);
 void bus_raise_sign(console_bus_t *bus, sign_t sign);
 bool console_is_unwritten(const console_t *console, console_place_t place);
+
+/* console_pads.c. Setting the pins returns whether a TH pin rose. */
+uint8_t pads_read(console_bus_t *bus, uint8_t port);
+bool pads_set_pins(console_t *console, uint8_t pin_control, int32_t cycle);
+void pads_end_frame(console_t *console, int32_t frame_cycles);
 
 /* console_ports.c */
 uint8_t bus_in(z80_core_t *core, uint16_t port);

@@ -15,36 +15,27 @@ enum {
     PORT_MORE_PADS = 0xC1,
 };
 
-/* Port $3F: the low four bits make pins inputs, and the high four are their levels as outputs. */
-enum { PIN_A_TR = 1, PIN_A_TH = 2, PIN_B_TR = 4, PIN_B_TH = 8, PIN_CONTROL_PORT = 0x3F };
-/* Ports $DC and $DD as one word. */
-enum { PADS_BUTTONS = 0x0FFF, PADS_FIXED_BIT = 0x2000 };
-enum { TALL_HEIGHT = 224 };
+enum { PIN_CONTROL_PORT = 0x3F, TALL_HEIGHT = 224 };
 
-static int cycle_in_line(const console_bus_t *bus)
+static __attribute__((noinline)) void start_lines(console_bus_t *bus, int count)
 {
-    return bus->core.cpu.cycle - bus->console->line_start;
-}
-
-static __attribute__((noinline)) void start_due_lines(console_bus_t *bus)
-{
-    console_t *console = bus->console;
-    int due = cycle_in_line(bus) / VDP_CYCLES_PER_LINE;
-    vdp_start_lines(&console->vdp, bus->picture, due);
-    console->line_start += due * VDP_CYCLES_PER_LINE;
-    z80_set_irq(&bus->core, vdp_irq(&console->vdp));
+    vdp_start_lines(&bus->console->vdp, bus->picture, count);
+    bus->console->line_start += count * VDP_CYCLES_PER_LINE;
+    bus_update_irq(bus);
 }
 
 void bus_catch_up(console_bus_t *bus)
 {
-    if (cycle_in_line(bus) >= VDP_CYCLES_PER_LINE)
-        start_due_lines(bus);
+    if (bus_cycle_in_line(bus) >= VDP_CYCLES_PER_LINE)
+        start_lines(bus, bus_cycle_in_line(bus) / VDP_CYCLES_PER_LINE);
 }
 
 int32_t bus_quiet_until(const console_bus_t *bus)
 {
     static const int HEIGHTS[] = {VDP_HEIGHT, TALL_HEIGHT, VDP_MAX_HEIGHT};
     const vdp_t *vdp = &bus->console->vdp;
+    if (vdp->line_counted && bus_cycle_in_line(bus) <= 0)
+        return bus->console->line_start + 1;
     int line = vdp->line == vdp_lines_per_frame(vdp) - 1 ? -1 : vdp->line;
     int lines = VDP_LINES_PAL;
     /* The counter only ever falls by one or is reloaded. */
@@ -56,11 +47,6 @@ int32_t bus_quiet_until(const console_bus_t *bus)
     return bus->console->line_start + lines * VDP_CYCLES_PER_LINE;
 }
 
-static bool quirk(console_bus_t *bus, quirk_t which)
-{
-    return has_quirk(&bus->console->vdp.quirks, which);
-}
-
 static uint8_t last_fetched(const console_bus_t *bus)
 {
     return console_peek(bus->console, (uint16_t)(bus->core.cpu.pc - 1));
@@ -69,53 +55,78 @@ static uint8_t last_fetched(const console_bus_t *bus)
 static uint8_t read_undriven(console_bus_t *bus)
 {
     uint8_t last = last_fetched(bus);
-    return last != UNDRIVEN && quirk(bus, QUIRK_OPEN_BUS) ? last : UNDRIVEN;
+    return last != UNDRIVEN && bus_has(bus, QUIRK_OPEN_BUS) ? last : UNDRIVEN;
 }
 
 /* Nobody can predict this byte on the machine that has the switch; R stands in for the noise. */
 uint8_t bus_acknowledge(z80_core_t *core)
 {
-    return quirk(bus_of(core), QUIRK_INTERRUPT_BUS_BYTE) ? z80_r(&core->cpu) : UNDRIVEN;
-}
-
-/* An input pin with nothing on it is high. */
-static unsigned high_pins(uint8_t pin_control)
-{
-    return (pin_control | pin_control >> 4) & 15U;
-}
-
-static unsigned pad_lines(const console_t *console)
-{
-    static const unsigned LINE_OF_PIN[4] = {BUTTON_2, 0x4000, BUTTON_2 << SECOND_PAD_SHIFT, 0x8000};
-    unsigned lines = ~(console->buttons & PADS_BUTTONS);
-    for (int pin = 0; pin < 4; pin++)
-        if (!(console->pin_control >> pin & 1))
-            lines = console->pin_control >> (pin + 4) & 1 ? lines | LINE_OF_PIN[pin]
-                                                          : lines & ~LINE_OF_PIN[pin];
-    return lines;
+    console_bus_t *bus = bus_of(core);
+    if (bus->console->vdp.regs[REG_MODE1] & MODE1_MODE5) {
+        bus_catch_up(bus);
+        vdp_acknowledge(&bus->console->vdp);
+        bus_update_irq(bus);
+    }
+    bool is_noise = core->cpu.interrupt_mode != 1 && bus_has(bus, QUIRK_INTERRUPT_BUS_BYTE);
+    return is_noise ? z80_r(&core->cpu) : UNDRIVEN;
 }
 
 static uint8_t read_pads(console_bus_t *bus, uint8_t port)
 {
     bus->console->pads_read = true;
-    if (bus->console->memory_control & PADS_OFF && quirk(bus, QUIRK_MEMORY_CONTROL))
+    if (bus->console->memory_control & PADS_OFF && bus_has(bus, QUIRK_MEMORY_CONTROL))
         return read_undriven(bus);
-    unsigned lines = pad_lines(bus->console);
-    if (port & 1)
-        lines = (quirk(bus, QUIRK_PAD_PORT_BIT5) ? lines & ~(unsigned)PADS_FIXED_BIT : lines) >> 8;
-    bool is_mirror = (port & 0xFE) != 0xC0 && (port & 0xFE) != 0xDC;
-    if (is_mirror && (uint8_t)lines != UNDRIVEN && !quirk(bus, QUIRK_PAD_PORT_MIRRORS))
-        return UNDRIVEN;
-    return (uint8_t)lines;
+    return pads_read(bus, port);
 }
 
 static uint8_t read_status(console_bus_t *bus)
 {
-    vdp_t *vdp = &bus->console->vdp;
-    uint8_t status = vdp_read_status(vdp, cycle_in_line(bus));
-    z80_set_irq(&bus->core, vdp_irq(vdp));
+    int cycle = bus_cycle_in_line(bus);
+    if (cycle == VDP_CYCLES_PER_LINE - 1 && bus_has(bus, QUIRK_COUNTER_TIMING)) {
+        start_lines(bus, 1);
+        cycle = 0;
+    }
+    uint8_t status = vdp_read_status(&bus->console->vdp, cycle);
+    bus_update_irq(bus);
     bus->console->flags_read |= status & (STATUS_COLLISION | STATUS_OVERFLOW);
     return status;
+}
+
+static __attribute__((noinline)) void note_fast_access(console_bus_t *bus, access_kind_t kind,
+                                                       uint8_t port)
+{
+    console_t *console = bus->console;
+    uint8_t spacing = console->vdp.too_fast;
+    console->vdp.too_fast = 0;
+    fast_accesses_t *list = bus->probe.fast_accesses;
+    if (!list)
+        return;
+    console_place_t place = console_locate(console, bus->core.instruction);
+    fast_access_t *entry = list->entries, *end = entry + list->count;
+    while (entry < end &&
+           (entry->instruction.region != place.region || entry->instruction.offset != place.offset))
+        entry++;
+    if (entry == list->entries + MOST_FAST_ACCESSES)
+        return;
+    if (entry == end) {
+        *entry = (fast_access_t){.instruction = place,
+                                 .frame = console->frame,
+                                 .line = console->vdp.line,
+                                 .kind = (uint8_t)kind,
+                                 .port = port,
+                                 .spacing = spacing};
+        list->count++;
+    }
+    entry->spacing = MIN(entry->spacing, spacing);
+    entry->times++;
+}
+
+static uint8_t read_data(console_bus_t *bus, uint8_t port)
+{
+    uint8_t value = vdp_read_data(&bus->console->vdp, bus_cycle_in_line(bus));
+    if (bus->console->vdp.too_fast)
+        note_fast_access(bus, ACCESS_IN, port);
+    return value;
 }
 
 static uint8_t read_vdp(console_bus_t *bus, uint8_t port)
@@ -129,7 +140,7 @@ static uint8_t read_vdp(console_bus_t *bus, uint8_t port)
     case PORT_H_COUNTER:
         return vdp->h_counter;
     case PORT_VDP_DATA:
-        return vdp_read_data(vdp);
+        return read_data(bus, port);
     default:
         return read_status(bus);
     }
@@ -151,7 +162,7 @@ static void write_memory_control(console_bus_t *bus, uint8_t value)
     uint8_t changed = bus->console->memory_control ^ value;
     bus->console->memory_control = value;
     if (value & CARTRIDGE_OFF)
-        quirk(bus, QUIRK_MEMORY_CONTROL);
+        bus_has(bus, QUIRK_MEMORY_CONTROL);
     if (changed & (CARTRIDGE_OFF | RAM_OFF))
         bus_map_all(bus);
 }
@@ -160,20 +171,19 @@ static void write_pin_control(console_bus_t *bus, uint8_t port, uint8_t value)
 {
     console_t *console = bus->console;
     if (value == console->pin_control ||
-        (port != PIN_CONTROL_PORT && !quirk(bus, QUIRK_PIN_CONTROL_MIRRORS)))
+        (port != PIN_CONTROL_PORT && !bus_has(bus, QUIRK_PIN_CONTROL_MIRRORS)))
         return;
-    if (high_pins(value) & ~high_pins(console->pin_control) & (PIN_A_TH | PIN_B_TH))
-        vdp_latch_h_counter(&console->vdp, cycle_in_line(bus));
-    console->pin_control = value;
+    if (pads_set_pins(console, value, bus->core.cpu.cycle))
+        vdp_latch_h_counter(&console->vdp, bus_cycle_in_line(bus));
 }
 
 static void write_control(console_bus_t *bus, uint8_t value)
 {
     vdp_t *vdp = &bus->console->vdp;
     bool may_set_register = vdp->second_byte_next && value >> 6 == CODE_REGISTER;
-    vdp_write_control(vdp, value);
+    vdp_write_control(vdp, value, bus_cycle_in_line(bus));
     if (may_set_register) {
-        z80_set_irq(&bus->core, vdp_irq(vdp));
+        bus_update_irq(bus);
         z80_end_run_by(&bus->core, bus_quiet_until(bus));
     }
 }
@@ -193,7 +203,7 @@ void bus_out(z80_core_t *core, uint16_t port, uint8_t value)
     switch (port & PORT_LINES) {
     case PORT_VDP_DATA:
         console->video_digest = digest(console->video_digest, value);
-        vdp_write_data(&console->vdp, value, cycle_in_line(bus));
+        vdp_write_data(&console->vdp, value, bus_cycle_in_line(bus));
         break;
     case PORT_VDP_CONTROL:
         console->video_digest = digest(console->video_digest, 0x100U | value);
@@ -212,4 +222,6 @@ void bus_out(z80_core_t *core, uint16_t port, uint8_t value)
     default:
         break;
     }
+    if (console->vdp.too_fast)
+        note_fast_access(bus, ACCESS_OUT, (uint8_t)port);
 }

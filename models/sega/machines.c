@@ -74,9 +74,9 @@ static bool has_in_pair(const quirk_info_t *row, machine_model_t self, machine_m
 {
     if (opted_in)
         return (row->machines | row->suspected_on) & self;
-    /* Two machines that are both unknown still behave alike. */
+    /* Two machines that are both unknown still behave alike, and do without what is disputed. */
     if ((row->unknown_on & self) && (row->unknown_on & other))
-        return row->machines & (self | other);
+        return row->evidence != EVIDENCE_DISPUTED && row->machines & (self | other);
     return row->machines & (row->unknown_on & self ? other : self);
 }
 

@@ -190,8 +190,8 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
         .name = "gap-sprite-attributes",
         .machines = MACHINE_SMS1,
         .unknown_on = MACHINE_SMS2,
-        .summary = "That gap takes its flip and palette from the line's last sprite row, instead "
-                   "of from the last column of the line above.",
+        .summary = "That gap takes its flip, palette and priority from the line's last sprite "
+                   "row, instead of from the last column of the line above.",
         .evidence = EVIDENCE_DIE,
         .source = BOTH_DIES,
         .advice = "Mask the left column (register 0 bit 5) while scrolling horizontally.",
@@ -202,10 +202,24 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
         .unknown_on = MACHINE_SMS2,
         .suspected_on = MACHINE_SMS2,
         .timing = true,
-        .summary = "During the picture, a VRAM write within 26 cycles of the last one is lost.",
+        .summary = "During the picture, a VRAM or CRAM access waits for a free slot. If the next "
+                   "access or command comes first, a byte is lost or goes to the wrong address.",
         .evidence = EVIDENCE_DIE,
-        .source = "Nuked-SMS; the SMS2 loses fast writes too (" VDP_NOTES "), at an unknown limit",
-        .advice = "Keep VRAM writes 28 cycles apart while the picture is being drawn.",
+        .source = "Nuked-SMS; real SMS2s lose fast writes too (Maxim; " VDP_NOTES ")",
+        .advice = "While the picture is being drawn, leave 27 cycles or more between a data "
+                  "access and the next access or command. Or use vertical blanking, or turn the "
+                  "display off.",
+    },
+    [QUIRK_LOST_WRITES_AT_26] = {
+        .name = "lost-writes-at-26",
+        .machines = MACHINE_SMS1,
+        .unknown_on = MACHINE_SMS1,
+        .timing = true,
+        .summary = "With lost-writes, a waiting access can be spoilt for one dot longer, so that "
+                   "a few writes fail even 26 cycles apart.",
+        .evidence = EVIDENCE_DISPUTED,
+        .source = "Nuked-SMS fails there; Maxim found 26 cycles safe on a real SMS2",
+        .advice = "Leave 27 cycles or more between writes while the picture is being drawn.",
     },
     [QUIRK_TMS_MODES] = {
         .name = "tms-modes",
@@ -220,9 +234,9 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
     [QUIRK_MODE5] = {
         .name = "mode5",
         .machines = MACHINE_PBC,
-        .summary = "Register 1 bit 2 switches to the Genesis's own Mode 5, which is reported and "
-                   "not drawn.",
-        .evidence = EVIDENCE_DIE_READ,
+        .summary = "Register 1 bit 2 switches to the Genesis's own Mode 5. Uploads go astray, "
+                   "interrupts and counters change, and the picture, which is not drawn, is wrong.",
+        .evidence = EVIDENCE_DIE,
         .source = "Nuked-MD; " VDP_NOTES,
         .advice = "Keep bit 2 clear in every value written to register 1.",
     },
@@ -276,10 +290,38 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
         .source = HARDWARE_NOTES,
         .advice = "Use interrupt mode 1, or fill all 257 bytes of the vector table alike.",
     },
+    [QUIRK_COUNTER_TIMING] = {
+        .name = "counter-timing",
+        .machines = MACHINE_PBC,
+        .unknown_on = MACHINE_PBC,
+        .timing = true,
+        .summary = "The H counter is latched about four dots later, and the frame and overflow "
+                   "flags can be read one cycle before the V counter changes.",
+        .evidence = EVIDENCE_DISPUTED,
+        .source = "FluBBa's VDPTEST; Nuked-MD latches one dot less",
+        .advice = "Do not depend on the exact value of the H counter.",
+    },
+    [QUIRK_GENESIS_PAD] = {
+        .name = "genesis-pad",
+        .summary = "Mega Drive pads are plugged in. While its TH pin is driven low, such a pad "
+                   "reads as left and right held, and buttons 1 and 2 as released.",
+        .evidence = EVIDENCE_DOCUMENTS,
+        .source = HARDWARE_NOTES "; Genesis Plus GX",
+        .advice = "Write $FF to port $3F after a region check, and before reading the pads.",
+    },
+    [QUIRK_SIX_BUTTON_PAD] = {
+        .name = "six-button-pad",
+        .summary = "With genesis-pad, the pads have six buttons. After two or three rising edges "
+                   "of TH, under 1.5 ms apart, they send other things in place of the directions.",
+        .evidence = EVIDENCE_DOCUMENTS,
+        .source = HARDWARE_NOTES "; Genesis Plus GX",
+        .advice = "Read the pads before toggling TH, or 2 ms or more after it.",
+    },
     [QUIRK_RAM] = {
         .name = "ram",
         .machines = MASTER_SYSTEMS,
-        .summary = "The BIOS clears RAM before the game starts. The converter has no BIOS.",
+        .summary = "The BIOS clears RAM before the game starts. The converter has no BIOS, "
+                   "and sets only $C000 and $DFFF.",
         .evidence = EVIDENCE_DOCUMENTS,
         .source = BIOS_SOURCES,
         .advice = "Clear RAM at start-up, or give each variable a value before reading it.",
@@ -319,7 +361,13 @@ const quirk_omission_t quirk_omissions[] = {
     {"Without an overflow, the SMS1's status bits 4-0 follow its sprite scan.",
      "They change within a line, in a sequence that is not documented. They read as ones here."},
     {"With register 1 bit 2 set, the SMS1's status bits 4-0 show the colour under the beam.",
-     "It needs a model that works dot by dot, and the same bit is already reported as mode5."},
+     "It needs a model that works dot by dot."},
+    {"During the picture, a Genesis can give stale data to reads 21 cycles apart.",
+     "It was seen in one run on the die, which gives no rule. A Master System fails there too."},
+    {"In Mode 5 a Genesis has more memory, DMA, and with register 1 bit 3 a 512-line frame.",
+     "Only what Mode 4 can see afterwards is kept, and a frame always has 262 or 313 lines."},
+    {"The BIOS starts a game with the last bank that it summed at $8000.",
+     "The mapper starts with banks 0, 1 and 2 on every machine."},
     {"Port $3E can select the card slot, the expansion slot and the BIOS.",
      "The machines have a cartridge and nothing else."},
     {"The SMS1 has a reset button, and the SMS2 has no card slot.",

@@ -29,16 +29,20 @@ typedef enum {
     QUIRK_GAP_PATTERN,
     QUIRK_GAP_SPRITE_ATTRIBUTES,
     QUIRK_LOST_WRITES,
+    QUIRK_LOST_WRITES_AT_26,
     QUIRK_TMS_MODES,
     QUIRK_MODE5,
 
-    /* The console around the video chip. */
+    /* The console around the video chip, and what only a Z80 can find of that chip. */
     QUIRK_PAD_PORT_BIT5,
     QUIRK_PAD_PORT_MIRRORS,
     QUIRK_MEMORY_CONTROL,
     QUIRK_OPEN_BUS,
     QUIRK_PIN_CONTROL_MIRRORS,
     QUIRK_INTERRUPT_BUS_BYTE,
+    QUIRK_COUNTER_TIMING,
+    QUIRK_GENESIS_PAD,
+    QUIRK_SIX_BUTTON_PAD,
 
     /* Power-on. With the switch on, that part starts as the BIOS leaves it. */
     QUIRK_RAM,
@@ -88,7 +92,7 @@ typedef struct {
     unsigned unknown_on;   /* When fuzzing these copy the other side, unless the user opts in. */
     unsigned suspected_on; /* Those of unknown_on that get it when the user opts in. */
     evidence_t evidence;
-    bool timing; /* It depends on the cycle within a line, which the model only approximates. */
+    bool timing; /* It depends on the cycle within a line, which emulators seldom follow. */
 } quirk_info_t;
 
 /* A known difference that has no switch. */

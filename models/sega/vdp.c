@@ -13,18 +13,18 @@ void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal)
     vdp->pal = pal;
     vdp->regs[REG_LINE_COUNTER] = vdp->line_counter = 0xFF;
     vdp->line = (uint16_t)(vdp_lines_per_frame(vdp) - 1);
-    vdp->height = VDP_HEIGHT;
+    vdp->height = vdp->counted_height = VDP_HEIGHT;
     memset(vdp->unwritten.vram, 0xFF, sizeof vdp->unwritten.vram);
     vdp->unwritten.cram = UINT32_MAX;
 }
 
 /* The counter has 256 values and the frame more lines, so it jumps back once, to end on $FF. */
-uint8_t vdp_v_counter(const vdp_t *vdp)
+uint8_t vdp_running_v_counter(const vdp_t *vdp)
 {
     int last_before_jump;
-    if (vdp->height == VDP_HEIGHT)
+    if (vdp->counted_height == VDP_HEIGHT)
         last_before_jump = vdp->pal ? 0xF2 : 0xDA;
-    else if (vdp->height == HEIGHT_M1)
+    else if (vdp->counted_height == HEIGHT_M1)
         last_before_jump = vdp->pal ? 0x102 : 0xEA;
     else
         last_before_jump = 0x10A; /* NTSC's sequence is uncertain, and ends before this. */
@@ -32,11 +32,26 @@ uint8_t vdp_v_counter(const vdp_t *vdp)
     return (uint8_t)(vdp->line - jump);
 }
 
-/* The 9-bit dot count runs 0-295 and 466-511, and is 490 as a line starts. */
+static bool counters_are_frozen(vdp_t *vdp)
+{
+    return vdp_asks_to_freeze_counters(vdp) && vdp_in_mode5(vdp);
+}
+
+uint8_t vdp_v_counter(vdp_t *vdp)
+{
+    return counters_are_frozen(vdp) ? vdp->mode5.frozen_v_counter : vdp_running_v_counter(vdp);
+}
+
+/* The 9-bit dot count runs 0-295 and 466-511, and is 490 as a line starts. A write acts earlier in
+   its instruction than the read that defines cycle 0. */
 void vdp_latch_h_counter(vdp_t *vdp, int cycle)
 {
-    int count = (490 + vdp_dot(cycle)) & 511;
-    if (count > 295 && count < 490)
+    enum { DOTS = 342 };
+    if (counters_are_frozen(vdp))
+        return;
+    int dots = vdp_has(vdp, QUIRK_COUNTER_TIMING) ? 4 + (3 * cycle + 1) / 2 : vdp_dot(cycle);
+    int count = (489 + dots % DOTS) & 511;
+    if (count > 295 && count < 489)
         count += 466 - 296;
     vdp->h_counter = (uint8_t)(count >> 1);
 }
@@ -54,9 +69,18 @@ static uint16_t mode_height(vdp_t *vdp)
     return vdp_has(vdp, QUIRK_TALL_TEXT_MODE) ? VDP_HEIGHT : HEIGHT_M1;
 }
 
+static uint16_t counted_height(vdp_t *vdp)
+{
+    if (!vdp_in_mode5(vdp))
+        return vdp->height;
+    return vdp->regs[REG_MODE1] & MODE1_M3 ? HEIGHT_M3 : HEIGHT_M1;
+}
+
 static void record_displayed_mode(vdp_t *vdp)
 {
-    if (!vdp_in_mode4(vdp))
+    if (vdp_in_mode5(vdp))
+        vdp->events |= QUIRK_BIT(QUIRK_MODE5);
+    else if (!vdp_in_mode4(vdp))
         vdp_record_event(vdp, QUIRK_TMS_MODES);
     else if (vdp->regs[REG_MODE1] & MODE1_M1)
         vdp_record_event(vdp,
@@ -65,13 +89,15 @@ static void record_displayed_mode(vdp_t *vdp)
 
 static void count_line(vdp_t *vdp)
 {
-    if (vdp->line > vdp->height) {
+    vdp->line_counted = vdp->line_was_pending = false;
+    if (vdp->line > vdp->counted_height) {
         vdp->line_counter = vdp->regs[REG_LINE_COUNTER];
     } else if (vdp->line_counter-- == 0) {
         vdp->line_counter = vdp->regs[REG_LINE_COUNTER];
-        vdp->line_pending = true;
+        vdp->line_was_pending = vdp->line_pending;
+        vdp->line_pending = vdp->line_counted = true;
     }
-    if (vdp->line == vdp->height + 1)
+    if (vdp->line == vdp->counted_height + 1)
         vdp->status |= STATUS_FRAME;
 }
 
@@ -123,8 +149,8 @@ static vdp_line_t *start_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame)
 {
     if (vdp->overlaps.any)
         vdp_settle_overlaps(vdp, vdp_dot(VDP_CYCLES_PER_LINE));
-    vdp->write_ready =
-        vdp->write_ready > VDP_CYCLES_PER_LINE ? vdp->write_ready - VDP_CYCLES_PER_LINE : 0;
+    if (vdp->request.waits)
+        vdp_carry_request_over(vdp);
 
     if (++vdp->line == vdp_lines_per_frame(vdp)) {
         vdp->line = 0;
@@ -132,6 +158,7 @@ static vdp_line_t *start_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame)
         vdp->written_blocks = 0;
     }
     vdp->height = mode_height(vdp);
+    vdp->counted_height = counted_height(vdp);
     count_line(vdp);
 
     bool displaying = vdp_display_on(vdp) && vdp_in_mode4(vdp);
@@ -162,7 +189,8 @@ void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame)
    that have no sprites, but for their row of the background. Starts those, and counts them. */
 static int start_alike_lines(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame, int most)
 {
-    if (vdp->overlaps.any || vdp->write_ready || vdp->line == vdp->height)
+    if (vdp->overlaps.any || vdp->request.waits || vdp->line == vdp->height ||
+        vdp->counted_height != vdp->height)
         return 0;
     if (!line) {
         int count = MIN(most, vdp_idle_border_lines(vdp));

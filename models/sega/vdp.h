@@ -102,10 +102,29 @@ typedef struct {
     bool any;
 } vdp_overlaps_t;
 
+/* The last data access or read command of the picture, until its slot has passed. */
+typedef struct {
+    int16_t slot;  /* In half dots from the start of this line, */
+    int16_t cycle; /* and when the access was made. */
+    bool waits, writing, to_cram;
+    /* What is needed to take it back. A read replaces the buffers, and a write a byte of memory. */
+    bool old_unwritten;
+    uint8_t old, old_written;
+    uint16_t address;
+} vdp_request_t;
+
+/* What a Genesis has beyond Mode 4. */
+typedef struct {
+    uint8_t step; /* Register 15. The address moves by this in Mode 5, and by one more in Mode 4. */
+    uint8_t high_address, high_code; /* From the third byte of a command. */
+    bool third_byte_next;
+    uint8_t frozen_v_counter;
+} vdp_mode5_t;
+
 /* After vdp_reset() the owner may fill vram, cram (6-bit values) and regs directly. */
 typedef struct {
     quirks_t quirks;
-    /* Switches whose mode was entered but is not drawn: QUIRK_MODE5, QUIRK_TMS_MODES and the two
+    /* Switches whose mode was displayed but is not drawn: QUIRK_MODE5, QUIRK_TMS_MODES and the two
        text modes. The owner may clear it. */
     quirk_set_t events;
     uint8_t mode_changes[2]; /* The bits of registers 0 and 1 that have changed; likewise. */
@@ -114,23 +133,30 @@ typedef struct {
     bool pal;
 
     uint8_t regs[VDP_REGISTERS];
-    uint16_t line;     /* 0 is the first line of the picture. */
-    uint16_t height;   /* Of the mode that this line started in. */
-    uint8_t scroll_y;  /* Register 9 as this frame began. */
-    uint8_t status;    /* The three flags. */
-    uint8_t ninth;     /* The sprite that raised the overflow flag. */
-    uint8_t h_counter; /* What port $7F reads. */
+    uint16_t line;           /* 0 is the first line of the picture. */
+    uint16_t height;         /* Of the mode that this line started in. */
+    uint16_t counted_height; /* What the counters go by: the same, except in Mode 5. */
+    uint8_t scroll_y;        /* Register 9 as this frame began. */
+    uint8_t status;          /* The three flags. */
+    uint8_t ninth;           /* The sprite that raised the overflow flag. */
+    uint8_t h_counter;       /* What port $7F reads. */
     uint8_t line_counter;
     bool line_pending;
+    /* The counter ran out as this line began. Cycle 0 still sees the request as it was before. */
+    bool line_counted, line_was_pending;
 
     uint16_t address;
-    uint16_t write_ready; /* The cycle from which the picture has room for another write. */
     uint8_t code;
     uint8_t first_byte;
     bool second_byte_next;
     bool first_byte_unused; /* A half command that a Master System has put in the address. */
     uint8_t buffer;
     uint8_t buffer_or_written; /* The read buffer of a chip that loads it on writes too. */
+    vdp_request_t request;
+    /* An access went wrong because it came this few cycles after the last; or 0. The owner may
+       clear it. */
+    uint8_t too_fast;
+    vdp_mode5_t mode5;
 
     vdp_overlaps_t overlaps;
     vdp_leftovers_t leftovers;
@@ -165,13 +191,15 @@ void vdp_start_line(vdp_t *vdp, vdp_frame_t *frame);
 /* The same as that many calls, but faster. */
 void vdp_start_lines(vdp_t *vdp, vdp_frame_t *frame, int count);
 
-void vdp_write_control(vdp_t *vdp, uint8_t value);
+void vdp_write_control(vdp_t *vdp, uint8_t value, int cycle);
 void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle);
-uint8_t vdp_read_data(vdp_t *vdp);
+uint8_t vdp_read_data(vdp_t *vdp, int cycle);
 uint8_t vdp_read_status(vdp_t *vdp, int cycle);
-uint8_t vdp_v_counter(const vdp_t *vdp);
+uint8_t vdp_v_counter(vdp_t *vdp);
 /* A TH pin has risen: refreshes h_counter. */
 void vdp_latch_h_counter(vdp_t *vdp, int cycle);
+/* The Z80 takes the interrupt. Only Mode 5 notices. */
+void vdp_acknowledge(vdp_t *vdp);
 
 /* Between pictures: has every line of the next one drawn afresh. */
 static inline void vdp_frame_forget(vdp_frame_t *frame)
@@ -179,11 +207,23 @@ static inline void vdp_frame_forget(vdp_frame_t *frame)
     frame->height = 0;
 }
 
-/* The level of the interrupt line. Only a new line, a control write or a status read moves it. */
+static inline bool vdp_frame_irq(const vdp_t *vdp)
+{
+    return (vdp->status & STATUS_FRAME) && (vdp->regs[REG_MODE1] & MODE1_FRAME_IRQ);
+}
+
+/* The level of the interrupt line. Only a new line, its cycle 1, a control write, a status read or
+   an acknowledge moves it. */
+static inline bool vdp_irq_at(const vdp_t *vdp, int cycle)
+{
+    bool pending = cycle <= 0 && vdp->line_counted ? vdp->line_was_pending : vdp->line_pending;
+    return vdp_frame_irq(vdp) || (pending && (vdp->regs[REG_MODE0] & MODE0_LINE_IRQ));
+}
+
+/* The same from cycle 1 on. */
 static inline bool vdp_irq(const vdp_t *vdp)
 {
-    return ((vdp->status & STATUS_FRAME) && (vdp->regs[REG_MODE1] & MODE1_FRAME_IRQ)) ||
-           (vdp->line_pending && (vdp->regs[REG_MODE0] & MODE0_LINE_IRQ));
+    return vdp_irq_at(vdp, 1);
 }
 
 static inline int vdp_lines_per_frame(const vdp_t *vdp)

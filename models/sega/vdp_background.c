@@ -67,7 +67,11 @@ static void plan_gap(vdp_t *vdp, vdp_line_t *line)
     int pattern = vdp_sprite_table(vdp->regs) + GAP_PATTERN_OFFSET;
     for (int plane = 0; plane < TILE_ROW_SIZE; plane++)
         line->gap_planes[plane] = fetch_for_gap(vdp, pattern + plane);
-    line->gap_entry = gap_attributes(vdp, line) << 8 & (NAME_FLIP_X | NAME_PALETTE);
+    /* Priority has never been seen in a Genesis's gap. */
+    int bits = NAME_FLIP_X | NAME_PALETTE;
+    if (vdp_has(vdp, QUIRK_GAP_SPRITE_ATTRIBUTES))
+        bits |= NAME_PRIORITY;
+    line->gap_entry = (uint16_t)(gap_attributes(vdp, line) << 8 & bits);
 }
 
 void vdp_plan_background(vdp_t *vdp, vdp_line_t *line)

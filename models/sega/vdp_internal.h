@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "models/common/util.h"
 #include "models/sega/vdp.h"
 
 enum {
@@ -75,6 +76,31 @@ void vdp_settle_overlaps(vdp_t *vdp, int dot);
 void vdp_output_line(const vdp_t *vdp, const vdp_line_t *line, const uint8_t *cells,
                      vdp_frame_t *frame);
 
+/* vdp.c */
+uint8_t vdp_running_v_counter(const vdp_t *vdp);
+
+/* vdp_ports.c. Setting the address is what any second control byte does; taking the command also
+   writes the register. */
+void vdp_set_address(vdp_t *vdp, uint8_t second_byte);
+void vdp_take_command(vdp_t *vdp, uint8_t second_byte);
+void vdp_set_register(vdp_t *vdp, int number, uint8_t value);
+uint8_t vdp_read_buffer(vdp_t *vdp);
+
+/* vdp_slots.c. A request stores the byte last written, or fetches one. */
+void vdp_request(vdp_t *vdp, bool writing, int cycle);
+/* For an access while a request waits. Those that return true have done all of it. */
+bool vdp_write_too_soon(vdp_t *vdp, uint8_t value, int cycle);
+bool vdp_read_too_soon(vdp_t *vdp, uint8_t *value, int cycle);
+void vdp_first_byte_too_soon(vdp_t *vdp, int cycle);
+bool vdp_command_too_soon(vdp_t *vdp, uint8_t value, int cycle);
+/* A line starts while a request waits. */
+void vdp_carry_request_over(vdp_t *vdp);
+
+/* vdp_mode5.c */
+void vdp_mode5_write_control(vdp_t *vdp, uint8_t value);
+void vdp_mode5_write_data(vdp_t *vdp, uint8_t value);
+uint8_t vdp_mode5_read_data(vdp_t *vdp);
+
 /* vdp_unwritten.c */
 void vdp_note_use(vdp_t *vdp, uint8_t use, int address, int size);
 void vdp_note_picture_uses(vdp_t *vdp, const vdp_line_t *line, const uint8_t *cells);
@@ -101,9 +127,27 @@ static inline bool vdp_in_mode4(const vdp_t *vdp)
     return vdp->regs[REG_MODE0] & MODE0_MODE4;
 }
 
+static inline bool vdp_in_mode5(vdp_t *vdp)
+{
+    return (vdp->regs[REG_MODE1] & MODE1_MODE5) && vdp_has(vdp, QUIRK_MODE5);
+}
+
+/* In Mode 5, M2 stops what the two counter ports read. */
+static inline bool vdp_asks_to_freeze_counters(const vdp_t *vdp)
+{
+    return (vdp->regs[REG_MODE1] & MODE1_MODE5) && (vdp->regs[REG_MODE0] & MODE0_M2);
+}
+
 static inline bool vdp_display_on(const vdp_t *vdp)
 {
     return vdp->regs[REG_MODE1] & MODE1_DISPLAY;
+}
+
+/* On other lines no Z80 is fast enough to meet a waiting request. */
+static inline bool vdp_slots_are_scarce(const vdp_t *vdp)
+{
+    return vdp_display_on(vdp) && vdp_in_mode4(vdp) &&
+           (vdp->line < vdp->height || vdp->line == vdp_lines_per_frame(vdp) - 1);
 }
 
 static inline bool vdp_masked(const vdp_t *vdp)

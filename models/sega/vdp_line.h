@@ -44,7 +44,7 @@ typedef struct {
     uint16_t name_row[2];  /* Addresses for columns 0-23 and for 24-31, which can be locked. */
     uint16_t tile_mask[2]; /* For planes 0-1 and for planes 2-3. */
     uint8_t tile_row[2];   /* Goes with name_row. */
-    uint16_t gap_entry;    /* Flip and palette of the pixels left of column 0, */
+    uint16_t gap_entry;    /* Attributes of the pixels left of column 0, */
     uint8_t gap_planes[4]; /* and their pattern. */
     uint8_t scroll;
     uint8_t backdrop;    /* A CRAM index. */

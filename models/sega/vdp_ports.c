@@ -1,11 +1,9 @@
 /* The video chip's control, data and status ports. */
-#include "models/sega/vdp_internal.h"
+#include "models/sega/vdp_memory.h"
 
 enum {
     ADDRESS_MASK = VDP_VRAM_SIZE - 1,
     REGISTER_MIRROR_BIT = 0x10,
-    COLOUR_MASK = 0x3F,
-    SAFE_WRITE_CYCLES = 27,
 
     GENESIS_STATUS_PAL = 0x01,
     GENESIS_STATUS_HBLANK = 0x04,
@@ -14,58 +12,54 @@ enum {
     HBLANK_END_DOT = 24,
 };
 
-static void advance_address(vdp_t *vdp)
+void vdp_set_register(vdp_t *vdp, int number, uint8_t value)
 {
-    vdp->address = (vdp->address + 1) & ADDRESS_MASK;
-}
-
-static uint32_t byte_bit(int address)
-{
-    return (uint32_t)1 << address % VDP_TILE_SIZE;
-}
-
-static void load_buffer(vdp_t *vdp)
-{
-    vdp->buffer = vdp->buffer_or_written = vdp->vram[vdp->address];
-    vdp->unwritten.in_buffer =
-        vdp->unwritten.vram[vdp->address / VDP_TILE_SIZE] & byte_bit(vdp->address);
-    if (vdp->unwritten.in_buffer)
-        vdp->unwritten.used |= vdp->unwritten.watch & UNWRITTEN_FETCH;
-    advance_address(vdp);
-}
-
-static void write_register(vdp_t *vdp, uint8_t command, uint8_t value)
-{
-    int number = command & 15;
-    if (number >= VDP_REGISTERS)
-        return;
-    bool sets_mode5 = number == REG_MODE1 && (value & MODE1_MODE5);
-    if (command & REGISTER_MIRROR_BIT) {
-        bool matters = value != vdp->regs[number] || sets_mode5;
-        if (!matters || !vdp_has(vdp, QUIRK_REGISTER_MIRROR))
-            return;
-    }
+    bool was_frozen = vdp_asks_to_freeze_counters(vdp);
     if (number <= REG_MODE1)
         vdp->mode_changes[number] |= vdp->regs[number] ^ value;
     vdp->regs[number] = value;
-    if (sets_mode5)
-        vdp_record_event(vdp, QUIRK_MODE5);
+    if (number > REG_MODE1)
+        return;
+    if (!(vdp->regs[REG_MODE1] & MODE1_MODE5))
+        vdp->mode5 = (vdp_mode5_t){.step = vdp->mode5.step};
+    else if (!was_frozen)
+        vdp->mode5.frozen_v_counter = vdp_running_v_counter(vdp);
 }
 
-void vdp_write_control(vdp_t *vdp, uint8_t value)
+void vdp_set_address(vdp_t *vdp, uint8_t second_byte)
 {
+    vdp->code = second_byte >> 6;
+    vdp->address = (second_byte << 8 | vdp->first_byte) & ADDRESS_MASK;
+}
+
+void vdp_take_command(vdp_t *vdp, uint8_t second_byte)
+{
+    vdp_set_address(vdp, second_byte);
+    int number = second_byte & 15;
+    if (vdp->code != CODE_REGISTER || number >= VDP_REGISTERS ||
+        vdp->first_byte == vdp->regs[number])
+        return;
+    if (!(second_byte & REGISTER_MIRROR_BIT) || vdp_has(vdp, QUIRK_REGISTER_MIRROR))
+        vdp_set_register(vdp, number, vdp->first_byte);
+}
+
+void vdp_write_control(vdp_t *vdp, uint8_t value, int cycle)
+{
+    if (vdp_in_mode5(vdp)) {
+        vdp_mode5_write_control(vdp, value);
+        return;
+    }
     vdp->second_byte_next = !vdp->second_byte_next;
     vdp->first_byte_unused = vdp->second_byte_next;
     if (vdp->second_byte_next) {
         vdp->first_byte = value;
-        return;
+        if (vdp->request.waits)
+            vdp_first_byte_too_soon(vdp, cycle);
+    } else if (!vdp->request.waits || !vdp_command_too_soon(vdp, value, cycle)) {
+        vdp_take_command(vdp, value);
+        if (vdp->code == CODE_READ)
+            vdp_request(vdp, false, cycle);
     }
-    vdp->code = value >> 6;
-    vdp->address = (value << 8 | vdp->first_byte) & ADDRESS_MASK;
-    if (vdp->code == CODE_READ)
-        load_buffer(vdp);
-    else if (vdp->code == CODE_REGISTER)
-        write_register(vdp, value, vdp->first_byte);
 }
 
 /* A Master System copies the first control byte into the address at once. Nothing can tell until
@@ -78,55 +72,41 @@ static void begin_data_access(vdp_t *vdp)
     vdp->first_byte_unused = vdp->second_byte_next = false;
 }
 
-static bool write_is_lost(vdp_t *vdp, int cycle)
-{
-    if (vdp->line >= vdp->height || !vdp_display_on(vdp))
-        return false;
-    if (cycle < vdp->write_ready && vdp_has(vdp, QUIRK_LOST_WRITES))
-        return true;
-    vdp->write_ready = (uint16_t)(cycle + SAFE_WRITE_CYCLES);
-    return false;
-}
-
-static void write_vram(vdp_t *vdp, uint8_t value)
-{
-    int address = vdp->address;
-    vdp->unwritten.vram[address / VDP_TILE_SIZE] &= ~byte_bit(address);
-    if (vdp->vram[address] == value)
-        return;
-    vdp->vram[address] = value;
-    vdp->written_blocks |= vdp_block_bit(address);
-    int row = address / NAME_ROW_SIZE;
-    vdp->unwritten.clean_rows[row / 64] &= ~((uint64_t)1 << row % 64);
-}
-
-static void write_cram(vdp_t *vdp, uint8_t value)
-{
-    int entry = vdp->address % VDP_CRAM_SIZE;
-    vdp->cram[entry] = value & COLOUR_MASK;
-    vdp->unwritten.cram &= ~((uint32_t)1 << entry);
-}
-
 void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle)
 {
+    if (vdp_in_mode5(vdp)) {
+        vdp_mode5_write_data(vdp, value);
+        return;
+    }
     begin_data_access(vdp);
-    if (vdp->code == CODE_CRAM || (vdp->code == CODE_REGISTER && vdp_has(vdp, QUIRK_CODE2_CRAM)))
-        write_cram(vdp, value);
-    else if (!write_is_lost(vdp, cycle))
-        write_vram(vdp, value);
+    if (vdp->request.waits && vdp_write_too_soon(vdp, value, cycle))
+        return;
     vdp->buffer_or_written = value;
-    advance_address(vdp);
+    if (vdp->request.waits || vdp_slots_are_scarce(vdp))
+        vdp_request(vdp, true, cycle);
+    else
+        vdp_store(vdp, value);
 }
 
-uint8_t vdp_read_data(vdp_t *vdp)
+uint8_t vdp_read_buffer(vdp_t *vdp)
 {
-    begin_data_access(vdp);
-    uint8_t value = vdp->buffer;
-    if (vdp->buffer_or_written != value && vdp_has(vdp, QUIRK_WRITE_LOADS_BUFFER))
-        value = vdp->buffer_or_written;
     if (vdp->unwritten.in_buffer)
         vdp->unwritten.used |= vdp->unwritten.watch & UNWRITTEN_READ;
-    load_buffer(vdp);
+    if (vdp->buffer_or_written != vdp->buffer && vdp_has(vdp, QUIRK_WRITE_LOADS_BUFFER))
+        return vdp->buffer_or_written;
+    return vdp->buffer;
+}
+
+uint8_t vdp_read_data(vdp_t *vdp, int cycle)
+{
+    if (vdp_in_mode5(vdp))
+        return vdp_mode5_read_data(vdp);
+    begin_data_access(vdp);
+    uint8_t value;
+    if (!vdp->request.waits || !vdp_read_too_soon(vdp, &value, cycle)) {
+        value = vdp_read_buffer(vdp);
+        vdp_request(vdp, false, cycle);
+    }
     return value;
 }
 
@@ -134,7 +114,7 @@ static uint8_t blanking_bits(const vdp_t *vdp, int dot)
 {
     /* The vertical blank bit changes one dot into the line. */
     int line = dot == 0 ? vdp->line - 1 : vdp->line;
-    bool vblank = line >= vdp->height && line < vdp_lines_per_frame(vdp) - 1;
+    bool vblank = line >= vdp->counted_height && line < vdp_lines_per_frame(vdp) - 1;
     bool hblank = dot >= HBLANK_FIRST_DOT || dot < HBLANK_END_DOT;
     return (uint8_t)((vdp->pal ? GENESIS_STATUS_PAL : 0) | (hblank ? GENESIS_STATUS_HBLANK : 0) |
                      (vblank || !vdp_display_on(vdp) ? GENESIS_STATUS_VBLANK : 0));
@@ -152,7 +132,14 @@ uint8_t vdp_read_status(vdp_t *vdp, int cycle)
     if (vdp->overlaps.any)
         vdp_settle_overlaps(vdp, vdp_dot(cycle));
     uint8_t value = vdp->status | low_status_bits(vdp, vdp_dot(cycle));
-    vdp->status = vdp->ninth = 0;
-    vdp->line_pending = vdp->second_byte_next = false;
+    vdp->ninth = 0;
+    vdp->second_byte_next = vdp->mode5.third_byte_next = false;
+    if (vdp_in_mode5(vdp)) {
+        vdp->status &= STATUS_FRAME;
+    } else {
+        vdp->status = 0;
+        vdp->line_pending = cycle == 0 && vdp->line_counted;
+        vdp->line_was_pending = false;
+    }
     return value;
 }

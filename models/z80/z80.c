@@ -37,11 +37,11 @@ static void take_irq(z80_core_t *core)
         cpu->reg[Z80_F] &= (uint8_t)~FLAG_PV;
     cpu->iff2 = false;
     begin_interrupt(core, cpu->interrupt_mode == 2 ? 19 : 13);
+    uint8_t byte = core->hooks.acknowledge(core);
     if (cpu->interrupt_mode == 1) {
         jump(core, MODE_1_ADDRESS);
         return;
     }
-    uint8_t byte = core->hooks.acknowledge(core);
     jump(core,
          cpu->interrupt_mode == 2 ? read16(core, (uint16_t)(cpu->i << 8 | byte)) : byte & 0x38);
 }

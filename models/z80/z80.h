@@ -72,7 +72,7 @@ typedef struct {
     void (*write)(z80_core_t *core, uint16_t address, uint8_t value);
     uint8_t (*in)(z80_core_t *core, uint16_t port);
     void (*out)(z80_core_t *core, uint16_t port, uint8_t value);
-    /* The byte on the bus when an interrupt is taken: an RST in mode 0, the vector in mode 2. */
+    /* An interrupt is taken. Gives the byte on the bus: an RST in mode 0, the vector in mode 2. */
     uint8_t (*acknowledge)(z80_core_t *core);
     void (*jumped_to_zero)(z80_core_t *core);
     /* Optional, and only without `edges`: the origins of each branch and of where it led. */

@@ -20,6 +20,18 @@ static const frame_record_t *record(const judge_t *judge, int side, int frame)
     return &judge->sides[side][frame - 1];
 }
 
+static bool shows_mode5(const judge_t *judge, int side, int frame)
+{
+    return record(judge, side, frame)->events & judge->differing & QUIRK_BIT(QUIRK_MODE5);
+}
+
+/* A line shown in Mode 5 is drawn as in Mode 4, but is wrong whatever it holds. */
+static uint64_t picture_of(const judge_t *judge, int side, int frame)
+{
+    uint64_t drawn = record(judge, side, frame)->picture;
+    return shows_mode5(judge, side, frame) ? ~drawn : drawn;
+}
+
 static void observe(judge_t *judge, symptom_t symptom, int frame)
 {
     if (symptom <= judge->symptom)
@@ -41,10 +53,10 @@ static bool has_crashed(const judge_t *judge)
 
 static bool shown_nearby(const judge_t *judge, int side, int frame)
 {
-    uint64_t picture = record(judge, side, frame)->picture;
+    uint64_t picture = picture_of(judge, side, frame);
     int last = MIN(frame + JUDGE_LAG_FRAMES, judge->frames);
     for (int other = MAX(frame - JUDGE_LAG_FRAMES, 1); other <= last; other++)
-        if (record(judge, !side, other)->picture == picture)
+        if (picture_of(judge, !side, other) == picture)
             return true;
     return false;
 }
@@ -58,8 +70,7 @@ static bool really_differs(const judge_t *judge, int frame)
 
 static bool changed(const judge_t *judge, int side, int frame)
 {
-    return frame > 1 &&
-           record(judge, side, frame)->picture != record(judge, side, frame - 1)->picture;
+    return frame > 1 && picture_of(judge, side, frame) != picture_of(judge, side, frame - 1);
 }
 
 static void follow_lag(judge_t *judge, int frame, bool same)
@@ -97,8 +108,10 @@ static void extend_episode(judge_t *judge, int frame)
         observe(judge, SYMPTOM_UNFINISHED, episode->first);
     } else if (judge->symptom < SYMPTOM_DRIFT) {
         judge->worst = *episode;
+        bool undrawn = shows_mode5(judge, 0, frame) || shows_mode5(judge, 1, frame);
         observe(judge,
                 has_crashed(judge)      ? SYMPTOM_CRASH
+                : undrawn               ? SYMPTOM_VIDEO_MODE
                 : judge->episode_drifts ? SYMPTOM_DRIFT
                                         : SYMPTOM_PICTURE,
                 episode->first);
@@ -136,13 +149,13 @@ static void judge_frame(judge_t *judge, int frame)
         judge->r_first_read = frame;
     if (!judge->r_parted && (a->r != b->r || a->touched_r != b->touched_r))
         judge->r_parted = frame;
-    if ((a->events | b->events) & judge->differing)
+    if ((a->events | b->events) & judge->differing & ~QUIRK_BIT(QUIRK_MODE5))
         observe(judge, SYMPTOM_VIDEO_MODE, frame);
     if (a->flags_read != b->flags_read)
         observe(judge, SYMPTOM_FLAG, frame);
     if (a->sound != b->sound)
         observe(judge, SYMPTOM_SOUND, frame);
-    judge_pictures(judge, frame, a->picture == b->picture);
+    judge_pictures(judge, frame, picture_of(judge, 0, frame) == picture_of(judge, 1, frame));
 }
 
 static void judge_ending(judge_t *judge)
@@ -168,7 +181,7 @@ void judge_advance(judge_t *judge, int available)
 {
     while (!judge->done && judge->judged < available) {
         int frame = judge->judged + 1;
-        if (record(judge, 0, frame)->picture != record(judge, 1, frame)->picture &&
+        if (picture_of(judge, 0, frame) != picture_of(judge, 1, frame) &&
             available < MIN(frame + JUDGE_LAG_FRAMES, judge->frames))
             return;
         judge->judged = frame;

@@ -9,6 +9,7 @@
 #include "harness/sega/export/game_export.h"
 #include "harness/sega/formats/bk2.h"
 #include "harness/sega/formats/rom_identify.h"
+#include "models/common/util.h"
 
 enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40, MOST_SHRINK_TRIALS = 1000 };
 /* A few seconds: a note at the end of a long play must not hold up the search for bugs. */
@@ -65,7 +66,8 @@ static bool open_game(target_t *target, fields_t *fields, problem_t *problem)
 
     target->is_game = true;
     target->with_parts = QUIRK_BIT(QUIRK_RAM);
-    target->harmless = quirks_of_timing() | QUIRK_BIT(QUIRK_REFRESH_SEED);
+    target->harmless =
+        (quirks_of_timing() & ~QUIRK_BIT(QUIRK_LOST_WRITES)) | QUIRK_BIT(QUIRK_REFRESH_SEED);
     target->shrink_limit = MOST_SHRINK_TRIALS;
     target->note_shrink_frames = NOTE_SHRINK_FRAMES;
     target->gate_runs = GATE_RUNS;
@@ -99,6 +101,23 @@ static bool import_movie(const target_t *target, const char *path, void *input, 
     return !problem_is_set(problem);
 }
 
+/* A case that ends as the game sets Mode 5 stops before any harm can show. */
+static bool lengthen(const target_t *target, void *stored, const verdict_t *expected)
+{
+    enum { SECONDS_WATCHED = 10 };
+    rom_input_t *input = stored;
+    bool is_mode5 = false;
+    for (size_t i = 0; i < expected->cause_count; i++)
+        is_mode5 |= strcmp(expected->causes[i], quirk_table[QUIRK_MODE5].name) == 0;
+    const game_t *game = target->state;
+    if (!is_mode5 || strcmp(expected->symptom, "video-mode") != 0 ||
+        input->frames >= expected->frame + game->lasting - 1)
+        return false;
+    input->frames =
+        MIN(input->frames + SECONDS_WATCHED * game_frames_a_second(game), ROM_MAX_FRAMES);
+    return true;
+}
+
 const target_kind_t rom_kind = {
     .name = "rom",
     .bundled = bundled,
@@ -115,6 +134,7 @@ const target_kind_t rom_kind = {
     .decode = rom_decode,
     .to_json = rom_to_json,
     .from_json = rom_from_json,
+    .lengthen = lengthen,
     .import = import_movie,
     .compare = rom_compare,
     .name_parts = rom_name_parts,

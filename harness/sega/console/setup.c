@@ -50,6 +50,7 @@ void setups_for_trial(setup_t setups[2], const sega_pair_t *pair, cartridge_t ca
     setups[0].r_series = 0;
     setups[0].idle_frames = NULL;
     rom_input_contents(input, &setups[0].contents);
+    console_set_converter_bytes(&setups[0].contents);
     setups[1] = setups[0];
 
     int flipped_side = trial->against_a ? 1 : 0;

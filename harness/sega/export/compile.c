@@ -10,14 +10,15 @@ typedef struct {
     uint8_t opcode, operand_size, cycles;
 } instruction_t;
 
-static const instruction_t NOP = {0x00, 0, 4}, INC_BC = {0x03, 0, 6}, LD_B = {0x06, 1, 7},
-                           LD_A_I = {0xED, 1, 9}, DJNZ = {0x10, 1, 8}, LD_A = {0x3E, 1, 7},
+static const instruction_t NOP = {0x00, 0, 4}, INC_HL = {0x23, 0, 6}, LD_B = {0x06, 1, 7},
+                           LD_I_A = {0xED, 1, 9}, DJNZ = {0x10, 1, 8}, LD_A = {0x3E, 1, 7},
                            LD_DE = {0x11, 2, 10}, LD_HL = {0x21, 2, 10}, AND = {0xE6, 1, 7},
                            STORE_A = {0x32, 2, 13}, IN = {0xDB, 1, 11}, OUT = {0xD3, 1, 11},
                            RST_WATCH_LINES = {0xCF, 0, 0}, RST_FINISH = {0xD7, 0, 0},
                            USE_IX = {0xDD, 0, 4}, LD_C = {0x0E, 1, 7}, LD_A_C = {0x79, 0, 4},
-                           EI = {0xFB, 0, 4}, DI = {0xF3, 0, 4};
-enum { LD_A_I_SECOND_BYTE = 0x57, TO_ITSELF = 0xFE, DJNZ_TAKEN_CYCLES = 13 };
+                           EI = {0xFB, 0, 4}, DI = {0xF3, 0, 4}, OUT_C_H = {0xED, 1, 12};
+enum { LD_I_A_SECOND_BYTE = 0x47, OUT_C_H_SECOND_BYTE = 0x61, TO_ITSELF = 0xFE };
+enum { DJNZ_TAKEN_CYCLES = 13, LAST_COLLISION_CYCLE = 194 };
 
 /* Lines count through all frames, from the first of the scene, and times are cycles from there. */
 typedef struct {
@@ -42,7 +43,7 @@ static void emit(compiler_t *compiler, instruction_t instruction, unsigned opera
     compiler->now += instruction.cycles;
 }
 
-/* No instructions take 1, 2, 3 or 5 cycles, so such a wait ends a little late. Changes A and BC. */
+/* No instructions take 1, 2, 3 or 5 cycles, so such a wait ends a little late. Changes B and HL. */
 static void wait_until(compiler_t *compiler, int time)
 {
     enum { SHORTEST_EXACT_REST = 6 };
@@ -58,12 +59,12 @@ static void wait_until(compiler_t *compiler, int time)
         compiler->now += (turns - 1) * DJNZ_TAKEN_CYCLES;
     }
     int rest = time - compiler->now;
-    if (rest % 4 == 1 && rest >= LD_A_I.cycles)
-        emit(compiler, LD_A_I, LD_A_I_SECOND_BYTE);
+    if (rest % 4 == 1 && rest >= LD_I_A.cycles)
+        emit(compiler, LD_I_A, LD_I_A_SECOND_BYTE);
     else if (rest % 4 == 3 && rest >= LD_B.cycles)
         emit(compiler, LD_B, 0);
     else if (rest % 4 != 0 && rest > NOP.cycles)
-        emit(compiler, INC_BC, 0);
+        emit(compiler, INC_HL, 0);
     while (compiler->now < time)
         emit(compiler, NOP, 0);
 }
@@ -96,12 +97,17 @@ static void compile_start(compiler_t *compiler)
 {
     const uint8_t *regs = compiler->script->regs;
     emit(compiler, LD_DE, status_mask(compiler) << 8 | interrupt_bit(compiler));
+    /* In Mode 5 a read would no longer clear what the frame before has raised. */
+    wait_until(compiler, time_of(-3, SCENE_STATUS_CYCLE));
+    emit(compiler, IN, PORT_CONTROL);
     for (unsigned number = REG_MODE0; number <= REG_MODE1; number++)
         send_command(compiler, time_of(-2, 2 * SCENE_FIRST_CYCLE), CODE_REGISTER,
                      number << 8 | regs[number]);
     send_command(compiler, compiler->now, CODE_READ, 0);
+    emit(compiler, IN, PORT_CONTROL);
     send_command(compiler, compiler->now + SCENE_ACCESS_CYCLES, CODE_WRITE, 0);
-    wait_until(compiler, time_of(-1, SCENE_STATUS_CYCLE));
+    /* The last pixel has collided by then, and an early read leaves line 0 more room. */
+    wait_until(compiler, time_of(-1, LAST_COLLISION_CYCLE));
     emit(compiler, IN, PORT_CONTROL);
 }
 
@@ -154,6 +160,40 @@ static void compile_access(compiler_t *compiler, int line, size_t index)
     }
 }
 
+static bool is_write(const access_t *access)
+{
+    return access->kind == ACCESS_WRITE_DATA || access->kind == ACCESS_WRITE_CONTROL;
+}
+
+/* A write that hurries after a data access keeps its exact cycle if its port and value are loaded
+   before both. False if the next two accesses are no such pair, or there is no time to load. */
+static bool compile_hurried_pair(compiler_t *compiler, int line)
+{
+    size_t index = compiler->next_access;
+    const access_t *first = &compiler->script->accesses[index], *second = first + 1;
+    int start = time_of(line, first->cycle) - LD_C.cycles - LD_HL.cycles -
+                (is_write(first) ? LD_A.cycles : 0);
+    if (index + 1 == compiler->script->access_count || second->frame != first->frame ||
+        second->line != first->line || second->cycle - first->cycle >= SCENE_ACCESS_CYCLES ||
+        (first->kind != ACCESS_WRITE_DATA && first->kind != ACCESS_READ_DATA) ||
+        !is_write(second) || start < compiler->now)
+        return false;
+    emit(compiler, LD_C, second->kind == ACCESS_WRITE_DATA ? PORT_DATA : PORT_CONTROL);
+    emit(compiler, LD_HL, second->value << 8);
+    if (is_write(first)) {
+        write_port(compiler, time_of(line, first->cycle), PORT_DATA, first->value);
+    } else {
+        wait_until(compiler, time_of(line, first->cycle));
+        emit(compiler, IN, PORT_DATA);
+    }
+    wait_until(compiler, time_of(line, second->cycle) + OUT.cycles - OUT_C_H.cycles);
+    emit(compiler, OUT_C_H, OUT_C_H_SECOND_BYTE);
+    if (!is_write(first))
+        keep_reading(compiler, CELL_PORT_READS + (int)index, 0xFF);
+    compiler->next_access += 2;
+    return true;
+}
+
 static int line_of_next_access(const compiler_t *compiler)
 {
     if (compiler->next_access == compiler->script->access_count)
@@ -173,7 +213,8 @@ static bool compile_busy_line(compiler_t *compiler, int line, problem_t *problem
 {
     compiler->write_delay = 0;
     while (line_of_next_access(compiler) == line)
-        compile_access(compiler, line, compiler->next_access++);
+        if (!compile_hurried_pair(compiler, line))
+            compile_access(compiler, line, compiler->next_access++);
     wait_until(compiler, time_of(line, SCENE_STATUS_CYCLE));
     int excess = compiler->now - time_of(line, VDP_CYCLES_PER_LINE - 1);
     int lines = compiler->cartridge->lines_per_frame;
@@ -192,8 +233,9 @@ static void compile_quiet_lines(compiler_t *compiler, int line, int count)
 {
     scene_cartridge_t *cartridge = compiler->cartridge;
     int cell = cell_of(compiler, line);
+    wait_until(compiler, time_of(line, SCENE_STATUS_CYCLE) - WATCH_TO_STATUS_CYCLES - LD_HL.cycles -
+                             LD_B.cycles);
     emit(compiler, LD_HL, CONSOLE_RAM_ADDRESS + cell);
-    wait_until(compiler, time_of(line, SCENE_STATUS_CYCLE) - WATCH_TO_STATUS_CYCLES - LD_B.cycles);
     emit(compiler, LD_B, count);
     emit(compiler, RST_WATCH_LINES, 0);
     compiler->now = time_of(line + count - 1, SCENE_STATUS_CYCLE) + STATUS_TO_RETURN_CYCLES;

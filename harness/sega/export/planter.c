@@ -7,6 +7,7 @@
 #include "harness/sega/export/stub.h"
 #include "harness/sega/formats/rom_header.h"
 #include "models/common/util.h"
+#include "models/sega/bios.h"
 
 /* The two banks that every mapper shows at power-on, less the place of the headers. */
 enum { REACHABLE = 0x7FE0, LONGEST_STUB = 0x2000, MOST_PLACES_TRIED = 12 };
@@ -89,7 +90,8 @@ static bool install(const game_run_t *game_run, planted_t *planted, writer_t *st
     if (stub->size == stub->capacity)
         return problem_set(problem, "its power-on contents are too varied to plant; minimize it");
     const rom_file_t *file = &game_run->game->file;
-    bool had_checksum = rom_sega_header(file->image, file->size).checksum_right;
+    bool had_checksum = bios_check(file->cartridge).answer == BIOS_ACCEPTS ||
+                        rom_sega_header(file->image, file->size).checksum_right;
     size_t address = place_stub(game_run, planted, stub);
     if (!address)
         return problem_set(problem,
@@ -100,7 +102,7 @@ static bool install(const game_run_t *game_run, planted_t *planted, writer_t *st
     write_u8(&jump, Z80_JP);
     write_u16(&jump, (unsigned)address);
     if (had_checksum)
-        rom_fix_checksum(planted->image, planted->size);
+        rom_fix_checksum(planted->image, planted->size, file->cartridge.mapper);
     return true;
 }
 

@@ -65,7 +65,7 @@ bool scene_cartridge_fill(scene_cartridge_t *cartridge, const script_t *script, 
 
 void scene_cartridge_seal(scene_cartridge_t *cartridge)
 {
-    rom_fix_checksum(cartridge->rom, CART_SIZE);
+    rom_fix_checksum(cartridge->rom, CART_SIZE, MAPPER_NONE);
 }
 
 bool scene_cartridge_keeps(const scene_cartridge_t *cartridge, int frame)

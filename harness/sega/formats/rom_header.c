@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "models/common/util.h"
+#include "models/sega/bios.h"
 
-enum { KIB = 1024, HEADER_SIZE = 16, COPIER_HEADER_SIZE = 512, CODEMASTERS_HEADER = 0x7FE0 };
+enum { COPIER_HEADER_SIZE = 512, CODEMASTERS_HEADER = 0x7FE0 };
 enum { FIRST_GAME_GEAR_REGION = 5, LAST_GAME_GEAR_REGION = 7 };
 
 /* In the order that the BIOS tries them. An SDSC header lies just before. */
@@ -41,33 +42,34 @@ static uint16_t sum_of(const uint8_t *bytes, size_t size)
 
 sega_header_t rom_sega_header(const uint8_t *image, size_t size)
 {
-    static const size_t KIB_OF_CODE[16] = {256, 512, 1024, [0xA] = 8, 16, 32, 48, 64, 128};
     const uint8_t *header = find_header(image, size, 0, "TMR SEGA");
     if (!header)
         return (sega_header_t){0};
-    int region = header[15] >> 4;
-    size_t declared = KIB_OF_CODE[header[15] & 15] * KIB;
-    uint16_t sum = sum_of(image, MIN(size, declared));
-    if ((size_t)(header - image) < declared)
-        sum = (uint16_t)(sum - sum_of(header, HEADER_SIZE));
+    int region = header[HEADER_CODES] >> 4;
+    size_t declared = bios_declared_size(header);
+    const uint8_t *checksum = header + HEADER_CHECKSUM;
+    uint8_t right[HEADER_SIZE];
+    memcpy(right, header, HEADER_SIZE);
+    bios_fix_checksum((cartridge_t){image, (uint32_t)size, MAPPER_SEGA}, (uint32_t)(header - image),
+                      right);
+    /* Some assemblers sum the file, even if it is shorter than the header says. */
+    uint16_t file_sum = (uint16_t)(sum_of(image, size) - sum_of(header, HEADER_SIZE));
     return (sega_header_t){
         .present = true,
         .for_game_gear = region >= FIRST_GAME_GEAR_REGION && region <= LAST_GAME_GEAR_REGION,
         .declared_size = declared,
-        .checksum_blank = header[10] == header[11] && strchr("\xFF ", header[10]),
-        .checksum_right = sum == word_at(header + 10),
-        .sum = sum,
-        .offset = (size_t)(header - image),
+        .checksum_blank = checksum[0] == checksum[1] && strchr("\xFF ", checksum[0]),
+        .checksum_right = (declared && memcmp(right, header, HEADER_SIZE) == 0) ||
+                          (declared > size && file_sum == word_at(checksum)),
     };
 }
 
-void rom_fix_checksum(uint8_t *image, size_t size)
+void rom_fix_checksum(uint8_t *image, size_t size, mapper_t mapper)
 {
-    sega_header_t header = rom_sega_header(image, size);
-    if (!header.present)
-        return;
-    image[header.offset + 10] = (uint8_t)header.sum;
-    image[header.offset + 11] = (uint8_t)(header.sum >> 8);
+    const uint8_t *header = find_header(image, size, 0, "TMR SEGA");
+    if (header)
+        bios_fix_checksum((cartridge_t){image, (uint32_t)size, mapper}, (uint32_t)(header - image),
+                          image + (header - image));
 }
 
 /* It holds the number of banks, a date, a checksum and that checksum negated. */

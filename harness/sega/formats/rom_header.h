@@ -10,14 +10,12 @@ typedef struct {
     bool for_game_gear;
     size_t declared_size; /* 0 for a code that means nothing */
     bool checksum_blank;
-    bool checksum_right; /* for as much of the declared size as there is */
-    uint16_t sum;        /* what would be right */
-    size_t offset;
+    bool checksum_right; /* for the BIOS, or for all of a file that is shorter than declared */
 } sega_header_t;
 
 sega_header_t rom_sega_header(const uint8_t *image, size_t size);
 /* Leaves an image that has no header as it is. */
-void rom_fix_checksum(uint8_t *image, size_t size);
+void rom_fix_checksum(uint8_t *image, size_t size, mapper_t mapper);
 bool rom_has_codemasters_header(const uint8_t *image, size_t size);
 bool rom_has_mega_drive_header(const uint8_t *image, size_t size);
 /* How many bytes a copier put before the image: 512 or 0. */

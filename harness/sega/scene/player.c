@@ -9,8 +9,8 @@ const scene_chip_t scene_model_chip = {vdp_start_line, vdp_write_control, vdp_wr
 
 static void send_command(scene_player_t *player, int code, int address)
 {
-    player->chip->write_control(&player->vdp, (uint8_t)address);
-    player->chip->write_control(&player->vdp, (uint8_t)(code << 6 | address >> 8));
+    player->chip->write_control(&player->vdp, (uint8_t)address, 0);
+    player->chip->write_control(&player->vdp, (uint8_t)(code << 6 | address >> 8), 0);
 }
 
 void player_start(scene_player_t *player, const script_t *script, const scene_machine_t *machine)
@@ -29,6 +29,7 @@ void player_start(scene_player_t *player, const script_t *script, const scene_ma
     for (int number = 0; number < VDP_REGISTERS; number++)
         send_command(player, CODE_REGISTER, number << 8 | script->regs[number]);
     send_command(player, CODE_READ, 0);
+    player->chip->read_status(vdp, 0); /* Mode 5 would take the next byte as a third. */
     send_command(player, CODE_WRITE, 0);
     player->chip->start_line(vdp, NULL);
     player->chip->read_status(vdp, SCENE_STATUS_CYCLE);
@@ -39,13 +40,13 @@ static uint8_t make_access(scene_player_t *player, const access_t *access)
     vdp_t *vdp = &player->vdp;
     switch (access->kind) {
     case ACCESS_WRITE_CONTROL:
-        player->chip->write_control(vdp, access->value);
+        player->chip->write_control(vdp, access->value, access->cycle);
         return 0;
     case ACCESS_WRITE_DATA:
         player->chip->write_data(vdp, access->value, access->cycle);
         return 0;
     case ACCESS_READ_DATA:
-        return player->chip->read_data(vdp);
+        return player->chip->read_data(vdp, access->cycle);
     case ACCESS_READ_STATUS:
         return player->chip->read_status(vdp, access->cycle);
     case ACCESS_READ_INTERRUPT:

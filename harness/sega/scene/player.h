@@ -7,9 +7,9 @@
 /* The chip's functions, so that one side can be given others. */
 typedef struct {
     void (*start_line)(vdp_t *vdp, vdp_frame_t *frame);
-    void (*write_control)(vdp_t *vdp, uint8_t value);
+    void (*write_control)(vdp_t *vdp, uint8_t value, int cycle);
     void (*write_data)(vdp_t *vdp, uint8_t value, int cycle);
-    uint8_t (*read_data)(vdp_t *vdp);
+    uint8_t (*read_data)(vdp_t *vdp, int cycle);
     uint8_t (*read_status)(vdp_t *vdp, int cycle);
 } scene_chip_t;
 

@@ -29,14 +29,15 @@ static void say_mode(const target_t *target, const divergence_t *divergence, sto
 {
     quirk_t mode = __builtin_ctz(divergence->values[0] ^ divergence->values[1]);
     int entered = (divergence->values[1] & QUIRK_BIT(mode)) != 0;
-    story_say(story, STORY_WHAT,
-              "By line %d of frame %d the %s has entered %s, and the %s has not. That mode is not "
-              "drawn, so the pictures do not show it.",
-              divergence->line, divergence->frame, target->sides[entered],
-              mode == QUIRK_MODE5       ? "Mode 5"
-              : mode == QUIRK_TMS_MODES ? "a TMS9918 mode"
-                                        : "a broken text mode",
-              target->sides[!entered]);
+    story_say(
+        story, STORY_WHAT,
+        "By line %d of frame %d the %s has displayed %s, and the %s has not. That mode is not "
+        "drawn, so the pictures do not show it.",
+        divergence->line, divergence->frame, target->sides[entered],
+        mode == QUIRK_MODE5       ? "Mode 5"
+        : mode == QUIRK_TMS_MODES ? "a TMS9918 mode"
+                                  : "a broken text mode",
+        target->sides[!entered]);
 }
 
 static void say_divergence(const target_t *target, const divergence_t *divergence, story_t *story)

@@ -84,10 +84,88 @@ static void a_frame_lasts_262_or_313_lines(void **state)
 static void a_rising_th_pin_latches_the_h_counter(void **state)
 {
     (void)state;
-    /* The pin rises 46 T-states, or 69 dots, after the count was 490. */
+    /* The pin rises 46 T-states, or 69 dots, into the line. */
     PROGRAM(LD_A(0xDD), OUT(0x3F), LD_A(0xFD), OUT(0x3F), IN(0x7F), SPIN);
     run_frame(MACHINE_SMS2, MAPPER_SEGA);
-    assert_int_equal(console.cpu.reg[Z80_A], (490 + 69 - 512) / 2);
+    assert_int_equal(console.cpu.reg[Z80_A], (489 + 69 - 512) / 2);
+    run_frame(MACHINE_PBC, MAPPER_SEGA);
+    assert_int_equal(console.cpu.reg[Z80_A], (493 + 69 - 512) / 2);
+}
+
+static void run_with(quirk_set_t switches, buttons_t held, const console_probe_t *probe)
+{
+    power_on(MACHINE_SMS2, MAPPER_SEGA, NULL);
+    console.vdp.quirks.enabled |= switches;
+    console_hold_buttons(&console, held);
+    console_run_frame(&console, NULL, probe);
+}
+
+/* The read ends at that cycle of line 192. */
+static uint8_t status_at(quirk_set_t switches, int cycle)
+{
+    PROGRAM(IN(0xBF), SPIN);
+    power_on(MACHINE_SMS2, MAPPER_SEGA, NULL);
+    console.vdp.quirks.enabled |= switches;
+    console.cpu.pc = CODE;
+    console.cpu.cycle = (1 + VDP_HEIGHT) * VDP_CYCLES_PER_LINE + cycle - 11;
+    console_run_frame(&console, NULL, NULL);
+    return console.cpu.reg[Z80_A] & STATUS_FRAME;
+}
+
+static void a_genesis_shows_the_frame_flag_one_cycle_early(void **state)
+{
+    (void)state;
+    assert_false(status_at(0, 227));
+    assert_true(status_at(0, 228));
+    assert_false(status_at(QUIRK_BIT(QUIRK_COUNTER_TIMING), 226));
+    assert_true(status_at(QUIRK_BIT(QUIRK_COUNTER_TIMING), 227));
+    assert_int_equal(console.vdp.status, 0); /* and only once */
+}
+
+#define TH_LOW LD_A(0xDD), OUT(0x3F)
+#define TH_HIGH LD_A(0xFF), OUT(0x3F)
+#define KEEP_PAD(n) IN(0xDC), STORE(0xC000 + (n))
+#define PULSE(n) TH_LOW, KEEP_PAD(n), TH_HIGH, KEEP_PAD((n) + 1)
+#define WAIT_6656_CYCLES 0x10, 0xFE, 0x10, 0xFE
+
+static void mega_drive_pads_follow_th(void **state)
+{
+    (void)state;
+    const quirk_set_t three = QUIRK_BIT(QUIRK_GENESIS_PAD), six = QUIRK_BIT(QUIRK_SIX_BUTTON_PAD);
+    PROGRAM(PULSE(0), PULSE(2), PULSE(4), PULSE(6), PULSE(8), WAIT_6656_CYCLES, PULSE(10),
+            PULSE(12), PULSE(14), SPIN);
+    run_with(six, BUTTON_UP | BUTTON_1, NULL);
+    for (int i = 0; i < 16; i++)
+        assert_int_equal(console.cells[i], 0xEE);
+    run_with(three, BUTTON_UP | BUTTON_1, NULL);
+    for (int i = 0; i < 16; i++)
+        assert_int_equal(console.cells[i], i % 2 ? 0xEE : 0xF2);
+    run_with(three | six, BUTTON_UP | BUTTON_1, NULL);
+    assert_memory_equal(console.cells,
+                        "\xF2\xEE\xF2\xEE\xF0\xEF\xFF\xEE\xF2\xEE\xF2\xEE\xF2\xEE\xF0\xEF", 16);
+}
+
+static void the_usual_region_check_does_not_ask_which_pad_it_is(void **state)
+{
+    (void)state;
+    PROGRAM(LD_A(0xF5), OUT(0x3F), IN(0xDC), LD_A(0x55), OUT(0x3F), TH_HIGH, IN(0xDC), IN(0xDD),
+            SPIN);
+    run_with(0, BUTTONS_ALL & ~BUTTON_PAUSE, NULL);
+    assert_false(console.vdp.quirks.consulted & QUIRK_BIT(QUIRK_GENESIS_PAD));
+}
+
+static void an_access_that_comes_too_soon_is_recorded(void **state)
+{
+    (void)state;
+    /* The display goes on, and OTIR sends 256 bytes. */
+    PROGRAM(LD_A(0xC0), OUT(0xBF), LD_A(0x81), OUT(0xBF), 0x0E, 0xBE, 0xED, 0xB3, SPIN);
+    fast_accesses_t list = {0};
+    run_with(0, 0, &(console_probe_t){.fast_accesses = &list});
+    assert_int_equal(list.count, 0);
+    run_with(QUIRK_BIT(QUIRK_LOST_WRITES), 0, &(console_probe_t){.fast_accesses = &list});
+    const fast_access_t *access = list.entries;
+    assert_true(list.count == 1 && access->instruction.offset == CODE + 10 && access->times > 20);
+    assert_true(access->spacing == 21 && access->kind == ACCESS_OUT && access->port == 0xBE);
 }
 
 static void the_sega_mapper_has_two_banks_of_ram(void **state)
@@ -139,6 +217,7 @@ static void the_bios_replaces_what_the_converter_keeps(void **state)
                 console.cpu.sp == 0xDFF0 && z80_r(&console.cpu) == 0);
     assert_int_equal(console.cells[CONSOLE_CARTRIDGE_CELLS], 0xF0);
     power_on(MACHINE_PBC, MAPPER_SEGA, NULL);
+    assert_int_equal(console.cells[CONSOLE_RAM_SIZE - 1], 6);
     assert_true(console.cells[0] == 0 && console.cpu.sp == 0xDFFF && console.vdp.regs[0] == 0 &&
                 console.vdp.regs[REG_LINE_COUNTER] == 0xFF);
 }
@@ -255,6 +334,10 @@ int main(void)
         cmocka_unit_test(pause_interrupts_once_a_press),
         cmocka_unit_test(a_frame_lasts_262_or_313_lines),
         cmocka_unit_test(a_rising_th_pin_latches_the_h_counter),
+        cmocka_unit_test(a_genesis_shows_the_frame_flag_one_cycle_early),
+        cmocka_unit_test(mega_drive_pads_follow_th),
+        cmocka_unit_test(the_usual_region_check_does_not_ask_which_pad_it_is),
+        cmocka_unit_test(an_access_that_comes_too_soon_is_recorded),
         cmocka_unit_test(the_sega_mapper_has_two_banks_of_ram),
         cmocka_unit_test(each_mapper_answers_to_its_own_registers),
         cmocka_unit_test(codemasters_ram_covers_half_a_slot),

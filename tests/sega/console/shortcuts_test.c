@@ -50,6 +50,8 @@ static void compare(cartridge_t cartridge, rng_t *rng, int lead, int frames)
 {
     static side_t ran, stepped;
     sega_machine_t machine = {.model = (machine_model_t)(1 << rng_below(rng, 3))};
+    machine.added =
+        rng_next(rng) & (QUIRK_BIT(QUIRK_GENESIS_PAD) | QUIRK_BIT(QUIRK_SIX_BUTTON_PAD));
     memset(&ran, 0, sizeof ran);
     console_power_on(&ran.console, cartridge, sega_machine_quirks(machine), rng_one_in(rng, 4),
                      NULL);
@@ -91,6 +93,7 @@ static const struct {
     {5, {0x3E, RANDOM, 0x32, 0xFC, 0xFF}},
     {5, {0x3E, RANDOM, 0x32, 0x00, 0x80}},
     {4, {0x3E, RANDOM, 0xD3, 0x3F}},
+    {12, {0x06, 0x03, 0x3E, 0x55, 0xD3, 0x3F, 0x2F, 0xD3, 0x3F, 0x10, 0xF7, 0x00}}, /* pulse TH */
     {3, {0x3A, RANDOM, RANDOM}},
 };
 

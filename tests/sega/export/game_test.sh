@@ -45,6 +45,16 @@ for fill in 0xFF:32768 random:5:65536; do
     [ "$((red > 100))/$grass" = 1/8 ] || fail "$fill: the game should run under a dirty sky"
 done
 
+# This header's size code has the BIOS sum the first 8 KiB alone, less 16 bytes.
+cp "$SOURCE_DIR/tests/sega/export/size-code-a.sms" small.sms
+jq -n '{format: "twinbeam-case", version: 1, target: {kind: "rom", names: ["small.sms"]},
+    input: {frames: 300, power_on: {ram: "0xFF"}}}' >small.json
+expect_exit 0 twinbeam export small.json -o small.ips
+apply_patch small.ips small.sms
+cmp -s small.sms "$SOURCE_DIR/tests/sega/export/size-code-a.sms" && fail "the patch is empty"
+sum=$(od -An -v -tu1 -w1 -N $((0x1FF0)) small.sms | awk '{ sum += $1 } END { print sum % 65536 }')
+[ $(($(byte_at small.sms 0x7FFB) << 8 | $(byte_at small.sms 0x7FFA))) = "$sum" ] || fail "the checksum"
+
 # Once a finding is fixed, its case still makes a patch to try the fix with, and shrinks to no other.
 jq '.target.hash = "1" | .expected.finding = {id: "mode5", severity: "bug", causes: ["mode5"],
     symptom: "video-mode", frame: 1}' vram.json >fixed.json

@@ -3,6 +3,9 @@
 # shellcheck source=tests/sega/export/lib.sh
 . "$SOURCE_DIR/tests/sega/export/lib.sh"
 
+scene mode5.json '{"registers": "06 E4 FF FF FF FF FB 00 00 00 FF"}'
+expect_exit 0 twinbeam export mode5.json -o mode5.sms
+
 # verdict_on ROM MACHINE [OPTION]...: 1 is side A, 2 side B, 3 both and 4 the wrong frame rate.
 verdict_on() {
     twinbeam run "$1" --machine "$2" --frames "${frames:-40}" --dump-ram ram "${@:3}" >/dev/null 2>&1

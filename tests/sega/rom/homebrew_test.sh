@@ -22,6 +22,12 @@ expect_bugs 2048sanqui ram:C2C0-C2DF
 expect_json stdout 'all(.findings[]; .severity == "note" or (.id | test("DFF[17]") | not))'
 expect_bugs datastorm vram
 expect_bugs cix tms-modes
+expect_bugs artillerymaster8k mode5
+expect_bugs kunkunkokokun mode5
+for unharmed in 3dcity burgersofhanoi; do
+    twinbeam fuzz "$TWINBEAM_ROMS/$unharmed.sms" --seed 1 --runs 16 --json >stdout || [ $? = 1 ]
+    expect_json stdout 'all(.findings[]; .severity == "note" or (.causes | index("mode5") | not))'
+done
 expect_bugs galacticrevenge
 expect_bugs baraburu
 expect_bugs duckslayeradventures

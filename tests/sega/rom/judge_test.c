@@ -112,9 +112,21 @@ static void a_mode_counts_only_where_the_machines_differ(void **state)
 {
     (void)state;
     animate(0);
-    runs[1][4].events = QUIRK_BIT(QUIRK_MODE5);
+    runs[1][4].events = QUIRK_BIT(QUIRK_TMS_MODES);
     expect(judged(0, QUIRK_BIT(QUIRK_RAM)), SEVERITY_NONE, "", 0);
+    expect(judged(0, QUIRK_BIT(QUIRK_TMS_MODES)), SEVERITY_BUG, "video-mode", 5);
+}
+
+static void mode_5_is_a_bug_if_it_stays_on_the_screen(void **state)
+{
+    (void)state;
+    animate(0);
+    runs[1][4].events = QUIRK_BIT(QUIRK_MODE5);
+    expect(judged(0, QUIRK_BIT(QUIRK_MODE5)), SEVERITY_NOTE, "start-up", 5);
+    for (int frame = 4; frame < FRAMES; frame++)
+        runs[1][frame].events = QUIRK_BIT(QUIRK_MODE5);
     expect(judged(0, QUIRK_BIT(QUIRK_MODE5)), SEVERITY_BUG, "video-mode", 5);
+    expect(judged(0, QUIRK_BIT(QUIRK_RAM)), SEVERITY_NONE, "", 0);
 }
 
 static void an_ignored_flag_is_a_note(void **state)
@@ -147,6 +159,7 @@ int main(void)
         cmocka_unit_test(late_pictures_are_a_note),
         cmocka_unit_test(lag_excuses_only_what_follows_a_press),
         cmocka_unit_test(a_mode_counts_only_where_the_machines_differ),
+        cmocka_unit_test(mode_5_is_a_bug_if_it_stays_on_the_screen),
         cmocka_unit_test(an_ignored_flag_is_a_note),
         cmocka_unit_test(crashes_and_hangs_are_fatal),
     };

@@ -8,7 +8,9 @@ mapfile -t switches < <(twinbeam quirks --json | jq -r '[.quirks[].name] | .[ind
 
 for switch in "${switches[@]}"; do
     case=$SOURCE_DIR/corpus/testcard/$switch.json
-    expect_exit "$([ "$switch" = refresh-seed ] && echo 0 || echo 1)" twinbeam replay "$case" --json
+    status=1
+    case $switch in refresh-seed | counter-timing) status=0 ;; esac
+    expect_exit "$status" twinbeam replay "$case" --json
     expect_json stdout ".reproduced and .hashes_match
         and ([.findings[].id | split(\":\")[0]] == [\"$switch\"])"
     expect_exit 0 twinbeam replay "${case%.json}.near-miss.json" --json

@@ -20,8 +20,8 @@ static vdp_frame_t frame;
 
 static inline void command(int code, int address)
 {
-    vdp_write_control(&vdp, (uint8_t)address);
-    vdp_write_control(&vdp, (uint8_t)(code << 6 | address >> 8));
+    vdp_write_control(&vdp, (uint8_t)address, 0);
+    vdp_write_control(&vdp, (uint8_t)(code << 6 | address >> 8), 0);
 }
 
 static inline void set_register(int number, int value)

@@ -37,7 +37,7 @@ static void h_counter_skips_from_93_to_e9(void **state)
     (void)state;
     set_up("sms2", false);
     vdp_latch_h_counter(&vdp, 0);
-    assert_int_equal(vdp.h_counter, 0xF5);
+    assert_int_equal(vdp.h_counter, 0xF4);
     int values = 1;
     for (int cycle = 1; cycle < VDP_CYCLES_PER_LINE; cycle++) {
         uint8_t before = vdp.h_counter;
@@ -156,26 +156,6 @@ static void low_status_bits_differ_by_machine(void **state)
     }
 }
 
-static bool second_write_lands(const char *machine, int line, int cycles_apart)
-{
-    set_up(machine, false);
-    run_to(line);
-    command(CODE_WRITE, 0x1000);
-    vdp_write_data(&vdp, 1, 220);
-    run_to(line + 1);
-    vdp_write_data(&vdp, 2, 220 + cycles_apart - VDP_CYCLES_PER_LINE);
-    return vdp.vram[0x1001] == 2;
-}
-
-static void sms1_loses_fast_writes_during_the_picture(void **state)
-{
-    (void)state;
-    assert_false(second_write_lands("sms1", 10, 26));
-    assert_true(second_write_lands("sms1", 10, 28));
-    assert_true(second_write_lands("sms1", 200, 16));
-    assert_true(second_write_lands("pbc", 10, 16));
-}
-
 /* Tile $1A2 is solid colour 15, in the top left cell. */
 static uint8_t pixel_with_register(const char *machine, int number, int value, int y)
 {
@@ -234,12 +214,45 @@ static void gap_shows_the_sprite_table(void **state)
     assert_memory_equal(frame.pixels[8], "\0\0\0", 3);
 }
 
+static void gap_can_cover_sprites_on_the_sms1(void **state)
+{
+    (void)state;
+    for (int priority = 0; priority < 2; priority++) {
+        set_up("sms1", false);
+        put_sprite(0, 0, 50);
+        vdp.vram[SPRITE_TABLE + 15] = 0xFF;
+        vdp.vram[SOLID_TILE * VDP_TILE_SIZE + 1] = priority ? NAME_PRIORITY >> 8 : 0;
+        set_register(REG_SCROLL_X, 3);
+        run_to(VDP_HEIGHT);
+        assert_int_equal(frame.pixels[50][0], priority ? 8 : 17);
+    }
+}
+
+static void the_line_interrupt_comes_one_cycle_into_its_line(void **state)
+{
+    (void)state;
+    set_up("sms2", false);
+    set_register(REG_MODE0, MODE0_USUAL | MODE0_LINE_IRQ);
+    set_register(REG_LINE_COUNTER, 0);
+    run_to(200);
+    vdp_read_status(&vdp, 100);
+    run_to(0);
+    assert_true(!vdp_irq_at(&vdp, 0) && vdp_irq_at(&vdp, 1));
+    run_to(1);
+    assert_true(vdp_irq_at(&vdp, 0)); /* that of line 0 */
+    vdp_read_status(&vdp, 0);
+    assert_true(!vdp_irq_at(&vdp, 0) && vdp_irq_at(&vdp, 1));
+    vdp_read_status(&vdp, 1);
+    assert_false(vdp_irq_at(&vdp, 1));
+}
+
 static void undrawn_modes_are_events(void **state)
 {
     (void)state;
     set_up("pbc", false);
     set_register(REG_MODE1, MODE1_DISPLAY | MODE1_MODE5);
-    set_register(REG_MODE1, MODE1_DISPLAY);
+    assert_int_equal(vdp.events, 0);
+    run_to(0);
     assert_int_equal(vdp.events, QUIRK_BIT(QUIRK_MODE5));
 
     set_up("sms2", false);
@@ -280,7 +293,7 @@ static void ordinary_use_consults_nothing_that_differs(void **state)
         for (int i = 1; i <= 10; i++)
             vdp_write_data(&vdp, (uint8_t)i, 40 + 16 * i);
         command(CODE_READ, 0x1235);
-        assert_int_equal(vdp_read_data(&vdp), 2);
+        assert_int_equal(vdp_read_data(&vdp, LINE_END), 2);
     }
     quirk_set_t sides[2];
     sega_machine_pair_quirks((sega_machine_t[]){{.model = MACHINE_SMS2}, {.model = MACHINE_PBC}}, 0,
@@ -298,9 +311,10 @@ int main(void)
         cmocka_unit_test(line_192_is_emptied_only_with_the_display_on),
         cmocka_unit_test(frame_flag_holds_off_overflow),
         cmocka_unit_test(low_status_bits_differ_by_machine),
-        cmocka_unit_test(sms1_loses_fast_writes_during_the_picture),
         cmocka_unit_test(sms1_masks_addresses),
         cmocka_unit_test(gap_shows_the_sprite_table),
+        cmocka_unit_test(gap_can_cover_sprites_on_the_sms1),
+        cmocka_unit_test(the_line_interrupt_comes_one_cycle_into_its_line),
         cmocka_unit_test(undrawn_modes_are_events),
         cmocka_unit_test(enabling_fires_a_waiting_interrupt),
         cmocka_unit_test(ordinary_use_consults_nothing_that_differs),

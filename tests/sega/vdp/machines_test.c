@@ -45,6 +45,18 @@ static void unknown_behaviour_differs_only_on_request(void **state)
     assert_int_equal(differences("sms2", "sms2+gap-pattern", 0), QUIRK_BIT(QUIRK_GAP_PATTERN));
 }
 
+static void no_side_of_a_pair_loses_writes_at_26_cycles_unasked(void **state)
+{
+    (void)state;
+    for (unsigned other = MACHINE_SMS1; other <= MACHINE_PBC; other <<= 1) {
+        quirk_set_t sides[2];
+        sega_machine_pair_quirks((sega_machine_t[]){{.model = MACHINE_SMS1}, {.model = other}}, 0,
+                                 sides);
+        assert_true(sides[0] & QUIRK_BIT(QUIRK_LOST_WRITES));
+        assert_false((sides[0] | sides[1]) & QUIRK_BIT(QUIRK_LOST_WRITES_AT_26));
+    }
+}
+
 static void every_row_is_complete_and_found_by_name(void **state)
 {
     (void)state;
@@ -61,6 +73,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_parse_or_point_at_the_wrong_word),
         cmocka_unit_test(unknown_behaviour_differs_only_on_request),
+        cmocka_unit_test(no_side_of_a_pair_loses_writes_at_26_cycles_unasked),
         cmocka_unit_test(every_row_is_complete_and_found_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,6 +27,8 @@ static scene_machine_t load_scene(uint64_t index)
 {
     scene_t scene;
     input_generate(target, 1, index, &scene);
+    for (int i = 0; index % 3 == 0 && i < scene.op_count; i++)
+        scene.ops[i].hurried = true;
     script_from_scene(&script, &scene, index % 5 == 0);
     chip = scene_model_chip;
     if (index % 2)
