@@ -57,12 +57,12 @@ play() {
         split("@") | {frame: (.[1] | tonumber), length: 5, buttons: .[0]}]}}' --args "${@:3}" >"$1"
 }
 
-# stages NAME=VALUE...: builds stages.asm, with these in place of its first build's values.
+# stages NAME=VALUE...: builds stages.asm, with these in place of its first build's.
 stages() {
-    local -A values=([LOGO]=60 [FADE]=20 [DELAY]=10 [PACE]=1 [PAD_A]=0 [PAD_B]=0 [SHIFT]=0 [SWAP]=0 [FIX]=0)
+    local -A chosen=([LOGO]=60 [FADE]=20 [DELAY]=10 [PACE]=1 [PAD_A]=0 [PAD_B]=0 [SHIFT]=0 [SWAP]=0 [FIX]=0)
     local word words=()
-    for word; do values[${word%=*}]=${word#*=}; done
-    for word in "${!values[@]}"; do words+=("$word=${values[$word]}"); done
+    for word; do chosen[${word%=*}]=${word#*=}; done
+    for word in "${!chosen[@]}"; do words+=("$word=${chosen[$word]}"); done
     build stages "${words[@]}"
 }
 

@@ -65,7 +65,7 @@ function markCard(finding, campaign) {
     box);
 }
 
-function notices(finding, detail, campaign) {
+function notices(finding, detail) {
   const mark = finding.mark, original = mark && mark.of ? ` of ${mark.of}` : "";
   return [
     mark && `Marked ${mark.state}${original}: ${mark.reason}`,
@@ -84,7 +84,7 @@ function findingView(finding, detail, viewer, campaign) {
   return h("article", {},
     h("div.heading", {}, h("h1.cause", {tabindex: -1}, finding.id), tagsOf(finding)),
     h("p.facts", {}, facts(finding, campaign).join(" \u00b7 ")),
-    notices(finding, detail, campaign), viewer && viewer.element,
+    notices(finding, detail), viewer && viewer.element,
     h("div.columns", {},
       h("div", {}, detail.story && storyCard(detail.story), figuresCard(detail.figures),
         inputCard(detail.case)),
