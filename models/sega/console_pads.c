@@ -3,12 +3,13 @@
 #include "models/sega/console_bus.h"
 
 /* Port $3F: the low four bits make pins inputs, and the high four are their levels as outputs. */
-enum { PIN_A_TR = 1, PIN_A_TH = 2, PIN_B_TR = 4, PIN_B_TH = 8 };
+enum { PIN_A_TR = 1, PIN_A_TH = 2, PIN_B_TR = 4, PIN_B_TH = 8, PIN_DIRECTIONS = 15 };
 enum { FIXED_BIT = 0x20 }; /* of port $DD */
 enum {
     LEFT_AND_RIGHT = BUTTON_LEFT | BUTTON_RIGHT,
     DIRECTIONS = BUTTON_UP | BUTTON_DOWN | LEFT_AND_RIGHT,
     ONE_PAD = DIRECTIONS | BUTTON_1 | BUTTON_2,
+    PADS_BUTTONS = ONE_PAD | ONE_PAD << SECOND_PAD_SHIFT,
 };
 /* A 6-button pad counts the rising edges of TH, and starts again after 1.5 ms without one. */
 enum { EDGE_MEMORY_CYCLES = 5369, SIGNATURE_EDGES = 2, EXTRA_BUTTON_EDGES = 3, MOST_EDGES = 4 };
@@ -81,20 +82,14 @@ static uint8_t port_value(const console_bus_t *bus, pad_kind_t kind, uint8_t por
     return (uint8_t)(port & 1 ? lines >> 8 : lines);
 }
 
-static uint8_t read_plugged_pads(console_bus_t *bus, uint8_t port)
+static __attribute__((noinline)) uint8_t read_with_pins_in_use(console_bus_t *bus, uint8_t port)
 {
-    const console_t *console = bus->console;
-    bool all_alike = !(~high_pins(console->pin_control) & (PIN_A_TH | PIN_B_TH));
     for (int pad = 0; pad < CONSOLE_PADS; pad++) {
-        const th_edges_t *edges = &console->th_edges[pad];
-        if (edges_at(edges, bus->core.cpu.cycle)) {
+        const th_edges_t *edges = &bus->console->th_edges[pad];
+        if (edges_at(edges, bus->core.cpu.cycle))
             bus->core.steady_until = MIN(bus->core.steady_until, edges->forgotten_at);
-            all_alike = false;
-        }
     }
     uint8_t plain = port_value(bus, PAD_MASTER_SYSTEM, port);
-    if (all_alike)
-        return plain;
     uint8_t three = port_value(bus, PAD_3_BUTTON, port), six = port_value(bus, PAD_6_BUTTON, port);
     if ((three == plain && six == plain) || !bus_has(bus, QUIRK_GENESIS_PAD))
         return plain;
@@ -103,7 +98,12 @@ static uint8_t read_plugged_pads(console_bus_t *bus, uint8_t port)
 
 uint8_t pads_read(console_bus_t *bus, uint8_t port)
 {
-    uint8_t value = read_plugged_pads(bus, port);
+    const console_t *console = bus->console;
+    unsigned lines = ~(console->buttons & PADS_BUTTONS);
+    uint8_t value = (uint8_t)(port & 1 ? lines >> 8 : lines);
+    if (~console->pin_control & PIN_DIRECTIONS || console->th_edges[0].count ||
+        console->th_edges[1].count)
+        value = read_with_pins_in_use(bus, port);
     if (port & 1 && bus_has(bus, QUIRK_PAD_PORT_BIT5))
         value &= (uint8_t)~FIXED_BIT;
     bool is_mirror = (port & 0xFE) != 0xC0 && (port & 0xFE) != 0xDC;

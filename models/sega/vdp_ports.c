@@ -72,7 +72,7 @@ static void begin_data_access(vdp_t *vdp)
     vdp->first_byte_unused = vdp->second_byte_next = false;
 }
 
-void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle)
+static __attribute__((noinline)) void write_data_with_care(vdp_t *vdp, uint8_t value, int cycle)
 {
     if (vdp_in_mode5(vdp)) {
         vdp_mode5_write_data(vdp, value);
@@ -82,10 +82,20 @@ void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle)
     if (vdp->request.waits && vdp_write_too_soon(vdp, value, cycle))
         return;
     vdp->buffer_or_written = value;
-    if (vdp->request.waits || vdp_slots_are_scarce(vdp))
-        vdp_request(vdp, true, cycle);
-    else
-        vdp_store(vdp, value);
+    vdp_request(vdp, true, cycle);
+}
+
+/* Nearly every write is one of an upload outside the picture. */
+void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle)
+{
+    if (vdp->first_byte_unused | vdp->request.waits | (vdp->regs[REG_MODE1] & MODE1_MODE5) ||
+        vdp_slots_are_scarce(vdp)) {
+        write_data_with_care(vdp, value, cycle);
+        return;
+    }
+    vdp->second_byte_next = false;
+    vdp->buffer_or_written = value;
+    vdp_store(vdp, value);
 }
 
 uint8_t vdp_read_buffer(vdp_t *vdp)
