@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     const char *flags[] = {
         argv[0],
         text_new("-seed=%u", rng_below(&mutator.rng, INT32_MAX) + 1),
-        text_new("-max_len=%zu", worker->target->kind->max_encoded_size),
+        text_new("-max_len=%zu", worker->target->kind->input->max_encoded_size),
         "-timeout=0",
         "-report_slow_units=2000000000", /* it would leave them in the user's folder */
         "-rss_limit_mb=0",

@@ -38,7 +38,7 @@ static const target_kind_t faulty_vdp_kind = {
     .claims = claims,
     .open = open_faulty,
     .close = scene_pair_close,
-    SCENE_INPUT_FUNCTIONS,
+    .input = &scene_input,
     .compare = scene_pair_compare,
     .describe = scene_pair_describe,
 };

@@ -113,7 +113,7 @@ static void parse_calls(const uint8_t *bytes, size_t size)
         const uint8_t code[] = {0x4F,           0xF9,       0,    0,    (uint8_t)(stack >> 8),
                                 (uint8_t)stack, 0x22,       0x0F, 0x70, 0x73,
                                 0x4E,           0x40 | trap};
-        put_bytes(CODE_AT + at / CALL_SIZE * sizeof code, code, sizeof code);
+        put_bytes(CODE_AT + (uint32_t)(at / CALL_SIZE * sizeof code), code, sizeof code);
     }
     run_frames(2);
 }

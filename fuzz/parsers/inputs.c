@@ -46,7 +46,7 @@ static void save_seeds(void)
         rng_t rng = rng_stream(1, i);
         rng_fill(&rng, noise, sizeof noise);
         input_decode(target, noise, (i + 1) * SEED_BYTES, input);
-        json_t *json = target->kind->to_json(target, input);
+        json_t *json = target->kind->input->to_json(target, input);
         text_format(path, sizeof path, "seeds/%zu", i);
         insist(document_save(path, json, &(problem_t){0}), "there is a folder for seeds");
         json_decref(json);
@@ -63,18 +63,18 @@ static bool read_json(json_t *json, void *into)
 {
     problem_t problem = {0};
     fields_t fields = fields_of_file(json, "input", &problem);
-    memset(into, 0, target->kind->input_size);
-    target->kind->from_json(target, &fields, into);
+    memset(into, 0, target->kind->input->size);
+    target->kind->input->from_json(target, &fields, into);
     return outcome(fields_close(&fields), &problem);
 }
 
 static void check_round_trips(const void *read)
 {
-    uint8_t *bytes = malloc(target->kind->max_encoded_size);
+    uint8_t *bytes = malloc(target->kind->input->max_encoded_size);
     input_decode(target, bytes, input_encode(target, read, bytes), again);
     free(bytes);
     insist(input_order(target, read, again) == 0, "decoding undoes encoding");
-    json_t *json = target->kind->to_json(target, read);
+    json_t *json = target->kind->input->to_json(target, read);
     insist(read_json(json, again), "an input's own JSON can be read");
     insist(input_order(target, read, again) == 0, "reading JSON undoes writing it");
     json_decref(json);
@@ -117,7 +117,7 @@ static void parse_evidence(const uint8_t *bytes, size_t size)
     prover_t prover = {0};
     if (document &&
         outcome(prover_from_json(&prover, document, "input", target, &problem), &problem) &&
-        target->kind->measure(target, prover.kept.input).frames <= LONGEST_FOLLOWED)
+        target->kind->input->measure(target, prover.kept.input).frames <= LONGEST_FOLLOWED)
         target->kind->reach->arrives(&prover.kept, prover.kept.input);
     prover_close(&prover);
     json_decref(document);

@@ -8,7 +8,6 @@
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
 #include "harness/campaign/supervisor.h"
-#include "harness/hosts/hosts.h"
 #include "harness/marks/looks.h"
 #include "harness/marks/recheck.h"
 #include "harness/search/clock.h"
@@ -265,12 +264,12 @@ static void announce_start(const campaign_t *campaign)
 bool campaign_run(campaign_t *campaign, const plan_t *plan, target_t *target, problem_t *problem)
 {
     *campaign = (campaign_t){.plan = *plan, .status = status_line_new()};
-    bool able = plan->hosts ? hosts_check(problem) : supervisor_check(plan, target, problem);
-    if (!able || !open_folder(campaign, target, problem))
+    if ((!plan->hosts && !supervisor_check(plan, target, problem)) ||
+        !open_folder(campaign, target, problem))
         return false;
     campaign->journal = journal_new(plan->folder);
     announce_start(campaign);
-    bool ran = plan->hosts ? hosts_run(campaign, problem) : supervise(campaign, problem);
+    bool ran = plan->hosts ? plan->run_elsewhere(campaign, problem) : supervise(campaign, problem);
     status_clear(&campaign->status);
     if (ran && still_wanted(campaign))
         text_print_line(stderr, "--until %s was not reached", still_wanted(campaign));

@@ -11,6 +11,8 @@ typedef enum { FUZZER_LIBFUZZER, FUZZER_AFL, FUZZER_RANDOM, FUZZER_BOTH } fuzzer
 /* By fuzzer; ends with null. */
 extern const char *const fuzzer_names[];
 
+typedef struct campaign campaign_t;
+
 typedef struct {
     const char *folder;
     fuzzer_t fuzzer;
@@ -25,11 +27,12 @@ typedef struct {
     size_t reserved_count;
     const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
     const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
-    bool is_shard;             /* it keeps a journal, for the campaign that it is a part of */
-    bool is_gate;              /* it starts from an empty folder */
+    bool (*run_elsewhere)(campaign_t *campaign, problem_t *problem); /* with hosts */
+    bool is_shard; /* it keeps a journal, for the campaign that it is a part of */
+    bool is_gate;  /* it starts from an empty folder */
 } plan_t;
 
-typedef struct {
+struct campaign {
     plan_t plan;
     store_writer_t writer;
     search_stats_t *stats; /* this search's, in the store */
@@ -41,7 +44,7 @@ typedef struct {
     size_t shrinking;  /* the jobs that are at it now */
     size_t restarts, lost_inputs;
     json_t *reported; /* by id, the severities of the findings that its first run makes old */
-} campaign_t;
+};
 
 /* Runs until a budget is spent or the user interrupts. Call campaign_close() whatever this
    gives, and search_is_conclusive() before taking no bug for a pass. */

@@ -41,7 +41,7 @@ shared_state_t *inbox_open(const campaign_t *campaign, int *descriptor, problem_
 {
     const plan_t *plan = &campaign->plan;
     const target_t *target = campaign->writer.target;
-    shared_state_t *shared = shared_state_create(plan->jobs, target->kind->max_encoded_size,
+    shared_state_t *shared = shared_state_create(plan->jobs, target->kind->input->max_encoded_size,
                                                  plan->start_count, descriptor, problem);
     if (!shared)
         return NULL;
@@ -53,7 +53,7 @@ shared_state_t *inbox_open(const campaign_t *campaign, int *descriptor, problem_
     text_format(shared->folder, sizeof shared->folder, "%s", campaign->writer.store.folder);
     for (size_t i = 0; i < plan->start_count; i++) {
         size_t *start = shared_state_start(shared, i);
-        *start = input_encode(target, (const char *)plan->starts + i * target->kind->input_size,
+        *start = input_encode(target, (const char *)plan->starts + i * target->kind->input->size,
                               (uint8_t *)(start + 1));
     }
     recall(campaign, shared);

@@ -52,7 +52,7 @@ static pid_t start_afl(const launch_t *launch, const target_t *target, const cha
     char *seeds = path_join(launch->scratch, "seeds"), *seed = path_join(seeds, "zero");
     char *program = path_beside_program(afl_program), *mutator = path_beside_program(afl_mutator);
     char *library = text_new("AFL_CUSTOM_MUTATOR_LIBRARY=%s", mutator);
-    char *max_size = text_new("%zu", target->kind->max_encoded_size);
+    char *max_size = text_new("%zu", target->kind->input->max_encoded_size);
     /* The real first inputs come through the mutator. A run includes its shrinking, so hangs are
        left to the target and the supervisor. */
     const char *const argv[] = {"afl-fuzz", "-i",       seeds,   "-o",   launch->scratch,

@@ -47,7 +47,7 @@ static fuzzer_t fuzzer_of(const plan_t *plan, size_t job)
 
 bool supervisor_check(const plan_t *plan, const target_t *target, problem_t *problem)
 {
-    if (target->kind->max_encoded_size > CORPUS_MAX_INPUT)
+    if (target->kind->input->max_encoded_size > CORPUS_MAX_INPUT)
         return problem_set(problem, "%s: its inputs are too large to fuzz", target->kind->name);
     return launch_check(fuzzer_of(plan, 0), problem) && launch_check(fuzzer_of(plan, 1), problem);
 }

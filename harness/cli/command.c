@@ -74,15 +74,15 @@ char *case_path_from_word(const char *word)
     return path;
 }
 
-bool play_read(target_t *target, const char *word, void *input, problem_t *problem)
+bool input_from_word(target_t *target, const char *word, void *input, problem_t *problem)
 {
     char *path = case_path_from_word(word);
     case_t opened = {0};
-    if (target->kind->import && !text_ends_with(path, ".json")) {
-        target->kind->decode(target, &(reader_t){0}, input);
-        target->kind->import(target, path, input, problem);
+    if (target->kind->input->import && !text_ends_with(path, ".json")) {
+        target->kind->input->decode(target, &(reader_t){0}, input);
+        target->kind->input->import(target, path, input, problem);
     } else if (case_open(&opened, path, target, problem)) {
-        memcpy(input, opened.input, target->kind->input_size);
+        memcpy(input, opened.input, target->kind->input->size);
     }
     case_close(&opened);
     free(path);

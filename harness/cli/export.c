@@ -3,6 +3,7 @@
 #include "harness/base/memory.h"
 #include "harness/cli/command.h"
 #include "harness/cli/table.h"
+#include "harness/core/exporter.h"
 
 typedef status_t action_t(invocation_t *invocation, const case_t *opened, const verdict_t *verdict);
 
@@ -46,10 +47,11 @@ static status_t export_case(invocation_t *invocation, const case_t *opened,
 {
     target_t *target = opened->target;
     const char *path = field_text(&invocation->options, "output", NULL);
-    if (!target->kind->export_case)
+    const exporter_t *exporter = exporter_of(target->kind);
+    if (!exporter)
         return refuse_kind(invocation, target);
     problem_t problem = {0};
-    if (!target->kind->export_case(target, opened->input, verdict, path, &problem)) {
+    if (!exporter->write(target, opened->input, verdict, path, &problem)) {
         problem_set(invocation->problem, "%s: cannot export: %s", invocation->operands[0],
                     problem.message);
         return STATUS_TROUBLE;
@@ -88,12 +90,13 @@ static status_t confirm_case(invocation_t *invocation, const case_t *opened,
                              const verdict_t *verdict)
 {
     target_t *target = opened->target;
-    if (!target->kind->confirm)
+    const exporter_t *exporter = exporter_of(target->kind);
+    if (!exporter || !exporter->confirm)
         return refuse_kind(invocation, target);
     status_t status = STATUS_TROUBLE;
     json_t *rows = json_array();
     problem_t problem = {0};
-    if (target->kind->confirm(target, opened->input, verdict, rows, &problem)) {
+    if (exporter->confirm(target, opened->input, verdict, rows, &problem)) {
         print_rows(invocation, target, rows);
         status = STATUS_CLEAN;
     } else {

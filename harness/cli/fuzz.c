@@ -7,6 +7,7 @@
 #include "harness/campaign/campaign.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/command.h"
+#include "harness/hosts/hosts.h"
 #include "harness/search/worker.h"
 #include "harness/store/doubt.h"
 
@@ -33,6 +34,7 @@ static plan_t read_plan(fields_t *options)
     plan.jobs = field_int(options, "jobs", (int)least_jobs, SHARED_STATE_MAX_JOBS, (int)least_jobs);
     plan.until = field_texts(options, "until", ANY_NUMBER);
     plan.hosts = field_text(options, "hosts", NULL);
+    plan.run_elsewhere = hosts_run;
     plan.corpus_folder = field_text(options, "corpus", NULL);
     if (plan.corpus_folder && !folder_exists(plan.corpus_folder))
         field_refuse(options, "corpus", "%s: no such folder; name a campaign's",
@@ -46,11 +48,11 @@ static void *read_starts(invocation_t *invocation, target_t *target, size_t *cou
 {
     json_t *paths = field_texts(&invocation->options, "from", MAX_STARTS), *word;
     *count = json_array_size(paths);
-    char *starts = allocate(*count + 1, target->kind->input_size);
+    char *starts = allocate(*count + 1, target->kind->input->size);
     size_t index;
     json_array_foreach (paths, index, word)
-        play_read(target, json_string_value(word), starts + index * target->kind->input_size,
-                  invocation->problem);
+        input_from_word(target, json_string_value(word), starts + index * target->kind->input->size,
+                        invocation->problem);
     return starts;
 }
 
@@ -98,7 +100,7 @@ static status_t run_fuzz(invocation_t *invocation)
 
     campaign_t campaign = {0};
     status_t status = STATUS_TROUBLE;
-    if (!problem_is_set(invocation->problem) &&
+    if (!problem_is_set(invocation->problem) && (!plan.hosts || hosts_check(invocation->problem)) &&
         campaign_run(&campaign, &plan, target, invocation->problem))
         status = conclude(&campaign, invocation);
     campaign_close(&campaign);

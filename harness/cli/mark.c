@@ -36,7 +36,8 @@ static json_t *adopt_play(invocation_t *invocation, json_t *document, const char
     prover_t prover = {0};
     if (target && prover_from_json(&prover, document, invocation->case_path, target, problem)) {
         void *play = input_new(target);
-        if (play_read(target, play_path, play, problem) && !(adopted = prover_adopt(&prover, play)))
+        if (input_from_word(target, play_path, play, problem) &&
+            !(adopted = prover_adopt(&prover, play)))
             problem_set(problem, "%s: never runs the code where %s was; give a play that does",
                         play_path, prover.kept.verdict->id);
         free(play);

@@ -28,7 +28,7 @@ static bool follow_fault(replay_request_t *request, problem_t *problem)
         proof_t proof = prove(&prover, NULL, 0);
         request->needed_help = proof.needed_help;
         if (proof.needed_help) {
-            memcpy(opened->input, proof.input, opened->target->kind->input_size);
+            memcpy(opened->input, proof.input, opened->target->kind->input->size);
             case_replay(opened, replay, problem);
         }
         replay->shown = proof.input ? same_verdict(&replay->verdicts, &proof.verdict) : NULL;

@@ -59,7 +59,7 @@ bool case_from_json(case_t *opened, json_t *document, const char *origin, target
         return false;
     opened->input = input_new(opened->target);
     const target_kind_t *kind = opened->target->kind;
-    kind->from_json(opened->target, &input, opened->input);
+    kind->input->from_json(opened->target, &input, opened->input);
     if (opened->expects_verdict && kind->lengthen &&
         kind->lengthen(opened->target, opened->input, &opened->expected)) {
         json_decref(opened->frame_hashes);
@@ -147,7 +147,7 @@ json_t *case_without_result(const target_t *target, const void *input)
 {
     json_t *document = document_new(case_format, CASE_VERSION);
     json_object_set_new(document, "target", target_spec(target));
-    json_object_set_new(document, "input", target->kind->to_json(target, input));
+    json_object_set_new(document, "input", target->kind->input->to_json(target, input));
     return document;
 }
 

@@ -13,7 +13,8 @@ static void set_rough_id(verdict_t *verdict)
 static bool set_id_by_trigger(const target_t *target, const void *input, verdict_t *verdict)
 {
     char name[VERDICT_WORD_SIZE];
-    if (!target->kind->trigger || !target->kind->trigger(target, input, name, sizeof name))
+    if (!target->kind->input->trigger ||
+        !target->kind->input->trigger(target, input, name, sizeof name))
         return false;
     text_format(verdict->id, sizeof verdict->id, CAUSE_UNEXPLAINED "-%s", name);
     return true;
@@ -87,8 +88,8 @@ void settle_id(const target_t *target, const void *input, verdict_t *verdict)
     if (set_id_by_trigger(target, input, verdict))
         return;
     set_rough_id(verdict);
-    if (target->kind->signature) {
-        uint64_t signature = target->kind->signature(target, input);
+    if (target->kind->input->signature) {
+        uint64_t signature = target->kind->input->signature(target, input);
         text_append(verdict->id, sizeof verdict->id, "-%.6s",
                     hash_text(hash_bytes(&signature, sizeof signature)).digits);
     }

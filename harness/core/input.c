@@ -4,41 +4,42 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/core/target.h"
 #include "models/common/util.h"
 
 void *input_new(const target_t *target)
 {
-    void *input = allocate(1, target->kind->input_size);
+    void *input = allocate(1, target->kind->input->size);
     input_decode(target, NULL, 0, input);
     return input;
 }
 
 void *input_clone(const target_t *target, const void *input)
 {
-    return memcpy(allocated(malloc(target->kind->input_size)), input, target->kind->input_size);
+    return memcpy(allocated(malloc(target->kind->input->size)), input, target->kind->input->size);
 }
 
 void input_generate(const target_t *target, uint64_t seed, uint64_t index, void *input)
 {
     rng_t rng = rng_stream(seed, index);
-    target->kind->generate(target, &rng, index, input);
+    target->kind->input->generate(target, &rng, index, input);
 }
 
 void input_decode(const target_t *target, const uint8_t *bytes, size_t size, void *input)
 {
-    target->kind->decode(target, &(reader_t){.bytes = bytes, .size = size}, input);
+    target->kind->input->decode(target, &(reader_t){.bytes = bytes, .size = size}, input);
 }
 
 size_t input_encode(const target_t *target, const void *input, uint8_t *bytes)
 {
-    writer_t writer = {.bytes = bytes, .capacity = target->kind->max_encoded_size};
-    target->kind->encode(target, input, &writer);
+    writer_t writer = {.bytes = bytes, .capacity = target->kind->input->max_encoded_size};
+    target->kind->input->encode(target, input, &writer);
     return writer.size;
 }
 
 static uint8_t *encoded(const target_t *target, const void *input, size_t *size)
 {
-    uint8_t *bytes = allocated(malloc(target->kind->max_encoded_size));
+    uint8_t *bytes = allocated(malloc(target->kind->input->max_encoded_size));
     *size = input_encode(target, input, bytes);
     return bytes;
 }
@@ -54,7 +55,8 @@ uint64_t input_hash(const target_t *target, const void *input)
 
 int input_order(const target_t *target, const void *a, const void *b)
 {
-    measure_t x = target->kind->measure(target, a), y = target->kind->measure(target, b);
+    measure_t x = target->kind->input->measure(target, a),
+              y = target->kind->input->measure(target, b);
     const uint64_t pairs[][2] = {{x.frames, y.frames},
                                  {x.operations, y.operations},
                                  {x.sprites, y.sprites},
@@ -74,8 +76,8 @@ int input_order(const target_t *target, const void *a, const void *b)
 
 json_t *input_size_json(const target_t *target, const void *input)
 {
-    measure_t size = target->kind->measure(target, input);
-    const char *operations = target->kind->operation_name;
+    measure_t size = target->kind->input->measure(target, input);
+    const char *operations = target->kind->input->operation_name;
     return json_pack("{s:I, s:I, s:I, s:I}", "frames", (json_int_t)size.frames, "sprites",
                      (json_int_t)size.sprites, operations ? operations : "operations",
                      (json_int_t)size.operations, "bytes", (json_int_t)size.bytes);

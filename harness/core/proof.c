@@ -204,7 +204,7 @@ static void try_copy(search_t *search, const kept_case_t *route, const void *inp
 {
     if (!input || is_settled(search))
         return;
-    memcpy(search->input, input, search->target->kind->input_size);
+    memcpy(search->input, input, search->target->kind->input->size);
     try_input(search, route);
 }
 
@@ -214,7 +214,7 @@ static void try_attempts(search_t *search, const kept_case_t *route)
     for (size_t step = 0; reach->attempt && !is_settled(search) &&
                           (!search->arrived || step < ATTEMPTS_AFTER_ARRIVAL);
          step++) {
-        memcpy(search->input, route->input, search->target->kind->input_size);
+        memcpy(search->input, route->input, search->target->kind->input->size);
         offer_t offer = reach->attempt(route, step, search->input);
         if (offer == OFFER_EXHAUSTED)
             break;
@@ -231,8 +231,8 @@ static void try_mutations(search_t *search)
     for (size_t i = 0;
          i < (search->arrived ? MUTATIONS_AFTER_ARRIVAL : MUTATIONS) && !is_settled(search); i++) {
         const void *start = i % 2 && kept->original ? kept->original : kept->input;
-        memcpy(search->input, search->arrived ? search->arrived : start, target->kind->input_size);
-        target->kind->mutate(target, &rng, kept->original, search->input);
+        memcpy(search->input, search->arrived ? search->arrived : start, target->kind->input->size);
+        target->kind->input->mutate(target, &rng, kept->original, search->input);
         try_input(search, kept);
     }
 }

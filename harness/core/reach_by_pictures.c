@@ -37,8 +37,8 @@ static bool shows_picture(const kept_case_t *kept, const void *input, bool must_
         .wanted = {picture_at_fault(kept, 0, must_be_new), picture_at_fault(kept, 1, must_be_new)}};
     if (search.wanted[0] || search.wanted[1])
         target->kind->compare(target, input, &(trial_t){.viewer = &search.viewer});
-    int frames = (int)target->kind->measure(target, input).frames;
-    int old_frames = (int)target->kind->measure(target, kept->input).frames;
+    int frames = (int)target->kind->input->measure(target, input).frames;
+    int old_frames = (int)target->kind->input->measure(target, kept->input).frames;
     return search.shown_at && frames - search.shown_at >= old_frames - kept->verdict->frame;
 }
 
@@ -50,8 +50,8 @@ bool shows_telling_picture(const kept_case_t *kept, const void *input)
 /* A case that presses nothing has no button to miss, so any picture from its fault will do. */
 static bool arrives(const kept_case_t *kept, const void *input)
 {
-    return shows_picture(kept, input,
-                         kept->target->kind->measure(kept->target, kept->input).operations > 0);
+    return shows_picture(
+        kept, input, kept->target->kind->input->measure(kept->target, kept->input).operations > 0);
 }
 
 const reach_kind_t reach_by_pictures = {.arrives = arrives};

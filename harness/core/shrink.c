@@ -50,7 +50,7 @@ static unsigned shifts_survived(shrinker_t *shrinker, const void *input, const v
     unsigned survived = 0;
     for (size_t step = 0; reach && reach->shift && verdict->severity == SEVERITY_BUG; step++) {
         verdict_t moved = *verdict;
-        memcpy(shrinker->shifted, input, target->kind->input_size);
+        memcpy(shrinker->shifted, input, target->kind->input->size);
         if (reach->shift(target, step, shrinker->shifted) == OFFER_EXHAUSTED)
             break;
         if (still_shows(target, shrinker->shifted, &moved))
@@ -67,7 +67,7 @@ static bool take_if_better(shrinker_t *shrinker)
     if (input_order(target, shrinker->candidate, shrinker->best) >= 0)
         return false;
     shrinker->trials++;
-    shrinker->frames += target->kind->measure(target, shrinker->candidate).frames;
+    shrinker->frames += target->kind->input->measure(target, shrinker->candidate).frames;
     verdict_t verdict = *shrinker->verdict;
     if (!still_shows(target, shrinker->candidate, &verdict))
         return false;
@@ -77,7 +77,7 @@ static bool take_if_better(shrinker_t *shrinker)
         return false;
     shrinker->survived = survived;
     *shrinker->verdict = verdict;
-    memcpy(shrinker->best, shrinker->candidate, target->kind->input_size);
+    memcpy(shrinker->best, shrinker->candidate, target->kind->input->size);
     return true;
 }
 
@@ -85,7 +85,7 @@ static bool run_pass(shrinker_t *shrinker, const shrink_pass_t *pass)
 {
     json_int_t taken = 0;
     for (size_t step = 0; may_go_on(shrinker);) {
-        memcpy(shrinker->candidate, shrinker->best, shrinker->target->kind->input_size);
+        memcpy(shrinker->candidate, shrinker->best, shrinker->target->kind->input->size);
         offer_t offer = pass->offer(shrinker->target, shrinker->verdict, step, shrinker->candidate);
         if (offer == OFFER_EXHAUSTED)
             break;
@@ -110,7 +110,7 @@ static bool run_pass_cautiously(shrinker_t *shrinker, const shrink_pass_t *pass)
     void *before = input_clone(target, shrinker->best);
     bool helped = run_pass(shrinker, pass);
     if (helped && !examination_shows(target, shrinker->best, shrinker->verdict)) {
-        memcpy(shrinker->best, before, target->kind->input_size);
+        memcpy(shrinker->best, before, target->kind->input->size);
         *shrinker->verdict = verdict_before;
         shrinker->survived = survived_before;
         helped = false;
@@ -122,7 +122,7 @@ static bool run_pass_cautiously(shrinker_t *shrinker, const shrink_pass_t *pass)
 /* Goes round the passes until each has had a turn since the last one that helped. */
 static void run_passes(shrinker_t *shrinker)
 {
-    const shrink_pass_t *passes = shrinker->target->kind->passes;
+    const shrink_pass_t *passes = shrinker->target->kind->input->passes;
     shrinker->survived = shifts_survived(shrinker, shrinker->best, shrinker->verdict, 0);
     size_t count = 0;
     while (passes[count].name)
@@ -146,7 +146,7 @@ void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log)
     /* The quick check tries one experiment, and can end where a full examination says something
        else. A case must replay, so then start again with more care. */
     if (verdict->against_a && !examination_shows(target, input, verdict)) {
-        memcpy(input, original, target->kind->input_size);
+        memcpy(input, original, target->kind->input->size);
         *verdict = original_verdict;
         json_object_clear(log);
         shrinker.cautious = true;

@@ -1,17 +1,24 @@
-/* The one interface between the generic harness and a pair of machines. */
+/* A target is two sides that take the same input: two consoles, or two builds of a program. Its
+   kind opens it from the user's words, compares the sides, and describes what it found.
+
+       json_t *spec = target_spec_from_names((char *[]){"game.sms"}, 1, NULL, problem);
+       target_t *target = target_open(spec, NULL, problem);
+       void *input = input_new(target);
+       input_generate(target, seed, 0, input);
+       examine(target, input, NULL, &verdicts);                          see examine.h
+       free(input);
+       target_close(target);
+*/
 #ifndef HARNESS_CORE_TARGET_H
 #define HARNESS_CORE_TARGET_H
 
-#include "harness/base/bytes.h"
-#include "harness/base/fields.h"
 #include "harness/base/option.h"
 #include "harness/base/picture.h"
 #include "harness/base/problem.h"
+#include "harness/core/input.h"
 #include "harness/core/parts.h"
 #include "harness/core/sketch.h"
 #include "harness/core/story.h"
-#include "harness/core/verdict.h"
-#include "models/common/rng.h"
 
 enum {
     FEATURE_COUNT = 1 << 16,
@@ -19,13 +26,6 @@ enum {
     TARGET_FEATURE_COUNT = FEATURE_COUNT - 1024,
     MAX_SWITCHES = 64,
 };
-
-typedef struct target target_t;
-
-typedef struct {
-    const uint16_t *items;
-    size_t count;
-} feature_list_t;
 
 /* A known difference that can be turned on or off singly. */
 typedef struct {
@@ -76,21 +76,6 @@ typedef struct {
     char text[VERDICT_SITE_SIZE];
 } site_name_t;
 
-/* How large an input is. Shrinking orders inputs by these in turn, then by their encoding. */
-typedef struct {
-    uint64_t frames, operations, sprites, bytes, values;
-} measure_t;
-
-typedef enum { OFFER_MADE, OFFER_SKIPPED, OFFER_EXHAUSTED } offer_t;
-
-/* One way to simplify an input. `offer` edits `input`, a copy of the best so far, for step 0, 1,
-   2... until it is exhausted. A step whose offer is taken is asked for again. Offers that are no
-   smaller are dropped unrun, so a pass need not check. */
-typedef struct {
-    const char *name;
-    offer_t (*offer)(const target_t *target, const verdict_t *verdict, size_t step, void *input);
-} shrink_pass_t;
-
 /* How far the search got, so that "no bugs" means something. */
 typedef struct {
     json_t *figures; /* an object, added to the campaign's result */
@@ -98,14 +83,8 @@ typedef struct {
     picture_t sheet; /* may stay empty */
 } survey_t;
 
-typedef struct {
-    const char *ending;      /* ".sms" */
-    const char *description; /* "a cartridge" */
-} export_form_t;
-
-/* An input is a plain struct of `input_size` bytes, copied with memcpy. Every function is
-   deterministic: caches and snapshots may change how long it takes, never what it gives.
-   Those marked optional may be null. */
+/* Every function is deterministic: caches and snapshots may change how long it takes, never what
+   it gives. Those marked optional may be null. */
 typedef struct {
     const char *name;           /* as stored in case files */
     const char *const *bundled; /* optional: TARGET names that are no files; ends with null */
@@ -118,26 +97,10 @@ typedef struct {
     bool (*open)(target_t *target, fields_t *settings, problem_t *problem);
     void (*close)(target_t *target);
 
-    size_t input_size, max_encoded_size;
-    /* Input `index` of a campaign. The first few may be fixed probes. */
-    void (*generate)(const target_t *target, rng_t *rng, uint64_t index, void *input);
-    /* `donor` is another input to take pieces from, or null. */
-    void (*mutate)(const target_t *target, rng_t *rng, const void *donor, void *input);
-    /* Optional: `input` was the first to reach `new_features`. Makes its expansion number `step`,
-       which goes on from where it did so; or gives false when there are no more. */
-    bool (*expand)(const target_t *target, rng_t *rng, feature_list_t new_features, size_t step,
-                   void *input);
-    /* Any bytes decode to a valid input, and decoding undoes encoding. */
-    void (*encode)(const target_t *target, const void *input, writer_t *writer);
-    void (*decode)(const target_t *target, reader_t *reader, void *input);
-    json_t *(*to_json)(const target_t *target, const void *input);
-    /* Reports through the fields, which the caller closes. */
-    void (*from_json)(const target_t *target, fields_t *fields, void *input);
+    const input_format_t *input;
     /* Optional: lengthens a stored input that ends before it could show what its case expects.
        Returns whether it did. */
     bool (*lengthen)(const target_t *target, void *input, const verdict_t *expected);
-    /* Optional: reads a recording in some other program's format. */
-    bool (*import)(const target_t *target, const char *path, void *input, problem_t *problem);
 
     /* Adds to target->counts. If the tool itself breaks, sets target->failure. */
     difference_t (*compare)(target_t *target, const void *input, const trial_t *trial);
@@ -151,30 +114,12 @@ typedef struct {
     size_t (*list_sites)(target_t *target, const void *input, size_t row, site_name_t *sites,
                          size_t limit);
 
-    const char *operation_name; /* the key under which results give measure_t.operations */
-    measure_t (*measure)(const target_t *target, const void *input);
-    const shrink_pass_t *passes; /* ends with a null name */
-    /* Optional: a hash of what a shrunk, unexplained input makes use of, leaving out positions
-       and values that are incidental. Equal signatures and symptoms make one finding. */
-    uint64_t (*signature)(const target_t *target, const void *input);
-    /* Optional, and asked first: names what sets off such an input's difference, and gives true, if
-       that makes one finding whatever the symptom. */
-    bool (*trigger)(const target_t *target, const void *input, char *name, size_t size);
-
     const struct reach_kind *reach; /* optional: see reach.h */
 
     /* Says what differs and marks where. The caller adds what the switch table says. */
     void (*describe)(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
     /* Optional: `inputs` holds `count` inputs, end to end. */
     void (*survey)(target_t *target, const void *inputs, size_t count, survey_t *survey);
-
-    /* Optional. The verdict is null if the input shows nothing, or no longer its own finding. */
-    bool (*export_case)(target_t *target, const void *input, const verdict_t *verdict,
-                        const char *path, problem_t *problem);
-    const export_form_t *export_forms; /* what that can write; ends with a null ending */
-    /* Optional: appends one {emulator, machine, agrees_with, detail} of strings per outside run. */
-    bool (*confirm)(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
-                    problem_t *problem);
 } target_kind_t;
 
 /* Frames really compared, by how they were made; those skipped by a snapshot do not count. */

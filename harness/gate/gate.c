@@ -246,13 +246,13 @@ static size_t reserve_ids(const known_finding_t *item, const proof_t *proof, ver
 /* The marked cases run first: what else they show is for the search to find. */
 static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *problem)
 {
-    char *starts = allocate(gate->known.count + 1, target->kind->input_size);
+    char *starts = allocate(gate->known.count + 1, target->kind->input->size);
     verdict_t *reserved = allocate(2 * gate->known.count + 1, sizeof *reserved);
     for (size_t i = 0; i < gate->known.count; i++) {
         const marked_case_t *marked = &gate->cases.items[i];
         if (marked->is_foreign)
             continue;
-        marked_case_input(marked, target, starts + plan.start_count++ * target->kind->input_size);
+        marked_case_input(marked, target, starts + plan.start_count++ * target->kind->input->size);
         plan.reserved_count +=
             reserve_ids(&gate->known.items[i], &marked->proof, reserved + plan.reserved_count);
     }

@@ -120,7 +120,7 @@ void marked_cases_close(marked_cases_t *cases)
 void marked_case_input(const marked_case_t *item, const target_t *target, void *input)
 {
     const kept_case_t *kept = &item->own->kept;
-    uint8_t *bytes = allocate(target->kind->max_encoded_size, 1);
+    uint8_t *bytes = allocate(target->kind->input->max_encoded_size, 1);
     size_t size =
         input_encode(kept->target, item->proof.input ? item->proof.input : kept->input, bytes);
     input_decode(target, bytes, size, input);

@@ -125,7 +125,7 @@ static void put_starts(const packer_t *packer, const campaign_t *campaign)
     for (size_t i = 0; i < campaign->plan.start_count; i++) {
         char *path = text_new("%s/" BUNDLE_NAME "/start-%zu.json", packer->folder, i);
         json_t *document = case_without_result(target, (const char *)campaign->plan.starts +
-                                                           i * target->kind->input_size);
+                                                           i * target->kind->input->size);
         document_save(path, document, packer->problem);
         fprintf(packer->script, " --from " BUNDLE_NAME "/%s", basename(path));
         json_decref(document);

@@ -89,7 +89,7 @@ bool frame_set_shoot(frame_set_t *set, frame_set_style_t style, target_t *target
 {
     *set = (frame_set_t){0};
     camera_t camera = {.set = set, .style = style};
-    camera.length = (int)target->kind->measure(target, input).frames;
+    camera.length = (int)target->kind->input->measure(target, input).frames;
     camera.key_frame = MAX(verdict ? verdict->frame : camera.length, 1);
     if (style == FRAME_SET_STILL && story && story->telling_frame)
         camera.key_frame = story->telling_frame;

@@ -3,78 +3,114 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/core/input.h"
+#include "models/common/util.h"
 
-enum { OLDEST_ONE_IN = 4, FARTHEST_ONE_IN = 3, RIVALS = 16 };
+enum {
+    MUTANT_ONE_IN = 4, /* expansions are short, so they get less than the rest of the time */
+    AFRESH_ONE_IN = 8,
+    OLDEST_ONE_IN = 4,
+    FARTHEST_ONE_IN = 3,
+    RIVALS = 16,
+    RECENT = 8,
+};
+
+static size_t worth(const discovery_t *discovery)
+{
+    return discovery->new_count ? discovery->reach : 0;
+}
 
 static void forget_one(scheduler_t *scheduler)
 {
-    lead_t *least = scheduler->items;
-    for (lead_t *lead = least; lead < scheduler->items + scheduler->count; lead++)
-        if (lead->reach < least->reach)
-            least = lead;
+    discovery_t *least = scheduler->items, *end = scheduler->items + --scheduler->count;
+    for (discovery_t *it = least; it <= end - RECENT; it++)
+        least = worth(it) < worth(least) ? it : least;
     free(least->bytes);
     free(least->new_features);
-    memmove(least, least + 1,
-            (size_t)(scheduler->items + --scheduler->count - least) * sizeof *least);
+    memmove(least, least + 1, (size_t)(end - least) * sizeof *least);
 }
 
-void scheduler_add(scheduler_t *scheduler, const target_t *target, const void *input,
-                   feature_list_t new_features, size_t reach)
+void scheduler_add(scheduler_t *scheduler, const void *input, feature_list_t new_features,
+                   size_t reach)
 {
-    if (!target->kind->expand || new_features.count == 0)
-        return;
     if (scheduler->count == MOST_DISCOVERIES)
         forget_one(scheduler);
-    lead_t lead = {.bytes = allocate(target->kind->max_encoded_size, 1),
-                   .new_features = allocate(new_features.count, sizeof *new_features.items),
-                   .new_features_count = new_features.count,
-                   .reach = reach};
-    lead.size = input_encode(target, input, lead.bytes);
-    lead.bytes = reallocate(lead.bytes, lead.size + 1, 1);
-    memcpy(lead.new_features, new_features.items, new_features.count * sizeof *new_features.items);
-    scheduler->items[scheduler->count++] = lead;
+    discovery_t made = {.bytes = allocate(scheduler->target->kind->input->max_encoded_size, 1),
+                        .new_features = allocate(new_features.count, sizeof *new_features.items),
+                        .new_count = new_features.count,
+                        .reach = reach,
+                        .used_up = new_features.count == 0};
+    made.size = input_encode(scheduler->target, input, made.bytes);
+    made.bytes = reallocate(made.bytes, made.size + 1, 1);
+    memcpy(made.new_features, new_features.items, made.new_count * sizeof *new_features.items);
+    scheduler->items[scheduler->count++] = made;
 }
 
-static lead_t *open_lead(scheduler_t *scheduler, bool oldest)
+static discovery_t *pick_unfinished(scheduler_t *scheduler)
 {
+    const bool oldest = rng_one_in(&scheduler->rng, OLDEST_ONE_IN);
     for (size_t i = 0; i < scheduler->count; i++) {
-        lead_t *lead = &scheduler->items[oldest ? i : scheduler->count - 1 - i];
-        if (!lead->used_up)
-            return lead;
+        discovery_t *discovery = &scheduler->items[oldest ? i : scheduler->count - 1 - i];
+        if (!discovery->used_up)
+            return discovery;
     }
     return NULL;
 }
 
-static lead_t *far_lead(scheduler_t *scheduler, rng_t *rng)
+static discovery_t *pick_far(scheduler_t *scheduler)
 {
-    lead_t *best = NULL;
+    discovery_t *best = NULL;
     for (int i = 0; i < RIVALS; i++) {
-        lead_t *lead = &scheduler->items[rng_below(rng, (uint32_t)scheduler->count)];
-        if (!best || lead->reach > best->reach)
-            best = lead;
+        discovery_t *it = &scheduler->items[rng_below(&scheduler->rng, (uint32_t)scheduler->count)];
+        best = !best || worth(it) > worth(best) ? it : best;
     }
     return best;
 }
 
 /* Expansions are partly random, so after the last the first is worth another try. */
-static bool follow(lead_t *lead, const target_t *target, rng_t *rng, void *input)
+static bool expand(scheduler_t *scheduler, void *input)
 {
-    input_decode(target, lead->bytes, lead->size, input);
-    const feature_list_t new_features = {lead->new_features, lead->new_features_count};
-    if (target->kind->expand(target, rng, new_features, lead->next_step++, input))
+    const target_t *target = scheduler->target;
+    discovery_t *from = rng_one_in(&scheduler->rng, FARTHEST_ONE_IN) ? pick_far(scheduler)
+                                                                     : pick_unfinished(scheduler);
+    if (!from)
+        return false;
+    input_decode(target, from->bytes, from->size, input);
+    const feature_list_t new_features = {from->new_features, from->new_count};
+    if (target->kind->input->expand(target, &scheduler->rng, new_features, from->next_step++,
+                                    input))
         return true;
-    lead->next_step = 0;
-    lead->used_up = true;
+    from->next_step = 0;
+    from->used_up = true;
     return false;
 }
 
-bool scheduler_next(scheduler_t *scheduler, const target_t *target, rng_t *rng, void *input)
+/* The fuzzers share their time over the whole corpus, but the next step of a long approach starts
+   from the last one. */
+static reader_t pick_recent(scheduler_t *scheduler)
 {
-    if (scheduler->count == 0)
-        return false;
-    lead_t *lead = rng_one_in(rng, FARTHEST_ONE_IN)
-                       ? far_lead(scheduler, rng)
-                       : open_lead(scheduler, rng_one_in(rng, OLDEST_ONE_IN));
-    return lead && follow(lead, target, rng, input);
+    size_t age = 0;
+    while (age + 1 < MIN(scheduler->count, RECENT) && !rng_one_in(&scheduler->rng, 3))
+        age++;
+    const discovery_t *discovery = &scheduler->items[scheduler->count - 1 - age];
+    return (reader_t){.bytes = discovery->bytes, .size = discovery->size};
+}
+
+void scheduler_next(scheduler_t *scheduler, reader_t parent, reader_t donor, void *input)
+{
+    const target_t *target = scheduler->target;
+    const input_format_t *format = target->kind->input;
+    rng_t *rng = &scheduler->rng;
+    if (format->expand && !rng_one_in(rng, MUTANT_ONE_IN) && scheduler->count &&
+        expand(scheduler, input))
+        return;
+    if (rng_one_in(rng, AFRESH_ONE_IN)) {
+        format->generate(target, rng, OPENING_INPUTS + rng_below(rng, UINT32_MAX), input);
+        return;
+    }
+    if (scheduler->count && !rng_one_in(rng, 2))
+        parent = pick_recent(scheduler);
+    format->decode(target, &parent, input);
+    if (donor.bytes)
+        format->decode(target, &donor, scheduler->donor);
+    format->mutate(target, rng, donor.bytes ? scheduler->donor : NULL, input);
 }

@@ -287,7 +287,7 @@ static corpus_candidate_t *best_candidate(corpus_candidate_t *candidates, size_t
 
 void *corpus_cover(const corpus_t *corpus, const target_t *target, size_t limit, size_t *count)
 {
-    uint8_t *inputs = allocate(limit, target->kind->input_size);
+    uint8_t *inputs = allocate(limit, target->kind->input->size);
     bool *covered = allocate(FEATURE_COUNT, sizeof *covered);
     corpus_candidate_t *candidates = allocate(corpus->count + 1, sizeof *candidates), *best;
     for (size_t i = 0; i < corpus->count; i++) {
@@ -302,7 +302,7 @@ void *corpus_cover(const corpus_t *corpus, const target_t *target, size_t limit,
         uint8_t *bytes =
             corpus_read(corpus->folder, corpus->entries[best - candidates].hash, &size);
         if (bytes)
-            input_decode(target, bytes, size, inputs + (*count)++ * target->kind->input_size);
+            input_decode(target, bytes, size, inputs + (*count)++ * target->kind->input->size);
         free(bytes);
     }
     for (size_t i = 0; i < corpus->count; i++)

@@ -48,7 +48,7 @@ static bool save(char *path, json_t *contents, problem_t *problem)
 
 static json_t *shown_to_json(const target_t *target, const void *input, const verdict_t *verdict)
 {
-    return json_pack("{s:o, s:o}", "input", target->kind->to_json(target, input), "verdict",
+    return json_pack("{s:o, s:o}", "input", target->kind->input->to_json(target, input), "verdict",
                      verdict_to_json(verdict));
 }
 
@@ -102,7 +102,7 @@ static void *read_shown(const target_t *target, fields_t *top, const char *key, 
     fields_t shown = field_object(top, key);
     fields_t input_fields = field_object(&shown, "input");
     fields_t verdict_fields = field_object(&shown, "verdict");
-    target->kind->from_json(target, &input_fields, input);
+    target->kind->input->from_json(target, &input_fields, input);
     verdict_from_fields(&verdict_fields, verdict);
     fields_close(&input_fields);
     fields_close(&verdict_fields);

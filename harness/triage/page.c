@@ -5,6 +5,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
+#include "harness/core/exporter.h"
 #include "harness/store/doubt.h"
 #include "harness/triage/blocks.h"
 
@@ -116,10 +117,12 @@ static void note_abilities(json_t *campaign, const json_t *spec)
 {
     const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
     json_t *exports = json_object();
-    for (const export_form_t *form = kind ? kind->export_forms : NULL; form && form->ending; form++)
+    const exporter_t *exporter = kind ? exporter_of(kind) : NULL;
+    for (const export_form_t *form = exporter ? exporter->forms : NULL; form && form->ending;
+         form++)
         json_object_set_new(exports, form->ending, json_string(form->description));
     json_object_update_new(campaign, json_pack("{s:o, s:b}", "exports", exports, "can_confirm",
-                                               kind && kind->confirm));
+                                               exporter && exporter->confirm));
 }
 
 static json_t *add_campaign(blocks_t *blocks, const source_t *source)

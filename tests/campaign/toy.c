@@ -218,13 +218,8 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
     story_say(story, STORY_WHAT, "%s has the fault %s.", target->title, verdict->id);
 }
 
-static const target_kind_t toy_kind = {
-    .name = "toy",
-    .settings = (const option_t[]){{"colour", OPTION_TEXT, "NAME", "has no effect"}, {0}},
-    .claims = claims,
-    .open = open_toy,
-    .close = close_toy,
-    .input_size = sizeof(toy_t),
+static const input_format_t input_format = {
+    .size = sizeof(toy_t),
     .max_encoded_size = sizeof(toy_t),
     .generate = generate,
     .mutate = mutate,
@@ -232,12 +227,21 @@ static const target_kind_t toy_kind = {
     .decode = decode,
     .to_json = to_json,
     .from_json = from_json,
-    .compare = compare,
     .operation_name = "numbers",
     .measure = measure,
     /* Values are left alone, so that examples of one finding differ. */
     .passes = (const shrink_pass_t[]){{"drop-numbers", drop_numbers}, {0}},
     .signature = signature,
+};
+
+static const target_kind_t toy_kind = {
+    .name = "toy",
+    .settings = (const option_t[]){{"colour", OPTION_TEXT, "NAME", "has no effect"}, {0}},
+    .claims = claims,
+    .open = open_toy,
+    .close = close_toy,
+    .input = &input_format,
+    .compare = compare,
     .describe = describe,
 };
 

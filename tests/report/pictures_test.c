@@ -42,7 +42,8 @@ static measure_t measure(const target_t *target, const void *input)
     return (measure_t){.frames = (uint64_t)((const toy_t *)input)->frames};
 }
 
-static const target_kind_t kind = {.compare = compare, .measure = measure};
+static const target_kind_t kind = {.compare = compare,
+                                   .input = &(const input_format_t){.measure = measure}};
 static target_t target = {.kind = &kind, .title = "toy", .sides = {"left", "right"}};
 
 static void shoot(frame_set_t *set, frame_set_style_t style, toy_t toy)

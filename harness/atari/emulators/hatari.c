@@ -102,13 +102,8 @@ static void survey(target_t *target, const void *inputs, size_t count, survey_t 
         json_pack("[o, o]", lag_to_json(setup->sides[0].lag), lag_to_json(setup->sides[1].lag)));
 }
 
-const target_kind_t hatari_kind = {
-    .name = "hatari",
-    .settings = setup_options,
-    .claims = claims,
-    .open = open_program,
-    .close = close_program,
-    .input_size = sizeof(steering_t),
+static const input_format_t input_format = {
+    .size = sizeof(steering_t),
     .max_encoded_size = STEERING_ENCODED_SIZE,
     .generate = generate,
     .mutate = mutate,
@@ -116,10 +111,19 @@ const target_kind_t hatari_kind = {
     .decode = steering_decode,
     .to_json = steering_to_json,
     .from_json = steering_from_json,
-    .compare = findings_compare,
     .operation_name = "presses",
     .measure = steering_measure,
     .passes = steering_passes,
+};
+
+const target_kind_t hatari_kind = {
+    .name = "hatari",
+    .settings = setup_options,
+    .claims = claims,
+    .open = open_program,
+    .close = close_program,
+    .input = &input_format,
+    .compare = findings_compare,
     .reach = &reach_by_pictures,
     .describe = findings_describe,
     .survey = survey,

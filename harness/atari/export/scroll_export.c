@@ -1,11 +1,10 @@
-#include "harness/atari/export/scroll_export.h"
-
+/* A scroll case outside our models: as a program for an STe, and on Hatari. */
 #include "harness/atari/emulators/debugger.h"
 #include "harness/atari/export/still_program.h"
 #include "harness/atari/scroller/snapshot.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/sega/export/emulator.h"
+#include "harness/core/exporter.h"
 
 typedef struct {
     int side, frame;
@@ -101,8 +100,8 @@ static void export_close(export_t *export)
     free(export->program);
 }
 
-bool scroll_export(target_t *target, const void *input, const verdict_t *verdict, const char *path,
-                   problem_t *problem)
+static bool scroll_export(target_t *target, const void *input, const verdict_t *verdict,
+                          const char *path, problem_t *problem)
 {
     if (!text_ends_with(path, ".prg") && !text_ends_with(path, ".tos"))
         return problem_set(problem, "a scroller's case becomes an Atari program; end %s in .prg",
@@ -152,8 +151,8 @@ static void add_row(json_t *rows, const export_t *export, const picture_t *pictu
     free(detail);
 }
 
-bool scroll_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
-                    problem_t *problem)
+static bool scroll_confirm(target_t *target, const void *input, const verdict_t *verdict,
+                           json_t *rows, problem_t *problem)
 {
     export_t export;
     picture_t picture = picture_new(ATARI_WIDTH, ATARI_HEIGHT);
@@ -165,3 +164,7 @@ bool scroll_confirm(target_t *target, const void *input, const verdict_t *verdic
     export_close(&export);
     return confirmed;
 }
+
+const exporter_t scroll_exporter = {"scroll",
+                                    (const export_form_t[]){{".prg", "a program for an STe"}, {0}},
+                                    scroll_export, scroll_confirm};

@@ -4,7 +4,7 @@
 #include "harness/atari/scroller/input.h"
 #include "harness/atari/scroller/scroll.h"
 
-void play_encode(const target_t *target, const void *input, writer_t *writer)
+void scroll_play_encode(const target_t *target, const void *input, writer_t *writer)
 {
     (void)target;
     const scroll_play_t *play = input;
@@ -55,7 +55,7 @@ static void decode_actor(reader_t *reader, actor_t *actor)
     actor->y = (int16_t)read_u16(reader);
 }
 
-void play_decode(const target_t *target, reader_t *reader, void *input)
+void scroll_play_decode(const target_t *target, reader_t *reader, void *input)
 {
     scroll_play_t *play = input;
     play->level = read_u16(reader);
@@ -113,7 +113,7 @@ static json_t *axis_to_json(const scroll_play_t *play, bool is_vertical)
     return json_string(text);
 }
 
-json_t *play_to_json(const target_t *target, const void *input)
+json_t *scroll_play_to_json(const target_t *target, const void *input)
 {
     (void)target;
     const scroll_play_t *play = input;
@@ -212,7 +212,7 @@ static edit_t read_edit(fields_t fields, const rules_t *rules, int frame_count)
     return edit;
 }
 
-void play_from_json(const target_t *target, fields_t *fields, void *input)
+void scroll_play_from_json(const target_t *target, fields_t *fields, void *input)
 {
     const rules_t *rules = scroll_rules(target);
     scroll_play_t *play = input;

@@ -176,7 +176,7 @@ static void repaint(const maker_t *maker)
     maker->play->ram = rng_between(maker->rng, 0, rng_one_in(maker->rng, 2) ? 1 : UINT16_MAX);
 }
 
-void play_generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
+void scroll_play_generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
 {
     (void)index;
     const rules_t *rules = scroll_rules(target);
@@ -305,7 +305,8 @@ static void cut_frames(const maker_t *maker)
     int first = rng_one_in(maker->rng, 2) ? 1 : any_frame(maker);
     int most = maker->play->frame_count - first;
     if (most > 0)
-        play_remove_frames(maker->play, maker->rules, first, rng_between(maker->rng, 1, most));
+        scroll_play_remove_frames(maker->play, maker->rules, first,
+                                  rng_between(maker->rng, 1, most));
 }
 
 static void move_through_world(const maker_t *maker)
@@ -317,7 +318,8 @@ static void move_through_world(const maker_t *maker)
         distance = (is_vertical ? camera_start(maker->rng, limit.y) - start.y
                                 : camera_start(maker->rng, limit.x) - start.x) /
                    16 * 16;
-    play_translate(maker->play, is_vertical ? (point_t){0, distance} : (point_t){distance, 0});
+    scroll_play_translate(maker->play,
+                          is_vertical ? (point_t){0, distance} : (point_t){distance, 0});
 }
 
 /* The donor's actor starts at the same place on this play's screen. */
@@ -335,7 +337,7 @@ static void borrow_actor(const maker_t *maker)
     play->actors[play->actor_count++] = actor;
 }
 
-void play_mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
+void scroll_play_mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
 {
     static void (*const mutations[])(const maker_t *) = {
         change_actor,       change_actor,  change_actor,  add_enemy,   add_enemy,
@@ -347,7 +349,7 @@ void play_mutate(const target_t *target, rng_t *rng, const void *donor, void *in
     const maker_t maker = {rng, scroll_rules(target), play, donor};
     /* Flat columns hide all that goes wrong vertically; they are for showing, not for searching. */
     if (play->level == LEVEL_OF_COLUMNS || rng_one_in(rng, 16)) {
-        play_generate(target, rng, 0, play);
+        scroll_play_generate(target, rng, 0, play);
         return;
     }
     for (int count = rng_between(rng, 1, MAX_MUTATIONS); count > 0; count--) {

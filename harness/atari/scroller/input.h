@@ -12,22 +12,22 @@ enum {
                         PLAY_MAX_EDITS * ENCODED_EDIT_SIZE + 2 * PLAY_MAX_FRAMES,
 };
 
-void play_generate(const target_t *target, rng_t *rng, uint64_t index, void *input);
-void play_mutate(const target_t *target, rng_t *rng, const void *donor, void *input);
+void scroll_play_generate(const target_t *target, rng_t *rng, uint64_t index, void *input);
+void scroll_play_mutate(const target_t *target, rng_t *rng, const void *donor, void *input);
 
-void play_encode(const target_t *target, const void *input, writer_t *writer);
-void play_decode(const target_t *target, reader_t *reader, void *input);
-json_t *play_to_json(const target_t *target, const void *input);
-void play_from_json(const target_t *target, fields_t *fields, void *input);
+void scroll_play_encode(const target_t *target, const void *input, writer_t *writer);
+void scroll_play_decode(const target_t *target, reader_t *reader, void *input);
+json_t *scroll_play_to_json(const target_t *target, const void *input);
+void scroll_play_from_json(const target_t *target, fields_t *fields, void *input);
 
-measure_t play_measure(const target_t *target, const void *input);
-uint64_t play_signature(const target_t *target, const void *input);
-extern const shrink_pass_t play_passes[];
+measure_t scroll_play_measure(const target_t *target, const void *input);
+uint64_t scroll_play_signature(const target_t *target, const void *input);
+extern const shrink_pass_t scroll_play_passes[];
 
 /* Deletes `count` frames from frame `first` on. Actors and edits keep their places in the world.
    The play then needs normalising. */
-void play_remove_frames(scroll_play_t *play, const rules_t *rules, int first, int count);
+void scroll_play_remove_frames(scroll_play_t *play, const rules_t *rules, int first, int count);
 /* Moves the camera, and all that it sees, through the world. */
-void play_translate(scroll_play_t *play, point_t offset);
+void scroll_play_translate(scroll_play_t *play, point_t offset);
 
 #endif

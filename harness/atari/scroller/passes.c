@@ -35,7 +35,7 @@ static void measure_actor(const scroll_play_t *play, const rules_t *rules, const
     measure->values += abs(away.x) + abs(away.y);
 }
 
-measure_t play_measure(const target_t *target, const void *input)
+measure_t scroll_play_measure(const target_t *target, const void *input)
 {
     const scroll_play_t *play = input;
     measure_t measure = {.frames = play->frame_count,
@@ -54,7 +54,7 @@ measure_t play_measure(const target_t *target, const void *input)
     return measure;
 }
 
-uint64_t play_signature(const target_t *target, const void *input)
+uint64_t scroll_play_signature(const target_t *target, const void *input)
 {
     (void)target;
     const scroll_play_t *play = input;
@@ -74,7 +74,7 @@ static void start_actor_at(const scroll_play_t *play, const rules_t *rules, acto
     actor->y = at.y;
 }
 
-void play_remove_frames(scroll_play_t *play, const rules_t *rules, int first, int count)
+void scroll_play_remove_frames(scroll_play_t *play, const rules_t *rules, int first, int count)
 {
     int end = first + count;
     for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++) {
@@ -90,7 +90,7 @@ void play_remove_frames(scroll_play_t *play, const rules_t *rules, int first, in
     play->frame_count -= count;
 }
 
-void play_translate(scroll_play_t *play, point_t offset)
+void scroll_play_translate(scroll_play_t *play, point_t offset)
 {
     for (int i = 0; i < play->frame_count; i++)
         play->camera[i] = (point_t){play->camera[i].x + offset.x, play->camera[i].y + offset.y};
@@ -180,7 +180,7 @@ static offer_t drop_frames(const target_t *target, const verdict_t *verdict, siz
     if (!shrink_span(play->frame_count - 1, step, &first, &length) ||
         (first == 0 && 4 * (int)length < frame_stride(play)))
         return OFFER_EXHAUSTED;
-    play_remove_frames(play, scroll_rules(target), (int)first + 1, (int)length);
+    scroll_play_remove_frames(play, scroll_rules(target), (int)first + 1, (int)length);
     return made(target, play);
 }
 
@@ -223,7 +223,7 @@ static offer_t hurry_camera(const target_t *target, const verdict_t *verdict, si
     int across = speed.x ? (abs(way.x) + speed.x - 1) / speed.x : 0;
     int down = speed.y ? (abs(way.y) + speed.y - 1) / speed.y : 0;
     int frames = MIN(from + MAX(MAX(across, down), 1), play->frame_count - 1);
-    play_remove_frames(play, scroll_rules(target), frames, play->frame_count - frames);
+    scroll_play_remove_frames(play, scroll_rules(target), frames, play->frame_count - frames);
     for (int i = from; i < frames; i++)
         play->camera[i] =
             (point_t){goal.x + sign_of(way.x) * overshoot, goal.y + sign_of(way.y) * overshoot};
@@ -335,11 +335,11 @@ static offer_t move_to_corner(const target_t *target, const verdict_t *verdict, 
     for (int i = 0; i < play->frame_count; i++)
         room = MIN(room, is_vertical ? play->camera[i].y : play->camera[i].x);
     int distance = -unit * part_of(room / unit, attempt);
-    play_translate(play, is_vertical ? (point_t){0, distance} : (point_t){distance, 0});
+    scroll_play_translate(play, is_vertical ? (point_t){0, distance} : (point_t){distance, 0});
     return made(target, play);
 }
 
-const shrink_pass_t play_passes[] = {
+const shrink_pass_t scroll_play_passes[] = {
     {"end-at-symptom", end_at_symptom},   {"drop-edits", drop_edits},
     {"drop-sprites", drop_sprites},       {"stop-sprite", stop_sprite},
     {"drop-frames", drop_frames},         {"hurry-camera", hurry_camera},

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "harness/atari/export/scroll_export.h"
 #include "harness/atari/scroller/art.h"
 #include "harness/atari/scroller/declarations.h"
 #include "harness/atari/scroller/input.h"
@@ -190,6 +189,21 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
                           .line = rest->wrong_cell.line};
 }
 
+static const input_format_t input_format = {
+    .size = sizeof(scroll_play_t),
+    .max_encoded_size = ENCODED_PLAY_SIZE,
+    .generate = scroll_play_generate,
+    .mutate = scroll_play_mutate,
+    .encode = scroll_play_encode,
+    .decode = scroll_play_decode,
+    .to_json = scroll_play_to_json,
+    .from_json = scroll_play_from_json,
+    .operation_name = "tile_edits",
+    .measure = scroll_play_measure,
+    .passes = scroll_play_passes,
+    .signature = scroll_play_signature,
+};
+
 const target_kind_t scroll_kind = {
     .name = "scroll",
     .bundled = (const char *const[]){TARGET_GHOST, TARGET_FIXED, NULL},
@@ -197,22 +211,8 @@ const target_kind_t scroll_kind = {
     .claims = claims,
     .open = open_target,
     .close = close_target,
-    .input_size = sizeof(scroll_play_t),
-    .max_encoded_size = ENCODED_PLAY_SIZE,
-    .generate = play_generate,
-    .mutate = play_mutate,
-    .encode = play_encode,
-    .decode = play_decode,
-    .to_json = play_to_json,
-    .from_json = play_from_json,
+    .input = &input_format,
     .compare = compare,
-    .operation_name = "tile_edits",
-    .measure = play_measure,
-    .passes = play_passes,
-    .signature = play_signature,
     .reach = &scroll_reach,
     .describe = scroll_describe,
-    .export_case = scroll_export,
-    .export_forms = (const export_form_t[]){{".prg", "a program for an STe"}, {0}},
-    .confirm = scroll_confirm,
 };

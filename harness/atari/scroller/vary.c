@@ -177,7 +177,7 @@ static bool find_failure(const variation_t *variation, target_t *target, boundar
         rng_t rng = rng_stream(variation->seed, variation->runs + run);
         *play = *last->play;
         scroll_play_normalise(play, scroll_rules(target));
-        target->kind->mutate(target, &rng, NULL, play);
+        target->kind->input->mutate(target, &rng, NULL, play);
         if (shows_bug(target, play, verdict))
             return true;
     }

@@ -6,7 +6,6 @@
 #include "harness/sega/console/fingerprint.h"
 #include "harness/sega/console/game.h"
 #include "harness/sega/console/sites.h"
-#include "harness/sega/export/game_export.h"
 #include "harness/sega/formats/bk2.h"
 #include "harness/sega/formats/rom_identify.h"
 #include "models/common/util.h"
@@ -118,14 +117,8 @@ static bool lengthen(const target_t *target, void *stored, const verdict_t *expe
     return true;
 }
 
-const target_kind_t rom_kind = {
-    .name = "rom",
-    .bundled = bundled,
-    .settings = settings,
-    .claims = claims,
-    .open = open_game,
-    .close = close_game,
-    .input_size = sizeof(rom_input_t),
+static const input_format_t input_format = {
+    .size = sizeof(rom_input_t),
     .max_encoded_size = ROM_MAX_ENCODED_SIZE,
     .generate = rom_generate,
     .mutate = rom_mutate,
@@ -134,18 +127,25 @@ const target_kind_t rom_kind = {
     .decode = rom_decode,
     .to_json = rom_to_json,
     .from_json = rom_from_json,
-    .lengthen = lengthen,
     .import = import_movie,
+    .operation_name = "presses",
+    .measure = rom_measure,
+    .passes = rom_passes,
+};
+
+const target_kind_t rom_kind = {
+    .name = "rom",
+    .bundled = bundled,
+    .settings = settings,
+    .claims = claims,
+    .open = open_game,
+    .close = close_game,
+    .input = &input_format,
+    .lengthen = lengthen,
     .compare = rom_compare,
     .name_parts = rom_name_parts,
     .list_sites = rom_list_sites,
     .reach = &rom_reach,
-    .operation_name = "presses",
-    .measure = rom_measure,
-    .passes = rom_passes,
     .describe = rom_describe,
     .survey = rom_survey,
-    .export_case = game_export,
-    .export_forms = game_export_forms,
-    .confirm = game_confirm,
 };

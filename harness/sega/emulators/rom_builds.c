@@ -114,7 +114,9 @@ const target_kind_t rom_builds_kind = {
     .claims = claims,
     .open = open_builds,
     .close = close_builds,
-    ROM_PRESSES_FUNCTIONS,
+    .input = &rom_presses_input,
+    .reach = &reach_by_pictures,
+    .survey = rom_survey,
     .compare = compare,
     .describe = describe,
 };

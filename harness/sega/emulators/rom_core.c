@@ -234,7 +234,9 @@ const target_kind_t rom_core_kind = {
     .claims = claims,
     .open = open_bench,
     .close = close_bench,
-    ROM_PRESSES_FUNCTIONS,
+    .input = &rom_presses_input,
+    .reach = &reach_by_pictures,
+    .survey = rom_survey,
     .compare = compare,
     .describe = describe,
 };

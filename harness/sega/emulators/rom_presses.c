@@ -44,7 +44,7 @@ void rom_presses_mutate(const target_t *target, rng_t *rng, const void *donor, v
 
 bool rom_presses_import(const target_t *target, const char *path, void *input, problem_t *problem)
 {
-    return rom_kind.import(target, path, input, problem);
+    return rom_kind.input->import(target, path, input, problem);
 }
 
 void rom_presses_contents(const rom_input_t *input, console_contents_t *contents)
@@ -67,3 +67,16 @@ void rom_presses_first_ram(const game_t *game, const rom_input_t *input,
     free(console);
     free(contents);
 }
+
+const input_format_t rom_presses_input = {.size = sizeof(rom_input_t),
+                                          .max_encoded_size = ROM_MAX_ENCODED_SIZE,
+                                          .generate = rom_presses_generate,
+                                          .mutate = rom_presses_mutate,
+                                          .encode = rom_encode,
+                                          .decode = rom_decode,
+                                          .to_json = rom_to_json,
+                                          .from_json = rom_from_json,
+                                          .import = rom_presses_import,
+                                          .operation_name = "presses",
+                                          .measure = rom_measure,
+                                          .passes = rom_passes};

@@ -4,17 +4,8 @@
 
 #include "harness/core/reach_by_pictures.h"
 #include "harness/sega/console/game.h"
-#include "harness/sega/export/game_export.h"
 
-/* For the table of a kind whose state begins with a game_t. */
-#define ROM_PRESSES_FUNCTIONS                                                                      \
-    .input_size = sizeof(rom_input_t), .max_encoded_size = ROM_MAX_ENCODED_SIZE,                   \
-    .generate = rom_presses_generate, .mutate = rom_presses_mutate, .encode = rom_encode,          \
-    .decode = rom_decode, .to_json = rom_to_json, .from_json = rom_from_json,                      \
-    .import = rom_presses_import, .operation_name = "presses", .measure = rom_measure,             \
-    .passes = rom_passes, .reach = &reach_by_pictures, .survey = rom_survey,                       \
-    .export_case = game_export, .export_forms = game_export_forms
-
+extern const input_format_t rom_presses_input;
 extern const target_kind_t rom_kind;
 
 /* Opens the game, and grows the state to `size`, with zeros. */

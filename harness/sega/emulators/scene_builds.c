@@ -169,10 +169,9 @@ const target_kind_t scene_builds_kind = {
     .claims = claims,
     .open = open_builds,
     .close = close_builds,
-    SCENE_SHARED_FUNCTIONS,
-    .generate = generate,
+    .input = &(const input_format_t){SCENE_INPUT(generate)},
     .compare = compare,
     .describe = describe,
-    .export_case = export_case,
-    .export_forms = scene_export_forms,
 };
+
+const exporter_t scene_builds_exporter = {"sms-core-builds", scene_export_forms, export_case, NULL};

@@ -258,11 +258,9 @@ const target_kind_t scene_core_kind = {
     .claims = claims,
     .open = open_bench,
     .close = close_bench,
-    SCENE_SHARED_FUNCTIONS,
-    .generate = generate,
+    .input = &(const input_format_t){SCENE_INPUT(generate)},
     .compare = compare,
     .describe = describe,
-    .export_case = export_case,
-    .export_forms = scene_export_forms,
-    .confirm = confirm,
 };
+
+const exporter_t scene_core_exporter = {SCENE_CORE_KIND, scene_export_forms, export_case, confirm};

@@ -124,8 +124,8 @@ static bool make(scene_export_t *export, target_t *target, const scene_t *scene,
     return made;
 }
 
-bool scene_pair_export(target_t *target, const void *input, const verdict_t *verdict,
-                       const char *path, problem_t *problem)
+static bool scene_pair_export(target_t *target, const void *input, const verdict_t *verdict,
+                              const char *path, problem_t *problem)
 {
     scene_export_t *export = allocate(1, sizeof *export);
     bool saved =
@@ -134,8 +134,8 @@ bool scene_pair_export(target_t *target, const void *input, const verdict_t *ver
     return saved;
 }
 
-bool scene_pair_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
-                        problem_t *problem)
+static bool scene_pair_confirm(target_t *target, const void *input, const verdict_t *verdict,
+                               json_t *rows, problem_t *problem)
 {
     scene_export_t *export = allocate(1, sizeof *export);
     bool ran = make(export, target, input, verdict, problem) &&
@@ -143,3 +143,6 @@ bool scene_pair_confirm(target_t *target, const void *input, const verdict_t *ve
     free(export);
     return ran;
 }
+
+const exporter_t scene_exporter = {"sms", scene_export_forms, scene_pair_export,
+                                   scene_pair_confirm};

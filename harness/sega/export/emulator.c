@@ -86,14 +86,6 @@ void emulator_close(emulator_t *emulator)
     free(emulator->program);
 }
 
-void confirm_add_row(json_t *rows, const char *emulator, const char *machine,
-                     const char *agrees_with, const char *detail)
-{
-    json_array_append_new(rows, json_pack("{s:s, s:s, s:o, s:o}", "emulator", emulator, "machine",
-                                          machine, "agrees_with", text_json(agrees_with), "detail",
-                                          text_json(detail)));
-}
-
 const char *confirm_agreement(const target_t *target, agreement_t agreement)
 {
     const char *const words[] = {"neither", target->sides[0], target->sides[1], "cannot tell"};

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_EXPORT_EMULATOR_H
 #define HARNESS_SEGA_EXPORT_EMULATOR_H
 
-#include "harness/core/target.h"
+#include "harness/core/exporter.h"
 
 /* One run, in a private folder that is also the emulator's home, so that the user's own settings
    neither matter nor change. Starts as {0}. */
@@ -26,8 +26,6 @@ void emulator_close(emulator_t *emulator);
 typedef unsigned agreement_t;
 enum { AGREES_WITH_BOTH = 3 };
 
-void confirm_add_row(json_t *rows, const char *emulator, const char *machine,
-                     const char *agrees_with, const char *detail);
 const char *confirm_agreement(const target_t *target, agreement_t agreement);
 /* Refuses if neither MAME nor BlastEm is there. */
 bool confirm_has_sega_emulator(problem_t *problem);

@@ -2,11 +2,12 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
+#include "harness/core/exporter.h"
 #include "harness/sega/export/planter.h"
 #include "harness/sega/formats/bk2.h"
 #include "harness/sega/formats/ips.h"
 
-const export_form_t game_export_forms[] = {
+static const export_form_t forms[] = {
     {".ips", "a patch, if it needs power-on bytes"},
     {".bk2", "a movie of its presses"},
     {0},
@@ -37,8 +38,8 @@ static bool save_patch(const game_run_t *game_run, const char *path, problem_t *
     return saved;
 }
 
-bool game_export(target_t *target, const void *input, const verdict_t *verdict, const char *path,
-                 problem_t *problem)
+static bool write_file(target_t *target, const void *input, const verdict_t *verdict,
+                       const char *path, problem_t *problem)
 {
     bool is_patch = text_ends_with(path, ".ips");
     if (!is_patch && !text_ends_with(path, ".bk2"))
@@ -54,3 +55,7 @@ bool game_export(target_t *target, const void *input, const verdict_t *verdict, 
     game_run_close(game_run);
     return saved;
 }
+
+const exporter_t rom_exporter = {"rom", forms, write_file, game_confirm};
+const exporter_t rom_core_exporter = {"rom-core", forms, write_file, NULL};
+const exporter_t rom_builds_exporter = {"rom-core-builds", forms, write_file, NULL};

@@ -4,15 +4,10 @@
 
 #include "harness/sega/console/game.h"
 
-/* By the path's ending: .ips for the power-on contents, .bk2 for the presses. */
-bool game_export(target_t *target, const void *input, const verdict_t *verdict, const char *path,
-                 problem_t *problem);
 bool game_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                   problem_t *problem);
 
 /* The two machines that show the verdict by itself; or the two sides, if that is null. */
 game_run_t *game_run_for(target_t *target, const void *input, const verdict_t *verdict);
-
-extern const export_form_t game_export_forms[];
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_EXPORT_SCENE_EXPORT_H
 #define HARNESS_SEGA_EXPORT_SCENE_EXPORT_H
 
-#include "harness/core/target.h"
+#include "harness/core/exporter.h"
 #include "harness/sega/export/mame.h"
 #include "harness/sega/export/panel.h"
 
@@ -27,12 +27,6 @@ void scene_export_finish(scene_export_t *export, const target_t *target, const v
 bool scene_export_save(const scene_export_t *export, const char *path, problem_t *problem);
 bool scene_export_confirm(const scene_export_t *export, const target_t *target, json_t *rows,
                           problem_t *problem);
-
-/* Hooks for a kind whose input is a scene and whose settings are SEGA_PAIR_OPTIONS. */
-bool scene_pair_export(target_t *target, const void *input, const verdict_t *verdict,
-                       const char *path, problem_t *problem);
-bool scene_pair_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
-                        problem_t *problem);
 
 extern const export_form_t scene_export_forms[];
 

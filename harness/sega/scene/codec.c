@@ -54,3 +54,5 @@ void scene_decode(const target_t *target, reader_t *reader, void *input)
     }
     scene_normalise(scene, scene_target_lines(target));
 }
+
+const input_format_t scene_input = {SCENE_INPUT(scene_generate)};

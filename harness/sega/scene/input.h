@@ -1,17 +1,19 @@
-/* Scenes as inputs: the part of a target's table that any target which plays scenes can share. */
+/* Scenes as inputs. */
 #ifndef HARNESS_SEGA_SCENE_INPUT_H
 #define HARNESS_SEGA_SCENE_INPUT_H
 
 #include "harness/core/target.h"
 #include "harness/sega/scene/player.h"
 
-#define SCENE_INPUT_FUNCTIONS .generate = scene_generate, SCENE_SHARED_FUNCTIONS
-/* No field takes more room encoded than in memory. */
-#define SCENE_SHARED_FUNCTIONS                                                                     \
-    .input_size = sizeof(scene_t), .max_encoded_size = sizeof(scene_t), .mutate = scene_mutate,    \
-    .encode = scene_encode, .decode = scene_decode, .to_json = scene_to_json,                      \
-    .from_json = scene_from_json, .operation_name = "operations", .measure = scene_measure,        \
-    .passes = scene_passes, .trigger = scene_trigger, .signature = scene_signature
+extern const input_format_t scene_input;
+
+/* That format with another generator. No field takes more room encoded than in memory. */
+#define SCENE_INPUT(generator)                                                                     \
+    .generate = (generator), .size = sizeof(scene_t), .max_encoded_size = sizeof(scene_t),         \
+    .mutate = scene_mutate, .encode = scene_encode, .decode = scene_decode,                        \
+    .to_json = scene_to_json, .from_json = scene_from_json, .operation_name = "operations",        \
+    .measure = scene_measure, .passes = scene_passes, .trigger = scene_trigger,                    \
+    .signature = scene_signature
 
 /* All that these functions need of a target is its "pal" setting. */
 static inline bool scene_target_is_pal(const target_t *target)

@@ -52,7 +52,7 @@ const target_kind_t self_check_kind = {
     .claims = claims,
     .open = open_self_check,
     .close = scene_pair_close,
-    SCENE_INPUT_FUNCTIONS,
+    .input = &scene_input,
     .compare = scene_pair_compare,
     .describe = scene_pair_describe,
 };

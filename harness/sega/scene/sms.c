@@ -1,7 +1,6 @@
 /* The target `sms`: generated scenes on two Sega machines. */
 #include <string.h>
 
-#include "harness/sega/export/scene_export.h"
 #include "harness/sega/pair.h"
 #include "harness/sega/scene/input.h"
 #include "harness/sega/scene/scene_pair.h"
@@ -35,10 +34,7 @@ const target_kind_t sms_kind = {
     .claims = claims,
     .open = open_scenes,
     .close = scene_pair_close,
-    SCENE_INPUT_FUNCTIONS,
+    .input = &scene_input,
     .compare = scene_pair_compare,
     .describe = scene_pair_describe,
-    .export_case = scene_pair_export,
-    .export_forms = scene_export_forms,
-    .confirm = scene_pair_confirm,
 };

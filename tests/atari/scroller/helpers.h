@@ -36,7 +36,7 @@ static inline scroll_play_t *read_play(const target_t *target, json_t *object)
     problem_t problem = {0};
     scroll_play_t *play = input_new(target);
     fields_t fields = fields_of_file(object, "the test", &problem);
-    target->kind->from_json(target, &fields, play);
+    target->kind->input->from_json(target, &fields, play);
     fields_close(&fields);
     assert_string_equal(problem.message, "");
     json_decref(object);

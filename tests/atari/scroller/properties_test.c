@@ -23,7 +23,7 @@ static void assert_same_play(const scroll_play_t *a, const scroll_play_t *b)
 static void assert_survives_storing(const target_t *target, const scroll_play_t *play)
 {
     static uint8_t bytes[ENCODED_PLAY_SIZE];
-    scroll_play_t *copy = read_play(target, play_to_json(target, play));
+    scroll_play_t *copy = read_play(target, scroll_play_to_json(target, play));
     assert_same_play(play, copy);
     memset(copy, 0x55, sizeof *copy);
     input_decode(target, bytes, input_encode(target, play, bytes), copy);
@@ -51,8 +51,8 @@ static void plays_survive_storing(void **state)
             input_generate(target, 7, run, play);
             assert_survives_storing(target, play);
             for (int step = 0; step < 8; step++) {
-                play_mutate(target, &rng, donor, play);
-                play_mutate(target, &rng, play, donor);
+                scroll_play_mutate(target, &rng, donor, play);
+                scroll_play_mutate(target, &rng, play, donor);
             }
             assert_survives_storing(target, play);
             assert_survives_storing(target, donor);

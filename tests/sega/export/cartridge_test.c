@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "harness/base/files.h"
-#include "harness/core/input.h"
+#include "harness/core/exporter.h"
 #include "tests/unit.h"
 
 enum { SCENES = 100 };
@@ -22,7 +22,7 @@ static int count_exports(const char *settings_text)
     for (int i = 0; i < SCENES; i++) {
         problem_t refusal = {0};
         input_generate(target, 1, i, scene);
-        if (target->kind->export_case(target, scene, NULL, path, &refusal))
+        if (exporter_of(target->kind)->write(target, scene, NULL, path, &refusal))
             exported++;
         else
             print_message("scene %d: %s\n", i, refusal.message);
