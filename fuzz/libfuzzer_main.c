@@ -66,7 +66,7 @@ int main(int argc, char **argv)
        through the mutator, in an order that repeats; a seed of 0 would mean the clock. */
     const char *flags[] = {
         argv[0],
-        text_new("-seed=%u", rng_below(&mutator.rng, INT32_MAX) + 1),
+        text_new("-seed=%u", rng_below(&mutator.scheduler.rng, INT32_MAX) + 1),
         text_new("-max_len=%zu", worker->target->kind->input->max_encoded_size),
         "-timeout=0",
         "-report_slow_units=2000000000", /* it would leave them in the user's folder */
