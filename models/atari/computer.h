@@ -86,7 +86,6 @@ typedef struct {
 struct computer {
     st_setup_t setup;
     m68k_t cpu;
-    bool waiting; /* inside TOS, for an interrupt */
     st_video_t video;
     mfp_t mfp;
     ikbd_t ikbd;
@@ -96,8 +95,9 @@ struct computer {
     blitter_t blitter;
     st_site_t blit_site;
     int64_t blit_at; /* when a busy blitter next has the bus */
-    bool blitter_has_bus;
     int64_t ym_used_until;
+    bool blitter_has_bus;
+    bool waiting; /* inside TOS, for an interrupt */
     uint8_t memory_banks, joypad_rows, high_resolution_frames;
     st_outcome_t outcome;
     st_evidence_t evidence;

@@ -10,13 +10,13 @@ enum { ST_RIGHT_BUTTON = 1, ST_LEFT_BUTTON = 2 };
 enum { ST_PAD_B = 0x10, ST_PAD_C = 0x20, ST_PAD_OPTION = 0x40, ST_PAD_PAUSE = 0x100 };
 enum { ST_HELD_KEYS = 4 };
 
-/* For one frame. All zero is hands off. */
+/* For one frame. All zero is hands off. It has no padding, so a computer's state can be hashed. */
 typedef struct {
     uint8_t keys[ST_HELD_KEYS]; /* scan codes, in any order; 0 is none */
     uint8_t joysticks[2];       /* games use port 1, since the mouse is in port 0 */
-    uint8_t buttons;
-    int8_t mouse_x, mouse_y; /* how far it moves; right and down are positive */
-    uint16_t joypad;         /* the STe's pad A, where ST_FIRE is button A */
+    int8_t mouse_x, mouse_y;    /* how far it moves; right and down are positive */
+    uint16_t buttons;           /* the mouse's */
+    uint16_t joypad;            /* the STe's pad A, where ST_FIRE is button A */
 } st_input_t;
 
 enum {

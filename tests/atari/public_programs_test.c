@@ -102,7 +102,7 @@ int main(void)
     programs = json_object_get(document, "programs");
 #define PROGRAM(name, test)                                                                        \
     {                                                                                              \
-        name, test, NULL, NULL, (void *)name                                                       \
+        name, test, NULL, NULL, (void *)(name)                                                     \
     }
     const struct CMUnitTest tests[] = {
         PROGRAM("zelda-play", draws_its_pictures),

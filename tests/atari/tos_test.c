@@ -150,6 +150,14 @@ static void text_is_drawn_where_the_escapes_say(void **state)
     assert_string_equal(st.tos.console.transcript, "T");
 }
 
+static void heavy_calls_take_time_and_let_interrupts_in(void **state)
+{
+    (void)state;
+    run(STF, 10, "super; 1: gemdos #2, w, #10; addq.l #1,d7; move.l 0x466.w,d6; bra 1b");
+    assert_in_range(d(7), 26, 100);
+    assert_in_range(d(6), 8, 10);
+}
+
 static void line_a_and_the_vdi_give_what_games_use(void **state)
 {
     (void)state;
@@ -229,6 +237,7 @@ int main(void)
         cmocka_unit_test(the_vbl_and_timer_call_the_program),
         cmocka_unit_test(keys_and_packets_reach_the_program),
         cmocka_unit_test(text_is_drawn_where_the_escapes_say),
+        cmocka_unit_test(heavy_calls_take_time_and_let_interrupts_in),
         cmocka_unit_test(line_a_and_the_vdi_give_what_games_use),
         cmocka_unit_test(only_an_exception_that_reaches_tos_is_a_crash),
         cmocka_unit_test(a_lacking_call_is_named_and_an_unknown_one_refused),

@@ -148,7 +148,7 @@ typedef struct {
 /* rom.c */
 uint32_t tos_rom(const computer_t *st);
 uint32_t tos_routine(const computer_t *st, tos_routine_t routine);
-/* These take no time in RAM. */
+/* In RAM, the time that these take is put off. */
 uint32_t tos_peek(computer_t *st, uint32_t address, int size);
 void tos_poke(computer_t *st, uint32_t address, int size, uint32_t value);
 void tos_call(computer_t *st, uint32_t target, tos_routine_t then);

@@ -136,6 +136,7 @@ void tos_next_program(computer_t *st)
     } else {
         tos->text = (uint32_t)basepage + BASEPAGE_SIZE;
         start(st, (uint32_t)basepage, true);
+        tos->busy_until = 0;
     }
 }
 

@@ -11,6 +11,7 @@ enum {
     ROUTINE_SPACING = 4,
     FIRST_MFP_VECTOR = 64,
     CALL_CYCLES = 240, /* about the least that TOS takes to find a call and return from it */
+    ACCESS_CYCLES = 2,
     MAX_ARGUMENTS = 8,
 };
 
@@ -71,12 +72,20 @@ uint16_t tos_read_rom(computer_t *st, uint32_t address, int size)
     return size == BYTE ? first : (uint16_t)(first << 8 | rom_byte(st, address + 1));
 }
 
+/* A routine cannot be interrupted, so it must not take long. The next call waits instead. */
+static void defer_time(computer_t *st, uint32_t address, int64_t start)
+{
+    if ((address & M68K_ADDRESS_MASK) >= ST_MAX_RAM)
+        return;
+    st->cpu.cycle = start;
+    st->tos.busy_until = MAX(st->tos.busy_until, start) + ACCESS_CYCLES;
+}
+
 uint32_t tos_peek(computer_t *st, uint32_t address, int size)
 {
     int64_t cycle = st->cpu.cycle;
     uint32_t value = m68k_read(&st->cpu, address, size);
-    if ((address & M68K_ADDRESS_MASK) < ST_MAX_RAM)
-        st->cpu.cycle = cycle;
+    defer_time(st, address, cycle);
     return value;
 }
 
@@ -84,8 +93,7 @@ void tos_poke(computer_t *st, uint32_t address, int size, uint32_t value)
 {
     int64_t cycle = st->cpu.cycle;
     m68k_write(&st->cpu, address, size, value);
-    if ((address & M68K_ADDRESS_MASK) < ST_MAX_RAM)
-        st->cpu.cycle = cycle;
+    defer_time(st, address, cycle);
 }
 
 void tos_call(computer_t *st, uint32_t target, tos_routine_t then)
@@ -178,6 +186,12 @@ static void meet_unhandled(computer_t *st, unsigned vector)
         tos_crash(st, ST_CRASHED, vector);
 }
 
+static bool is_call(uint32_t offset)
+{
+    return offset >= ROM_ROUTINES + ROUTINE_SPACING * ROUTINE_GEMDOS &&
+           offset <= ROM_ROUTINES + ROUTINE_SPACING * ROUTINE_GEM;
+}
+
 bool tos_run(void *context)
 {
     static void (*const routines[ROUTINE_COUNT])(computer_t *) = {
@@ -215,6 +229,8 @@ bool tos_run(void *context)
     bool is_entry = offset % ROUTINE_SPACING == 0;
     if (offset == 0 || offset == ROM_START)
         computer_stop(st, ST_RESET, 0);
+    else if (is_call(offset) && st->cpu.cycle < st->tos.busy_until)
+        st->cpu.cycle += CALL_CYCLES;
     else if (is_entry && offset - ROM_ROUTINES < ROUTINE_SPACING * ROUTINE_COUNT)
         routines[(offset - ROM_ROUTINES) / ROUTINE_SPACING](st);
     else if (is_entry && offset - ROM_UNHANDLED < ROUTINE_SPACING * 256)

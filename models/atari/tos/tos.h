@@ -72,6 +72,7 @@ typedef struct {
 } tos_vdi_t;
 
 typedef struct {
+    int64_t busy_until;            /* with the work of earlier calls */
     uint32_t programs_started;     /* of the drive's */
     uint32_t text;                 /* where the last of those is loaded; 0 for a boot sector */
     uint32_t call_pc, call_caller; /* of the last trap */
