@@ -73,14 +73,31 @@ static program_match_t match_program(const prover_t *prover, json_t *document, c
     return match == PROGRAM_SIMILAR ? PROGRAM_OTHER : match;
 }
 
+/* A rebuild may narrow what a target accepts, and its kept cases must still open. */
+static bool read_stored(case_t *stored, json_t *document, const char *path, target_t *target,
+                        bool *is_cut_down, problem_t *problem)
+{
+    problem_t refusal = {0};
+    if (case_from_json(stored, document, path, target, &refusal))
+        return true;
+    if (!stored->input || !stored->target_changed || !reach_of(stored->target)->read_outgrown)
+        return problem_set(problem, "%s", refusal.message);
+    fields_t top = fields_of_file(document, path, problem), input = field_object(&top, "input");
+    reach_of(stored->target)->read_outgrown(stored->target, &input, stored->input);
+    *is_cut_down = true;
+    return fields_close(&input);
+}
+
 bool prover_from_json(prover_t *prover, json_t *document, const char *path, target_t *target,
                       problem_t *problem)
 {
     *prover = (prover_t){0};
     case_complete(document, path);
-    if (!case_from_json(&prover->stored, document, path, target, problem) ||
+    bool is_cut_down = false;
+    if (!read_stored(&prover->stored, document, path, target, &is_cut_down, problem) ||
         !open_kept(&prover->kept, &prover->stored, &prover->stored.expected, path, problem))
         return false;
+    prover->kept.is_cut_down = is_cut_down;
     prover->program = match_program(prover, document, path);
     read_original(prover, document, path);
     char *folder = path_folder(path);
@@ -174,7 +191,7 @@ static bool is_settled(const search_t *search)
 static bool arrives(const search_t *search, const kept_case_t *route)
 {
     const reach_kind_t *reach = reach_of(search->target);
-    if (search->verdicts.doubt || search->target->caution ||
+    if (route->is_cut_down || search->verdicts.doubt || search->target->caution ||
         search->prover->program != PROGRAM_SAME)
         return false;
     /* On its own build a case does as it did: it is twinbeam's judgement that has changed. */

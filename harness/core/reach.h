@@ -13,6 +13,7 @@ typedef struct {
     const verdict_t *verdict;   /* what it showed then */
     const json_t *frame_hashes; /* as it stores them; or null */
     bool same_build;
+    bool is_cut_down;          /* see read_outgrown() */
     resemblance_t resemblance; /* of the two builds */
     void *state;               /* the kind's own, from `open` */
 } kept_case_t;
@@ -26,6 +27,9 @@ typedef struct reach_kind {
     /* Reads that object into kept->state. evidence->object is null if the case has none. The
        caller closes the fields, and frees the state with free(). */
     void (*open)(kept_case_t *kept, fields_t *evidence);
+    /* Reads an input that asks more than this build allows, and cuts it down to what does. Such a
+       case can still show its fault, and never proves a fix. */
+    void (*read_outgrown)(const target_t *target, fields_t *fields, void *input);
     /* Whether this build has the code that the evidence names. It is asked only of a build that
        may be another program. */
     bool (*has_code)(const kept_case_t *kept);

@@ -3,6 +3,7 @@
 
 #include "harness/atari/scroller/input.h"
 #include "harness/atari/scroller/scroll.h"
+#include "harness/base/memory.h"
 
 void scroll_play_encode(const target_t *target, const void *input, writer_t *writer)
 {
@@ -212,10 +213,8 @@ static edit_t read_edit(fields_t fields, const rules_t *rules, int frame_count)
     return edit;
 }
 
-void scroll_play_from_json(const target_t *target, fields_t *fields, void *input)
+static void read_play(const rules_t *rules, fields_t *fields, scroll_play_t *play)
 {
-    const rules_t *rules = scroll_rules(target);
-    scroll_play_t *play = input;
     play->level = field_int(fields, "level", 0, UINT16_MAX, LEVEL_OF_COLUMNS);
     play->ram = field_int(fields, "ram", 0, UINT16_MAX, RAM_OF_ZEROS);
     read_camera(fields, rules, play);
@@ -235,4 +234,27 @@ void scroll_play_from_json(const target_t *target, fields_t *fields, void *input
     if (play->edit_count != edits)
         field_refuse(fields, "tile_edits", "are too many; this target takes %d in a frame",
                      rules->tile_edits ? TWINBEAM_MAX_EDITS : 0);
+}
+
+void scroll_play_from_json(const target_t *target, fields_t *fields, void *input)
+{
+    read_play(scroll_rules(target), fields, input);
+}
+
+void scroll_play_from_json_cut_down(const target_t *target, fields_t *fields, void *input)
+{
+    art_t *art = allocate(1, sizeof *art);
+    art->tile_count = ART_MAX_TILES;
+    rules_t widest = default_rules();
+    widest.art = art;
+    widest.columns = LEVEL_MAX_COLUMNS;
+    widest.rows = LEVEL_MAX_ROWS;
+    widest.area = (area_t){0};
+    widest.speed = (point_t){INT16_MAX, INT16_MAX};
+    widest.smallest = (point_t){1, 1};
+    widest.largest = (point_t){SPRITE_MAX_SIZE, SPRITE_MAX_SIZE};
+    widest.enemies = TWINBEAM_MAX_SPRITES;
+    read_play(&widest, fields, input);
+    scroll_play_normalise(input, scroll_rules(target));
+    free(art);
 }

@@ -10,6 +10,8 @@ enum {
     PAN = 64, /* pixels, which bring the opposite margin into view */
     MAX_PAN_FRAMES = 32,
     MAX_CELLS = 64,
+    FINES = 3,
+    PROBES = SIZES * EDGE_COUNT * FINES * 2,
 };
 
 void make_fold_probe(scroll_play_t *play, const scroll_runner_t *runner, int side,
@@ -103,20 +105,49 @@ static void run_probe(scroll_runner_t *runner, int side, scroll_play_t *play, fo
     }
 }
 
+static const char *const work_words[WORKS] = {"drawn", "erased"};
+
+static fold_probe_t nth_probe(int index)
+{
+    static const int fines[FINES] = {0, 8, 15};
+    return (fold_probe_t){.is_large = index / (2 * FINES * EDGE_COUNT),
+                          .edge = index / (2 * FINES) % EDGE_COUNT,
+                          .fine = fines[index / 2 % FINES],
+                          .dies_first = index % 2};
+}
+
+bool sprite_folds_overlap(const char *a, const char *b)
+{
+    for (int work = 0; work < WORKS; work++)
+        if (strstr(a, work_words[work]) && strstr(b, work_words[work]))
+            return true;
+    return false;
+}
+
+bool find_folding_play(scroll_runner_t *runner, int side, const char *name, scroll_play_t *play)
+{
+    for (int i = 0; i < PROBES; i++) {
+        bool folds[WORKS][SIZES] = {{false}};
+        run_probe(runner, side, play, nth_probe(i), folds);
+        for (int work = 0; work < WORKS; work++)
+            if ((folds[work][SMALL] || folds[work][LARGE]) && strstr(name, work_words[work])) {
+                make_fold_probe(play, runner, side, nth_probe(i));
+                return true;
+            }
+    }
+    return false;
+}
+
 void name_sprite_folds(scroll_runner_t *runner, int side, scroll_play_t *scratch, char *name,
                        size_t size)
 {
-    static const int fines[] = {0, 8, 15};
     bool folds[WORKS][SIZES] = {{false}};
-    for (int sprite = 0; sprite < SIZES; sprite++)
-        for (int edge = 0; edge < EDGE_COUNT; edge++)
-            for (size_t i = 0; i < 2 * COUNT_OF(fines); i++)
-                run_probe(runner, side, scratch, (fold_probe_t){sprite, edge, fines[i / 2], i % 2},
-                          folds);
+    for (int i = 0; i < PROBES; i++)
+        run_probe(runner, side, scratch, nth_probe(i), folds);
     text_format(name, size, "sprite");
     for (int work = 0; work < WORKS; work++)
         if (folds[work][SMALL] || folds[work][LARGE])
-            text_append(name, size, "-%s%s", work == DRAWN ? "drawn" : "erased",
+            text_append(name, size, "-%s%s", work_words[work],
                         !folds[work][SMALL]   ? "-large"
                         : !folds[work][LARGE] ? "-small"
                                               : "");

@@ -1,7 +1,7 @@
 /* Which work on sprites folds: drawing or erasing, of small sprites or large. Fixed plays find
    that out, so the answer is the same whichever input showed the fold. */
-#ifndef HARNESS_ATARI_SCROLLER_FOLD_KINDS_H
-#define HARNESS_ATARI_SCROLLER_FOLD_KINDS_H
+#ifndef HARNESS_TARGETS_SCROLL_FOLD_KINDS_H
+#define HARNESS_TARGETS_SCROLL_FOLD_KINDS_H
 
 #include "harness/atari/scroller/scroll_runner.h"
 
@@ -18,5 +18,9 @@ void make_fold_probe(scroll_play_t *play, const scroll_runner_t *runner, int sid
 /* Such as "sprite-erased" or "sprite-drawn-large-erased"; "sprite" if no fixed play folds. */
 void name_sprite_folds(scroll_runner_t *runner, int side, scroll_play_t *scratch, char *name,
                        size_t size);
+/* Whether two such names have some work in common. */
+bool sprite_folds_overlap(const char *a, const char *b);
+/* Finds a fixed play on which some work in such a name folds. */
+bool find_folding_play(scroll_runner_t *runner, int side, const char *name, scroll_play_t *play);
 
 #endif

@@ -19,6 +19,8 @@ void scroll_play_encode(const target_t *target, const void *input, writer_t *wri
 void scroll_play_decode(const target_t *target, reader_t *reader, void *input);
 json_t *scroll_play_to_json(const target_t *target, const void *input);
 void scroll_play_from_json(const target_t *target, fields_t *fields, void *input);
+/* Takes any play that some engine allows, and keeps it to this one's limits. */
+void scroll_play_from_json_cut_down(const target_t *target, fields_t *fields, void *input);
 
 measure_t scroll_play_measure(const target_t *target, const void *input);
 uint64_t scroll_play_signature(const target_t *target, const void *input);

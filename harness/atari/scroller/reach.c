@@ -1,5 +1,7 @@
 #include "harness/atari/scroller/reach.h"
 
+#include "harness/atari/scroller/fold_kinds.h"
+#include "harness/atari/scroller/input.h"
 #include "harness/atari/scroller/scroll.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
@@ -14,7 +16,11 @@ typedef struct {
     point_t from, to; /* the first and last wrong pixel of one line, in the world; or UNKNOWN */
     int colour;       /* that was wrong; or -1 */
     int sprite;       /* that was missing; or -1 */
+    int guard[EDGE_COUNT]; /* that was declared; or UNKNOWN */
 } fault_place_t;
+
+static const char *const guard_keys[EDGE_COUNT] = {"left_guard", "right_guard", "top_guard",
+                                                   "bottom_guard"};
 
 /* What the engine is handed up to a frame. Limits and a play area move sprites about. */
 static uint64_t hash_handed(const rules_t *rules, const scroll_play_t *play, int last_frame)
@@ -33,6 +39,14 @@ static uint64_t hash_handed(const rules_t *rules, const scroll_play_t *play, int
     return hash;
 }
 
+static json_t *evidence_of_frame(const target_t *target, const scroll_play_t *play, unsigned sides,
+                                 int drawn)
+{
+    static const char *const machines[] = {NULL, "ste", "stf", "both"};
+    return json_pack("{s:s, s:i, s:o}", "machines", machines[sides], "frame", drawn, "handed",
+                     json_of_hash(hash_handed(scroll_rules(target), play, drawn)));
+}
+
 static json_t *record(target_t *target, const void *input, const verdict_t *verdict)
 {
     scroll_t *scroll = scroll_ready(target);
@@ -44,12 +58,11 @@ static json_t *record(target_t *target, const void *input, const verdict_t *verd
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;
     bool is_picture = sign->fault.kind == FAULT_NONE;
     int drawn = is_picture ? wrong_cell->drawn : wrong_cell->frame;
-    json_t *evidence = json_pack("{s:s, s:i, s:o}", "machines",
-                                 sign->sides == BOTH_MACHINES   ? "both"
-                                 : wrong_cell->side == SIDE_STE ? "ste"
-                                                                : "stf",
-                                 "frame", drawn, "handed",
-                                 json_of_hash(hash_handed(scroll_rules(target), input, drawn)));
+    json_t *evidence = evidence_of_frame(target, input, sign->sides, drawn);
+    const int *guard = side_rules(scroll->runner, wrong_cell->side)->guard;
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        if (guard[edge] != TWINBEAM_NO_GUARD)
+            json_object_set_new(evidence, guard_keys[edge], json_integer(guard[edge]));
     if (!is_picture || sign->cause == SCROLL_CHANGED)
         return evidence;
     scroll_runner_seek(scroll->runner, input, 0, wrong_cell->frame);
@@ -69,6 +82,11 @@ static json_t *record(target_t *target, const void *input, const verdict_t *verd
     return evidence;
 }
 
+static int side_of(const verdict_t *verdict)
+{
+    return text_starts_with(verdict->symptom, "stf") ? SIDE_STF : SIDE_STE;
+}
+
 /* A case without evidence was made on an engine that had the whole screen and no lag. Any pixel of
    its line may have been the wrong one. */
 static fault_place_t guess_place(const kept_case_t *kept)
@@ -77,13 +95,13 @@ static fault_place_t guess_place(const kept_case_t *kept)
     const scroll_play_t *play = kept->input;
     const rules_t plain = default_rules();
     int frame = CLAMP(verdict->frame, 1, play->frame_count);
-    fault_place_t place = {
-        .sides = 1u << (text_starts_with(verdict->symptom, "stf") ? SIDE_STF : SIDE_STE),
-        .drawn = frame,
-        .handed = hash_handed(&plain, play, frame),
-        .from = {UNKNOWN, UNKNOWN},
-        .colour = -1,
-        .sprite = -1};
+    fault_place_t place = {.sides = 1u << side_of(verdict),
+                           .drawn = frame,
+                           .handed = hash_handed(&plain, play, frame),
+                           .from = {UNKNOWN, UNKNOWN},
+                           .colour = -1,
+                           .sprite = -1,
+                           .guard = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN}};
     point_t camera = play->camera[frame - 1];
     if (verdict->line >= 0) {
         place.from = (point_t){camera.x, camera.y + verdict->line};
@@ -106,25 +124,62 @@ static void open_evidence(kept_case_t *kept, fields_t *evidence)
     place->drawn = field_int(evidence, "frame", 1, PLAY_MAX_FRAMES, 1);
     place->handed = field_hash(evidence, "handed", 0);
     place->from.x = field_int(evidence, "first_x", INT16_MIN, INT16_MAX, UNKNOWN);
-    place->to.x = field_int(evidence, "last_x", INT16_MIN, INT16_MAX, UNKNOWN);
+    place->to.x = field_int(evidence, "last_x", place->from.x, INT16_MAX, place->from.x);
     place->from.y = place->to.y = field_int(evidence, "y", INT16_MIN, INT16_MAX, UNKNOWN);
     place->colour = field_int(evidence, "colour", -1, ST_COLOURS - 1, -1);
     place->sprite = field_int(evidence, "sprite", -1, TWINBEAM_MAX_SPRITES - 1, -1);
+    for (int edge = 0; edge < EDGE_COUNT; edge++)
+        place->guard[edge] = field_int(evidence, guard_keys[edge], 0, INT32_MAX, UNKNOWN);
 }
 
-/* Holds the last frame, for a machine that now shows it later. */
-static offer_t attempt(const kept_case_t *kept, size_t step, void *input)
+/* For a machine that now shows the last frame later. */
+static bool hold_last_frame(const rules_t *rules, scroll_play_t *play)
 {
-    scroll_play_t *play = input;
     int frames = MIN(play->frame_count + MAX_LAG + MAX_PERIOD, PLAY_MAX_FRAMES);
     for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
         actor->last = actor->last == play->frame_count ? frames : actor->last;
     for (; play->frame_count < frames; play->frame_count++)
         play->camera[play->frame_count] = play->camera[play->frame_count - 1];
-    const machine_rules_t *machines = scroll_rules(kept->target)->machines;
-    bool is_late =
-        machines[0].lag + machines[1].lag > 0 || machines[0].period * machines[1].period > 1;
-    return step == 0 && is_late ? OFFER_MADE : OFFER_EXHAUSTED;
+    const machine_rules_t *machines = rules->machines;
+    return machines[0].lag + machines[1].lag > 0 || machines[0].period * machines[1].period > 1;
+}
+
+/* A fault at the guard moves when the guard does. */
+static bool follow_guard(const kept_case_t *kept, const scroll_runner_t *runner, int edge,
+                         scroll_play_t *play)
+{
+    const fault_place_t *place = kept->state;
+    int guard = side_rules(runner, side_of(kept->verdict))->guard[edge];
+    if (place->guard[edge] == UNKNOWN || guard == TWINBEAM_NO_GUARD || guard == place->guard[edge])
+        return false;
+    int outwards = CLAMP(guard - place->guard[edge], -SPRITE_RANGE, SPRITE_RANGE);
+    int step = edge == TWINBEAM_LEFT || edge == TWINBEAM_TOP ? -outwards : outwards;
+    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
+        *(edge < TWINBEAM_TOP ? &actor->x : &actor->y) += step;
+    scroll_play_normalise(play, &runner->bench->rules);
+    return true;
+}
+
+static bool is_fold(const verdict_t *verdict)
+{
+    return strcmp(verdict->causes[0], scroll_causes[SCROLL_FOLD].name) == 0;
+}
+
+static offer_t attempt(const kept_case_t *kept, size_t step, void *input)
+{
+    enum { HOLD, FIXED_PLAY, FIRST_EDGE, STEPS = FIRST_EDGE + EDGE_COUNT };
+    const verdict_t *old = kept->verdict;
+    scroll_runner_t *runner = scroll_ready(kept->target)->runner;
+    bool is_made;
+    if (step == HOLD)
+        is_made = hold_last_frame(&runner->bench->rules, input);
+    else if (step == FIXED_PLAY)
+        is_made = is_fold(old) && find_folding_play(runner, side_of(old), old->site, input);
+    else if (step < STEPS)
+        is_made = follow_guard(kept, runner, (int)step - FIRST_EDGE, input);
+    else
+        return OFFER_EXHAUSTED;
+    return is_made ? OFFER_MADE : OFFER_SKIPPED;
 }
 
 static bool is_compared(const fault_place_t *place, const view_t *view)
@@ -144,6 +199,17 @@ static bool is_compared(const fault_place_t *place, const view_t *view)
            (place->sprite < 0 || view->shown >> place->sprite & 1);
 }
 
+/* Another fault in the same pixels could hide this one. */
+static bool is_right(const fault_place_t *place, scroll_runner_t *runner, int side)
+{
+    errors_t errors;
+    if (place->from.x == UNKNOWN || !scroll_runner_find_errors(runner, side, &errors))
+        return true;
+    point_t corner = runner->sides[side].view.corner;
+    int first = (place->from.x - corner.x) / 16, last = (place->to.x - corner.x) / 16;
+    return !(errors.lines[place->from.y - corner.y] & ((2u << last) - (1u << first)));
+}
+
 static bool side_arrives(const fault_place_t *place, scroll_runner_t *runner,
                          const scroll_play_t *play, int index)
 {
@@ -152,18 +218,25 @@ static bool side_arrives(const fault_place_t *place, scroll_runner_t *runner,
     scroll_runner_start(runner, play, EVERY_ACTOR, 1u << index | 1u << (index + MACHINE_COUNT));
     while (scroll_runner_step(runner) && side->is_running && base->is_running)
         if (side->is_due && side->view.world->frame.number >= place->drawn)
-            return is_compared(place, &side->view);
+            return is_compared(place, &side->view) && is_right(place, runner, index);
     return false;
+}
+
+static bool begins_like_case(const kept_case_t *kept, const scroll_play_t *play)
+{
+    const fault_place_t *place = kept->state;
+    const scroll_play_t *kept_play = kept->input;
+    return play->frame_count >= place->drawn && kept_play->frame_count >= place->drawn &&
+           memcmp(play->camera, kept_play->camera, place->drawn * sizeof *play->camera) == 0 &&
+           hash_handed(scroll_rules(kept->target), play, place->drawn) == place->handed;
 }
 
 static bool arrives(const kept_case_t *kept, const void *input)
 {
     const fault_place_t *place = kept->state;
-    const scroll_play_t *play = input, *kept_play = kept->input;
+    const scroll_play_t *play = input;
     scroll_runner_t *runner = scroll_ready(kept->target)->runner;
-    if (play->frame_count < place->drawn || kept_play->frame_count < place->drawn ||
-        memcmp(play->camera, kept_play->camera, place->drawn * sizeof *play->camera) != 0 ||
-        hash_handed(&runner->bench->rules, play, place->drawn) != place->handed)
+    if (!begins_like_case(kept, play))
         return false;
     for (int side = 0; side < MACHINE_COUNT; side++)
         if (place->sides >> side & 1 && !side_arrives(place, runner, play, side))
@@ -171,9 +244,39 @@ static bool arrives(const kept_case_t *kept, const void *input)
     return true;
 }
 
+/* An edit to the faulty line, or half a cure, changes a fault's site. */
+static bool may_be_fault(const kept_case_t *kept, const void *input, const verdict_t *verdict)
+{
+    const fault_place_t *place = kept->state;
+    const verdict_t *old = kept->verdict;
+    if (strcmp(old->causes[0], verdict->causes[0]) != 0 || !(place->sides >> side_of(verdict) & 1))
+        return false;
+    return (verdict->frame == old->frame && begins_like_case(kept, input)) ||
+           (is_fold(old) && sprite_folds_overlap(old->site, verdict->site));
+}
+
+/* The author's play stands for the case on those of its machines that are left. */
+static json_t *adopt(const kept_case_t *kept, const void *input)
+{
+    const fault_place_t *place = kept->state;
+    const scroll_play_t *play = input;
+    const scroll_runner_t *runner = scroll_ready(kept->target)->runner;
+    unsigned sides = 0;
+    int drawn = play->frame_count;
+    for (int side = 0; side < MACHINE_COUNT; side++)
+        if (place->sides >> side & 1 && side_rules(runner, side)->runs) {
+            sides |= 1u << side;
+            drawn = MIN(drawn, machine_drawn_frame(side_rules(runner, side), play->frame_count));
+        }
+    return sides && drawn > 0 ? evidence_of_frame(kept->target, play, sides, drawn) : NULL;
+}
+
 const reach_kind_t scroll_reach = {
     .record = record,
     .open = open_evidence,
+    .read_outgrown = scroll_play_from_json_cut_down,
     .attempt = attempt,
     .arrives = arrives,
+    .may_be_fault = may_be_fault,
+    .adopt = adopt,
 };

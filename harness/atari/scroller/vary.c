@@ -195,8 +195,10 @@ static void try_value(const variation_t *variation, int value, boundary_t *bound
     bool fails = find_failure(variation, target, boundary, play, &verdict);
     if (target_is_sound(target, problem) && fails) {
         boundary_free(boundary);
-        *boundary =
-            (boundary_t){.failing = value, .target = target, .play = play, .verdict = verdict};
+        boundary->failing = value;
+        boundary->target = target;
+        boundary->play = play;
+        boundary->verdict = verdict;
         return;
     }
     boundary->has_safe = true;

@@ -26,8 +26,6 @@ typedef struct {
     planar_t content;
     int side, frame, line, x; /* a wrong pixel, on the screen */
     int drawn;                /* the frame that is on display */
-    bool is_in_strip;         /* of an STf that copies its screen from one */
-    bool is_shared;           /* the other machine displays the same pixels there */
     uint32_t address;
     point_t at; /* the world position that the cell's first pixel should show */
     int stride; /* groups from line to line; 0 if that is no whole number */
@@ -39,12 +37,14 @@ typedef struct {
     /* It is on the frame's first wrong line, or first mostly wrong one, and that was checked for
        displacement. */
     bool leads_frame;
-    bool is_carried;   /* see evidence_find_carried() */
-    bool is_displaced; /* the line shows good scenery, from `displacement` away */
+    bool is_carried;    /* see evidence_find_carried() */
+    bool is_displaced;  /* the line shows good scenery, from `displacement` away */
+    bool is_misfetched; /* its frame has a line that is: see find_misfetched() */
+    bool is_in_strip;   /* of an STf that copies its screen from one */
+    bool is_shared;     /* the other machine displays the same pixels there */
     point_t displacement;
-    uint32_t drawn_at;  /* where a misfetched line was drawn */
-    bool is_misfetched; /* its frame has such a line: see find_misfetched() */
-    int top_sprite;     /* the id of the one that should show at the first wrong pixel; or -1 */
+    uint32_t drawn_at; /* where a misfetched line was drawn */
+    int top_sprite;    /* the id of the one that should show at the first wrong pixel; or -1 */
     point_t touched_alias, carried_from;
     uint32_t alias_sprites;  /* whose pixels the alias origins found */
     uint32_t hidden_sprites; /* whose pixels ORIGIN_HIDDEN_SPRITE found */
