@@ -248,6 +248,35 @@ static bool is_accounted_for(const study_t *study, const wrong_cell_t *wrong_cel
     return is_explained_by(wrong_cell, study->proven);
 }
 
+static bool visits_alias(const study_t *study, const actor_t *actor, const wrong_cell_t *cell)
+{
+    for (int frame = actor->first; frame <= MIN(actor->last, cell->drawn); frame++) {
+        point_t name,
+            corner = scroll_play_actor_at(study->play, &study->runner->bench->rules, actor, frame);
+        if (wrong_cell_is_reached(cell, corner, (point_t){actor->width, actor->height}, &name) &&
+            (name.x != cell->at.x || name.y != cell->at.y))
+            return true;
+    }
+    return false;
+}
+
+/* One sprite may leave a cell just as another covers it under its new name. The cell then ends up
+   the same without the first. */
+static bool is_carried_by_chance(study_t *study, const wrong_cell_t *wrong_cell)
+{
+    scroll_play_t *play = &study->altered;
+    *play = *study->play;
+    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
+        if (visits_alias(study, actor, wrong_cell))
+            actor->last = 0;
+    wrong_cell_t again;
+    evidence_revisit(wrong_cell, 1, study->runner, play, EVERY_ACTOR, &again);
+    if (again.content != wrong_cell->content)
+        return false;
+    evidence_find_carried(&again, 1, study->runner, play);
+    return !again.is_carried;
+}
+
 /* False unless the cell's history shows a fold. */
 static bool judge_by_history(study_t *study, int index)
 {
@@ -258,7 +287,7 @@ static bool judge_by_history(study_t *study, int index)
     if (!study->has_watched)
         evidence_find_carried(wrong_cell, evidence->count - index, study->runner, study->play);
     study->has_watched = true;
-    if (!wrong_cell->is_carried)
+    if (!wrong_cell->is_carried || is_carried_by_chance(study, wrong_cell))
         return false;
     wrong_cell->touched_alias = wrong_cell->carried_from;
     prove(study, index, ORIGIN_TOUCHED_ALIAS);

@@ -36,3 +36,6 @@ expect_only missed-tile-edit 4 '{level: 0, camera_x: "0 0 0", camera_y: "0",
 echo "Nor are the trails of two sprites that are a ring apart."
 expect_only sprite-trail 8 '{level: 1, camera_x: "0", camera_y: "0 8 16 24 32 40 48 56 64 72 80 88 96 96 96",
     sprites: [{hero: true, width: 8, height: 32}, {x: 143, y: 261, width: 32, height: 32, last_frame: 14}]}'
+echo "Nor is a trail in a cell that another sprite stood on under its other name."
+expect_only sprite-trail 8 '{level: 0, camera_x: "10 18 26 34 34 34 34", camera_y: "0",
+    sprites: [{x: 322, y: 84, width: 32, height: 32, dx: -1}, {x: 15, y: 84, width: 32, height: 32}]}'
