@@ -266,13 +266,16 @@ static bool is_carried_by_chance(study_t *study, const wrong_cell_t *wrong_cell)
 {
     scroll_play_t *play = &study->altered;
     *play = *study->play;
-    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
-        if (visits_alias(study, actor, wrong_cell))
-            actor->last = 0;
     wrong_cell_t again;
-    evidence_revisit(wrong_cell, 1, study->runner, play, EVERY_ACTOR, &again);
-    if (again.content != wrong_cell->content)
-        return false;
+    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++) {
+        if (!visits_alias(study, actor, wrong_cell))
+            continue;
+        int last = actor->last;
+        actor->last = 0;
+        evidence_revisit(wrong_cell, 1, study->runner, play, EVERY_ACTOR, &again);
+        actor->last = again.content == wrong_cell->content ? 0 : last;
+    }
+    again = *wrong_cell;
     evidence_find_carried(&again, 1, study->runner, play);
     return !again.is_carried;
 }

@@ -403,7 +403,10 @@ void wrong_cell_check_scroll(wrong_cell_t *wrong_cell, const scroll_runner_t *ru
     int count = 0;
     for (int x = runner->bench->rules.area.left; x < runner->bench->rules.area.right; x += 16) {
         cells[count] = wrong_cell_at(runner, wrong_cell->side, wrong_cell->line, x);
-        count += cells[count].wrong != 0;
+        /* Where sprites are missing the scenery is in its place, and may look the same nearby. */
+        count += cells[count].wrong &&
+                 cells[count].content !=
+                     level_pixels(&world_for(wrong_cell, runner)->level, cells[count].at);
     }
     wrong_cell->leads_frame = true;
     /* Far enough for a picture that is two frames late, and a group out. Nearest first. */

@@ -39,3 +39,9 @@ expect_only sprite-trail 8 '{level: 1, camera_x: "0", camera_y: "0 8 16 24 32 40
 echo "Nor is a trail in a cell that another sprite stood on under its other name."
 expect_only sprite-trail 8 '{level: 0, camera_x: "10 18 26 34 34 34 34", camera_y: "0",
     sprites: [{x: 322, y: 84, width: 32, height: 32, dx: -1}, {x: 15, y: 84, width: 32, height: 32}]}'
+echo "A row of missing sprites on plain scenery is no wrong scroll."
+expect_only missing-sprite 6 '{level: 0, camera_x: "0", camera_y: "301",
+    sprites: [{x: 144, y: 385, width: 32, height: 32}, {x: 111, y: 385, width: 32, height: 32}]}'
+echo "Nor is a wrong order of restoring there a fold."
+expect_only restore-order 3 '{level: 0, camera_x: ("17 " * 20 + "12 7 2"), camera_y: "0",
+    sprites: [{x: -40, y: 265, dx: 2, dy: -9}, {x: 305, y: 84}, {x: 15, y: 84}]}'
