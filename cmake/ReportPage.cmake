@@ -1,7 +1,8 @@
 # Joins the HTML, CSS and scripts of the triage report, and compiles them in as `page_template`.
 function(embed_report_page)
   set(folder "${PROJECT_SOURCE_DIR}/harness/triage/page")
-  set(scripts dom.js screen.js viewer.js input.js campaign.js overview.js finding.js main.js)
+  set(scripts dom.js address.js screen.js thumbnail.js viewer.js input.js campaign.js overview.js
+              finding.js main.js)
   foreach(file IN ITEMS page.html page.css ${scripts})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${file}")
   endforeach()

@@ -277,6 +277,20 @@ char *path_relative(const char *folder, const char *path)
     return relative;
 }
 
+char *path_normal(const char *path)
+{
+    char *way = path_relative("/", path), *normal = text_new("/%s", strcmp(way, ".") ? way : "");
+    free(way);
+    return normal;
+}
+
+char *path_shell_word(const char *path)
+{
+    char *normal = path_normal(path), *word = text_shell_word(normal);
+    free(normal);
+    return word;
+}
+
 char *path_beside_program(const char *name)
 {
     char *program = allocated(realpath("/proc/self/exe", NULL));

@@ -35,6 +35,10 @@ char *path_join(const char *folder, const char *path);
 char *path_folder(const char *path);
 /* Follows no links, so the file need not exist. */
 char *path_absolute(const char *path);
+/* The same, without "." or "..". */
+char *path_normal(const char *path);
+/* That as one word for a shell, so that a command means the same in any folder. */
+char *path_shell_word(const char *path);
 /* How to get from a folder to a path. Neither need exist. */
 char *path_relative(const char *folder, const char *path);
 /* A file that ships with the program, such as "share/twinbeam/NAME" or a fuzzer. They lie around

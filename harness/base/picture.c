@@ -1,6 +1,8 @@
 #include "harness/base/picture.h"
 
 #include <png.h>
+#include <string.h>
+#include <zlib.h>
 
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
@@ -98,4 +100,27 @@ bool picture_save(const char *path, const picture_t *picture, problem_t *problem
     bool saved = file_write(path, png, size, problem);
     free(png);
     return saved;
+}
+
+static uint32_t big_endian(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+bool picture_file_is_whole(const char *path, problem_t *problem)
+{
+    enum { MAX_SIZE = 8 << 20, SIGNATURE = 8, FRAMING = 12 }; /* a length, a name and a checksum */
+    size_t size, at = SIGNATURE;
+    uint8_t *bytes = file_read(path, MAX_SIZE, &size, problem);
+    bool sound = bytes && size >= SIGNATURE && png_sig_cmp(bytes, 0, SIGNATURE) == 0, ended = false;
+    while (sound && !ended && size - at >= FRAMING) {
+        const uint8_t *name = bytes + at + 4;
+        const uint32_t length = big_endian(bytes + at);
+        sound = length <= size - at - FRAMING &&
+                crc32(0, name, 4 + length) == big_endian(name + 4 + length);
+        ended = memcmp(name, "IEND", 4) == 0;
+        at += FRAMING + length;
+    }
+    free(bytes);
+    return (sound && ended) || problem_set(problem, "%s: is cut short or damaged", path);
 }

@@ -27,5 +27,7 @@ void picture_outline(picture_t *picture, rect_t area, uint32_t colour);
 void picture_paste(picture_t *picture, int x, int y, const picture_t *source);
 
 bool picture_save(const char *path, const picture_t *picture, problem_t *problem);
+/* Whether a PNG file has all its chunks, each with its checksum. It decodes nothing. */
+bool picture_file_is_whole(const char *path, problem_t *problem);
 
 #endif

@@ -183,13 +183,15 @@ bool campaign_tick(campaign_t *campaign, problem_t *problem)
     return now - campaign->saved < interval || save(campaign, problem);
 }
 
-static bool clear_for_gate(store_writer_t *writer, problem_t *problem)
+static bool clear_for_gate(store_writer_t *writer, const char *known_folder, problem_t *problem)
 {
     if (writer->store.search_count > 0 && !store_is_gate(&writer->store))
         return problem_set(
             problem, "%s: holds a campaign, and a gate empties its folder; give another --out",
             writer->store.folder);
     store_writer_clear(writer);
+    free(writer->store.known);
+    writer->store.known = known_folder ? path_relative(writer->store.folder, known_folder) : NULL;
     return true;
 }
 
@@ -223,7 +225,7 @@ static bool open_folder(campaign_t *campaign, target_t *target, problem_t *probl
     store_writer_t *writer = &campaign->writer;
     if (!store_writer_open(writer, plan->folder, target, problem))
         return false;
-    if (plan->is_gate ? !clear_for_gate(writer, problem)
+    if (plan->is_gate ? !clear_for_gate(writer, plan->known_folder, problem)
                       : !store_fits_target(&writer->store, target, problem))
         return false;
     campaign->reported = reported_findings(&writer->store);

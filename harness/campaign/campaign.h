@@ -27,6 +27,7 @@ typedef struct {
     size_t reserved_count;
     const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
     const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
+    const char *known_folder;  /* of a gate that was given another than the default; or null */
     bool (*run_elsewhere)(campaign_t *campaign, problem_t *problem); /* with hosts */
     bool is_shard; /* it keeps a journal, for the campaign that it is a part of */
     bool is_gate;  /* it starts from an empty folder */

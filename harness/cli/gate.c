@@ -154,7 +154,8 @@ static status_t run_gate(invocation_t *invocation)
     plan.folder = field_text(options, "out", default_out);
     plan.runs = plan.runs ? plan.runs : target->gate_runs;
     gate_t gate;
-    const char *known = field_text(options, "known", default_known);
+    plan.known_folder = field_text(options, "known", NULL);
+    const char *known = plan.known_folder ? plan.known_folder : default_known;
     status_t status = gate_run(&gate, plan, target, known, invocation->problem)
                           ? report(&gate, invocation)
                           : cannot_tell(invocation->problem);

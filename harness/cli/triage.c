@@ -100,7 +100,7 @@ static void print_json(const triage_t *triage, const char *page)
     json_t *findings = json_array(), *fixed = json_array(), *result = result_new();
     uint64_t runs = 0, frame_pairs = 0;
     for (size_t i = 0; i < triage->source_count; i++) {
-        runs += triage->sources[i].total.runs;
+        runs += source_runs(triage, &triage->sources[i]);
         frame_pairs += frame_counts_total(&triage->sources[i].total.frames);
     }
     for (size_t i = 0; i < triage->entry_count; i++)
@@ -110,8 +110,28 @@ static void print_json(const triage_t *triage, const char *page)
                            json_pack("{s:I, s:I, s:o, s:o, s:o}", "runs", (json_int_t)runs,
                                      "frame_pairs", (json_int_t)frame_pairs, "report",
                                      text_json(page), "findings", findings, "fixed", fixed));
+    json_object_set_new(result, "damaged", triage_damage(triage));
     document_print(result);
     json_decref(result);
+}
+
+static status_t answer(const triage_t *triage, problem_t *problem)
+{
+    const entry_t *end = triage->entries + triage->entry_count;
+    for (const entry_t *it = triage->entries; it < end; it++)
+        if (finding_answer(&it->facts) == ANSWER_FAILED)
+            return STATUS_BUG;
+    for (const entry_t *it = triage->entries; it < end; it++)
+        if (finding_answer(&it->facts) == ANSWER_CANNOT_TELL)
+            problem_set(problem, "could not tell, as %s is unreached", it->finding.verdict.id);
+    if (json_array_size(triage->damage) > 0)
+        problem_set(problem, "could not tell, as a damaged file may hide a bug");
+    for (const source_t *it = triage->sources; it < triage->sources + triage->source_count; it++) {
+        const doubts_t doubts = source_doubts(triage, it);
+        if (doubts.caution[0])
+            problem_set(problem, "%s: could not tell, as %s", it->store.folder, doubts.caution);
+    }
+    return problem_is_set(problem) ? STATUS_TROUBLE : STATUS_CLEAN;
 }
 
 static status_t report(const triage_t *triage, invocation_t *invocation)
@@ -125,17 +145,12 @@ static status_t report(const triage_t *triage, invocation_t *invocation)
         text_print_line(stdout, "Report: %s", page);
     }
     free(page);
-    const entry_t *unreached = NULL;
-    for (size_t i = 0; saved && i < triage->entry_count; i++) {
-        const answer_t answer = finding_answer(&triage->entries[i].facts);
-        if (answer == ANSWER_FAILED)
-            return STATUS_BUG;
-        unreached = answer == ANSWER_CANNOT_TELL && !unreached ? &triage->entries[i] : unreached;
-    }
-    if (unreached)
-        problem_set(invocation->problem, "could not tell, as %s is unreached",
-                    unreached->finding.verdict.id);
-    return saved && !unreached ? STATUS_CLEAN : STATUS_TROUBLE;
+    fflush(stdout);
+    json_t *damage = triage_damage(triage);
+    for (size_t i = 0; saved && i < json_array_size(damage); i++)
+        text_print_line(stderr, "Left out: %s", json_string_value(json_array_get(damage, i)));
+    json_decref(damage);
+    return saved ? answer(triage, invocation->problem) : STATUS_TROUBLE;
 }
 
 static status_t run(invocation_t *invocation)

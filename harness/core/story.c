@@ -1,6 +1,7 @@
 #include "harness/core/story.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 void story_init(story_t *story)
 {
@@ -15,6 +16,7 @@ void story_free(story_t *story)
         json_decref(story->sections[i]);
     json_decref(story->marks);
     json_decref(story->facts);
+    free(story->sequel);
     for (size_t i = 0; i < story->figure_count; i++)
         picture_free(&story->figures[i].picture);
     *story = (story_t){0};
@@ -53,8 +55,9 @@ void story_add_figure(story_t *story, const char *name, const char *caption, pic
 
 json_t *story_to_json(const story_t *story)
 {
-    return json_pack("{s:O, s:O, s:O, s:O, s:O, s:O}", "what", story->sections[STORY_WHAT], "trail",
-                     story->sections[STORY_TRAIL], "evidence", story->sections[STORY_EVIDENCE],
-                     "advice", story->sections[STORY_ADVICE], "marks", story->marks, "facts",
-                     story->facts);
+    return json_pack("{s:O, s:O, s:O, s:O, s:O, s:O, s:[b, b]}", "what",
+                     story->sections[STORY_WHAT], "trail", story->sections[STORY_TRAIL], "evidence",
+                     story->sections[STORY_EVIDENCE], "advice", story->sections[STORY_ADVICE],
+                     "marks", story->marks, "facts", story->facts, "wrong", story->is_wrong[0],
+                     story->is_wrong[1]);
 }

@@ -31,6 +31,8 @@ typedef struct {
     json_t *marks;                    /* {style, label, frame, x, y, width, height} */
     json_t *facts;                    /* an object: the story's figures, for scripts */
     int telling_frame; /* the one to show alone, if that is not the verdict's; or 0 */
+    bool is_wrong[2];  /* by side, where the target knows which one is */
+    void *sequel; /* the input made longer, to be pictured in its place; or null. It is owned. */
     figure_t figures[STORY_MAX_FIGURES];
     size_t figure_count;
 } story_t;
@@ -42,7 +44,7 @@ void story_say(story_t *story, story_section_t section, const char *format, ...)
 void story_mark(story_t *story, mark_style_t style, const char *label, int frame, rect_t area);
 /* Takes over the picture. */
 void story_add_figure(story_t *story, const char *name, const char *caption, picture_t picture);
-/* {what, trail, evidence, advice, marks, facts} */
+/* {what, trail, evidence, advice, marks, facts, wrong} */
 json_t *story_to_json(const story_t *story);
 
 #endif

@@ -13,18 +13,27 @@ static const char known_home[] = "twinbeam-known";
 const char *const known_state_names[] = {"accepted", "fixed", "duplicate", NULL};
 
 /* The order in which several sources are named must not lose their marks. */
-char *known_default_folder(const json_t *spec)
+char *known_folder_in(const char *project, const json_t *spec)
 {
+    char *home = project ? path_join(project, known_home) : text_new("%s", known_home);
+    char *folder = NULL;
     size_t index;
     json_t *name;
     json_array_foreach (json_object_get(spec, "names"), index, name) {
-        char *folder =
-            path_join(known_home, json_is_string(name) ? basename(json_string_value(name)) : "?");
+        folder = path_join(home, json_is_string(name) ? basename(json_string_value(name)) : "?");
         if (folder_exists(folder))
-            return folder;
+            break;
         free(folder);
+        folder = NULL;
     }
-    return path_join(known_home, target_spec_short_name(spec));
+    folder = folder ? folder : path_join(home, target_spec_short_name(spec));
+    free(home);
+    return folder;
+}
+
+char *known_default_folder(const json_t *spec)
+{
+    return known_folder_in(NULL, spec);
 }
 
 static bool read_decision(known_finding_t *item, const char *path, problem_t *problem)
@@ -103,7 +112,20 @@ static void link_cases(known_t *known)
                              : item;
 }
 
+static void free_item(known_finding_t *item)
+{
+    free(item->case_path);
+    json_decref(item->case_document);
+    json_decref(item->mark_document);
+    *item = (known_finding_t){0};
+}
+
 bool known_open(known_t *known, const char *folder, problem_t *problem)
+{
+    return known_salvage(known, folder, NULL, problem);
+}
+
+bool known_salvage(known_t *known, const char *folder, json_t *damage, problem_t *problem)
 {
     json_t *names = folder_list(folder), *name;
     *known = (known_t){.items = allocate(json_array_size(names) + 1, sizeof *known->items)};
@@ -114,7 +136,12 @@ bool known_open(known_t *known, const char *folder, problem_t *problem)
     size_t index;
     json_array_foreach (names, index, name) {
         char *path = path_join(folder, json_string_value(name));
-        read_item(known, path, problem);
+        problem_t unreadable = {0};
+        read_item(known, path, damage ? &unreadable : problem);
+        if (problem_is_set(&unreadable)) {
+            json_array_append_new(damage, text_json(unreadable.message));
+            free_item(&known->items[--known->count]);
+        }
         free(path);
     }
     if (known->count == 0)
@@ -127,11 +154,8 @@ bool known_open(known_t *known, const char *folder, problem_t *problem)
 
 void known_close(known_t *known)
 {
-    for (size_t i = 0; i < known->count; i++) {
-        free(known->items[i].case_path);
-        json_decref(known->items[i].case_document);
-        json_decref(known->items[i].mark_document);
-    }
+    for (size_t i = 0; i < known->count; i++)
+        free_item(&known->items[i]);
     free(known->items);
     *known = (known_t){0};
 }

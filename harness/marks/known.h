@@ -49,8 +49,12 @@ typedef struct {
 
 /* twinbeam-known/NAME, for the target with this spec. The caller frees it. */
 char *known_default_folder(const json_t *spec);
+/* The same in another folder than the current one. */
+char *known_folder_in(const char *project, const json_t *spec);
 /* A folder that does not exist holds no findings. Call known_close() whatever this gives. */
 bool known_open(known_t *known, const char *folder, problem_t *problem);
+/* The same, but a mark that cannot be read is left out, with a message appended to `damage`. */
+bool known_salvage(known_t *known, const char *folder, json_t *damage, problem_t *problem);
 void known_close(known_t *known);
 
 fault_t known_fault(const known_finding_t *item);

@@ -232,7 +232,7 @@ bool mark_case(marking_t *marking, problem_t *problem)
 char *mark_command_line(const char *folder, const char *case_path, known_state_t state,
                         const char *options)
 {
-    char *quoted_case = text_shell_word(case_path), *quoted_folder = text_shell_word(folder);
+    char *quoted_case = path_shell_word(case_path), *quoted_folder = path_shell_word(folder);
     char *command = text_new("twinbeam mark %s %s%s%s --known %s --reason '%s'", quoted_case,
                              known_state_names[state], *options ? " " : "", options, quoted_folder,
                              placeholder);

@@ -281,10 +281,16 @@ bool recheck(store_writer_t *writer, const known_t *known, const char *known_fol
 
 char *recheck_known_folder(const store_t *store)
 {
-    if (!store->known)
-        return known_default_folder(store->spec);
-    char *joined = path_join(store->folder, store->known), *folder = path_relative(".", joined);
-    free(joined);
+    char *here = known_default_folder(store->spec);
+    if (!store->known && folder_exists(here))
+        return here;
+    char *project = store_project_folder(store);
+    char *whole = store->known ? path_join(store->folder, store->known)
+                               : known_folder_in(project, store->spec);
+    char *folder = path_relative(".", whole);
+    free(whole);
+    free(project);
+    free(here);
     return folder;
 }
 

@@ -12,7 +12,8 @@
 bool recheck(store_writer_t *writer, const known_t *known, const char *known_folder,
              json_t *outcomes, problem_t *problem);
 void recheck_print(FILE *stream, const json_t *outcomes);
-/* The folder that recheck was last given, or else the default. The caller frees it. */
+/* The folder that recheck or the gate was last given; or else the default, here if it exists and
+   otherwise in the campaign's project. The caller frees it. */
 char *recheck_known_folder(const store_t *store);
 
 #endif

@@ -88,6 +88,7 @@ bool frame_set_shoot(frame_set_t *set, frame_set_style_t style, target_t *target
                      const verdict_t *verdict, const story_t *story, problem_t *problem)
 {
     *set = (frame_set_t){0};
+    input = story && story->sequel ? story->sequel : input;
     camera_t camera = {.set = set, .style = style};
     camera.length = (int)target->kind->input->measure(target, input).frames;
     camera.key_frame = MAX(verdict ? verdict->frame : camera.length, 1);

@@ -62,11 +62,19 @@ static rect_t around(rect_t area, int margin)
                     area.width * SCALE + 2 * margin, area.height * SCALE + 2 * margin};
 }
 
+/* What lies beyond an edge is outlined at that edge. */
+static rect_t kept_inside(rect_t box, const picture_t *panel)
+{
+    const int left = CLAMP(box.x, 0, panel->width - 2), top = CLAMP(box.y, 0, panel->height - 2);
+    return (rect_t){left, top, MAX(MIN(box.x + box.width, panel->width) - left, 2),
+                    MAX(MIN(box.y + box.height, panel->height) - top, 2)};
+}
+
 static void draw_mark(picture_t *panel, const json_t *mark)
 {
     rect_t area = {json_int_at(mark, "x"), json_int_at(mark, "y"), json_int_at(mark, "width"),
                    json_int_at(mark, "height")};
-    rect_t box = around(area, 1);
+    rect_t box = kept_inside(around(area, 1), panel);
     if (strcmp(mark_text(mark, "style"), "line") != 0) {
         picture_outline(panel, box, mark_colour(mark));
         return;
@@ -180,9 +188,13 @@ picture_t side_by_side_draw(const side_by_side_t *composed, const shot_t *shot)
     sheet_t sheet = blank_sheet(composed);
     json_t *marks = marks_of_frame(composed->story, shot->frame);
     draw_heading(&sheet.picture, composed, shot->frame);
-    for (int side = 0; side < 2; side++)
-        place_panel(&sheet, side, composed->target->sides[side],
-                    enlarge(&shot->sides[side], marks));
+    for (int side = 0; side < 2; side++) {
+        char label[sizeof composed->target->sides[side] + 8];
+        text_format(label, sizeof label, "%s%s",
+                    composed->story && composed->story->is_wrong[side] ? "WRONG: " : "",
+                    composed->target->sides[side]);
+        place_panel(&sheet, side, label, enlarge(&shot->sides[side], marks));
+    }
     if (composed->shows_difference)
         place_difference(&sheet, shot, marks);
     draw_legend(&sheet.picture, PANEL_TOP + sheet.panel_height + LETTER_WIDTH, marks);

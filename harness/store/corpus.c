@@ -172,6 +172,24 @@ static void load(corpus_t *corpus)
     free(hashes);
 }
 
+size_t corpus_coverage(const char *folder)
+{
+    size_t count, coverage = 0;
+    uint64_t *hashes = list_hashes(folder, &count);
+    bool *seen = allocate(UINT16_MAX + 1, sizeof *seen);
+    for (size_t i = 0; i < count; i++) {
+        const feature_list_t features = read_features(folder, hashes[i]);
+        for (size_t j = 0; j < features.count; j++) {
+            coverage += !seen[features.items[j]];
+            seen[features.items[j]] = true;
+        }
+        free((void *)features.items);
+    }
+    free(seen);
+    free(hashes);
+    return coverage;
+}
+
 corpus_t *corpus_open(const char *folder)
 {
     corpus_t *corpus = allocate(1, sizeof *corpus);

@@ -26,6 +26,8 @@ typedef struct {
 /* Removes any entry that a power cut left damaged. Nothing here removes a file that is no entry. */
 corpus_t *corpus_open(const char *folder);
 void corpus_close(corpus_t *corpus);
+/* How many features a folder's entries reach between them. It changes nothing, so needs no lock. */
+size_t corpus_coverage(const char *folder);
 /* An entry's bytes, for the caller to free; null if it is gone or damaged. */
 uint8_t *corpus_read(const char *folder, uint64_t hash, size_t *size);
 

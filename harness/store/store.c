@@ -167,6 +167,8 @@ static bool read_state(store_t *store, json_t *document, problem_t *problem)
     store->sittings = (uint64_t)field_number(&top, "sittings", 0, INT64_MAX / 2, 0);
     const char *known = field_text(&top, "known", NULL);
     store->known = known ? text_new("%s", known) : NULL;
+    const char *started_in = field_text(&top, "started_in", NULL);
+    store->started_in = started_in ? text_new("%s", started_in) : NULL;
     size_t count = field_count(&top, "searches", MAX_SEARCHES);
     for (size_t i = 0; i < count; i++) {
         fields_t fields = field_item(&top, "searches", i);
@@ -203,7 +205,9 @@ static finding_t *add_absent(store_t *store, const verdict_t *verdict, const cha
     return finding;
 }
 
-static bool read_findings(store_t *store, const char *part, proof_result_t seen, problem_t *problem)
+/* With `damaged`, it goes on past a case that cannot be read. */
+static bool read_findings(store_t *store, const char *part, proof_result_t seen, json_t *damaged,
+                          problem_t *problem)
 {
     json_t *paths = store_case_paths(store, part), *path;
     const char *name;
@@ -217,6 +221,10 @@ static bool read_findings(store_t *store, const char *part, proof_result_t seen,
                 (seen == PROOF_SHOWN ? store_note_in : add_absent)(store, &verdict, folder);
             finding->key = fault_key_of(document, &verdict);
             finding->seen = seen;
+            if (!store->spec)
+                store->spec = json_incref(json_object_get(document, "target"));
+        } else if (damaged) {
+            json_array_append_new(damaged, text_json(damage.message));
         } else if (seen != PROOF_GONE) {
             problem_set(problem, "%s", damage.message);
         }
@@ -230,8 +238,8 @@ static bool read_findings(store_t *store, const char *part, proof_result_t seen,
 bool store_read_absent(store_t *store, problem_t *problem)
 {
     store_forget_absent(store, NULL);
-    return read_findings(store, STORE_UNREACHED, PROOF_UNREACHED, problem) &&
-           read_findings(store, STORE_FIXED, PROOF_GONE, problem);
+    return read_findings(store, STORE_UNREACHED, PROOF_UNREACHED, NULL, problem) &&
+           read_findings(store, STORE_FIXED, PROOF_GONE, NULL, problem);
 }
 
 size_t store_unreached_bugs(const store_t *store)
@@ -299,8 +307,61 @@ bool store_open_state(store_t *store, const char *folder, problem_t *problem)
 bool store_open(store_t *store, const char *folder, problem_t *problem)
 {
     return store_open_state(store, folder, problem) &&
-           read_findings(store, STORE_FINDINGS, PROOF_SHOWN, problem) &&
+           read_findings(store, STORE_FINDINGS, PROOF_SHOWN, NULL, problem) &&
            store_read_absent(store, problem);
+}
+
+bool store_salvage(store_t *store, const char *folder, json_t *damage, problem_t *problem)
+{
+    store_init(store, folder);
+    if (!store_exists(folder))
+        return refuse_folder(folder, problem);
+    problem_t unreadable = {0};
+    json_t *document = document_load(store->path, &unreadable);
+    if (document)
+        read_state(store, document, problem);
+    json_decref(document);
+    if (problem_is_set(problem))
+        return false;
+    read_findings(store, STORE_FINDINGS, PROOF_SHOWN, damage, problem);
+    read_findings(store, STORE_UNREACHED, PROOF_UNREACHED, damage, problem);
+    read_findings(store, STORE_FIXED, PROOF_GONE, damage, problem);
+    if (!problem_is_set(&unreadable))
+        return true;
+    if (!store->spec)
+        return problem_set(problem, "%s", unreadable.message);
+    json_array_append_new(damage, text_json(unreadable.message));
+    text_format(store->title, sizeof store->title, "%s", target_spec_short_name(store->spec));
+    for (size_t i = 0; i < store->finding_count; i++)
+        store->findings[i].is_new = false;
+    return true;
+}
+
+static bool lies_in(const char *path, const char *folder)
+{
+    char *way = path_relative(folder, path);
+    const bool is_inside = !text_starts_with(way, "../") && strcmp(way, "..") != 0;
+    free(way);
+    return is_inside;
+}
+
+/* Where it lies says more than where it was started, since projects are moved and copied. */
+char *store_project_folder(const store_t *store)
+{
+    char *here = allocated(realpath(".", NULL));
+    char *folder = path_normal(store->folder), *home = NULL, *project;
+    for (char *next = folder; (next = strstr(next, "/" STORE_HOME "/")); next++)
+        home = next;
+    const char *start = store->started_in;
+    if (home)
+        project = text_new("%.*s", home == folder ? 1 : (int)(home - folder), folder);
+    else if (start && folder_exists(start) && (lies_in(folder, start) || !lies_in(folder, here)))
+        project = text_new("%s", start);
+    else
+        project = text_new("%s", here);
+    free(folder);
+    free(here);
+    return project;
 }
 
 void store_close(store_t *store)
@@ -313,6 +374,7 @@ void store_close(store_t *store)
     free(store->absent);
     free(store->findings);
     free(store->known);
+    free(store->started_in);
     json_decref(store->returned);
     json_decref(store->marks);
     json_decref(store->follows);
@@ -358,6 +420,8 @@ bool store_save(const store_t *store, problem_t *problem)
                             "known", store->known ? json_string(store->known) : NULL, "marks",
                             json_object_size(store->marks) ? store->marks : NULL, "follows",
                             ids_to_json(store->follows)));
+    if (store->started_in)
+        json_object_set_new(document, "started_in", text_json(store->started_in));
     bool saved = document_save(store->path, document, problem);
     json_decref(document);
     return saved;

@@ -35,6 +35,7 @@ typedef struct {
     json_t *earlier;   /* an object whose keys are the ids that are not new */
     json_t *returned;  /* likewise, those that had been fixed */
     char *known;       /* the known findings that recheck was given, from this folder; or null */
+    char *started_in;  /* the current folder of the command that made it; or null */
     uint64_t sittings; /* of fuzz and recheck; 0 in a folder whose findings have no evidence yet */
     json_t *marks, *follows; /* see looks.h */
     bool finished;           /* the last campaign got as far as its summary */
@@ -50,7 +51,10 @@ typedef struct {
 void store_init(store_t *store, const char *folder);
 /* Call store_close() whatever this gives. */
 bool store_open(store_t *store, const char *folder, problem_t *problem);
-/* The same, without its findings. */
+/* The same for a report: a file that cannot be read is left out, and a message on it is appended to
+   `damage`. Without its campaign.json a store has no `sittings` or searches. */
+bool store_salvage(store_t *store, const char *folder, json_t *damage, problem_t *problem);
+/* As store_open(), without its findings. */
 bool store_open_state(store_t *store, const char *folder, problem_t *problem);
 /* Lists the absent findings afresh. */
 bool store_read_absent(store_t *store, problem_t *problem);
@@ -58,6 +62,8 @@ void store_close(store_t *store);
 bool store_exists(const char *folder);
 size_t store_unreached_bugs(const store_t *store);
 bool store_is_gate(const store_t *store);
+/* The folder that its owner works in, as an absolute path, wherever we are. The caller frees it. */
+char *store_project_folder(const store_t *store);
 /* Writes campaign.json. The caller holds the folder's lock. */
 bool store_save(const store_t *store, problem_t *problem);
 

@@ -116,6 +116,7 @@ static const char *const contents[] = {STORE_FINDINGS, "corpus",        "feature
 static bool start_store(store_writer_t *writer, const char *folder, problem_t *problem)
 {
     store_init(&writer->store, folder);
+    writer->store.started_in = realpath(".", NULL);
     for (const char *const *name = contents; *name; name++) {
         char *path = path_join(folder, *name);
         if (file_exists(path))
@@ -174,6 +175,7 @@ void store_writer_clear(store_writer_t *writer)
     clear_results(folder);
     store_close(&writer->store);
     store_init(&writer->store, folder);
+    writer->store.started_in = realpath(".", NULL);
     store_writer_adopt_target(writer);
     corpus_clear(writer->corpus);
     free(folder);

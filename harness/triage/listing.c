@@ -53,16 +53,27 @@ static void print_totals(FILE *stream, const triage_t *triage)
     fputc('\n', stream);
 }
 
+static void print_source(FILE *stream, const triage_t *triage, const source_t *source)
+{
+    const store_t *store = &source->store;
+    if (source->has_figures)
+        text_print_line(stream, "%s: %s%" PRIu64 " run%s of %s%s", store->folder,
+                        store->finished ? "" : "at least ", source_runs(triage, source),
+                        text_plural(source_runs(triage, source)), store->title,
+                        store->finished ? "" : " (still running, or cut short)");
+    else
+        text_print_line(stream, "%s: an unknown number of runs of %s", store->folder, store->title);
+    const doubts_t doubts = source_doubts(triage, source);
+    if (doubts.caution[0])
+        text_print_line(stream, "  That it has no bug says little, as %s.", doubts.caution);
+}
+
 void listing_print(FILE *stream, const triage_t *triage)
 {
     static const char *const headings[GROUP_COUNT] = {"New and unexplained", "Bugs", "Notes",
                                                       "Fixed"};
-    for (size_t i = 0; i < triage->source_count; i++) {
-        const source_t *source = &triage->sources[i];
-        text_print_line(stream, "%s: %" PRIu64 " run%s of %s%s", source->store.folder,
-                        source->total.runs, text_plural(source->total.runs), source->store.title,
-                        source->store.finished ? "" : " (still running, or cut short)");
-    }
+    for (size_t i = 0; i < triage->source_count; i++)
+        print_source(stream, triage, &triage->sources[i]);
     int id_width = id_column(triage);
     for (size_t i = 0; i < triage->entry_count; i++) {
         const entry_t *entry = &triage->entries[i];

@@ -2,28 +2,79 @@
 
 #include <string.h>
 
-#include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/marks/mark.h"
 #include "harness/marks/recheck.h"
-#include "harness/report/finding_files.h"
 #include "harness/triage/entries.h"
+#include "harness/triage/stored_story.h"
+#include "models/common/util.h"
 
+static void source_close(source_t *source)
+{
+    known_close(&source->known);
+    json_decref(source->sheet_damage);
+    free(source->known_folder);
+    stats_free(&source->total);
+    store_close(&source->store);
+}
+
+/* Marks matter where the gate reads them. */
+static char *find_known_folder(const store_t *store)
+{
+    char *gate_folder = text_new("%s" STORE_GATE_ENDING, store->folder);
+    store_t gate;
+    const bool has_gate = store_open_state(&gate, gate_folder, &(problem_t){0});
+    char *folder = recheck_known_folder(!store->known && has_gate && gate.known ? &gate : store);
+    store_close(&gate);
+    free(gate_folder);
+    return folder;
+}
+
+static json_t *check_sheet(const store_t *store)
+{
+    char *path = path_join(store->folder, STORE_SHEET);
+    problem_t damage = {0};
+    const bool is_damaged = file_exists(path) && !picture_file_is_whole(path, &damage);
+    free(path);
+    return is_damaged ? text_json(damage.message) : NULL;
+}
+
+static void note_damage(json_t *damage, json_t *message)
+{
+    for (size_t i = 0; i < json_array_size(damage); i++)
+        if (json_equal(json_array_get(damage, i), message))
+            return;
+    json_array_append(damage, message);
+}
+
+/* A campaign that cannot be read is noted as damage. A folder that holds none is a problem. */
 static bool add_source(triage_t *triage, const char *folder, const char *known_folder,
                        bool is_listed, problem_t *problem)
 {
-    const size_t count = triage->source_count + triage->unlisted_count;
-    triage->sources = reallocate(triage->sources, count + 1, sizeof(source_t));
-    source_t *source = &triage->sources[count];
-    *source = (source_t){.is_listed = is_listed};
-    ++*(is_listed ? &triage->source_count : &triage->unlisted_count);
-    if (!store_open(&source->store, folder, problem))
-        return false;
-    source->total = store_total(&source->store);
-    source->known_folder =
-        known_folder ? text_new("%s", known_folder) : recheck_known_folder(&source->store);
-    return known_open(&source->known, source->known_folder, problem);
+    source_t source = {.is_listed = is_listed};
+    problem_t refusal = {0};
+    json_t *damage = json_array(), *message;
+    if (store_salvage(&source.store, folder, damage, store_exists(folder) ? &refusal : problem)) {
+        source.total = store_total(&source.store);
+        source.has_figures = source.store.search_count > 0 || json_array_size(damage) == 0;
+        source.known_folder =
+            known_folder ? text_new("%s", known_folder) : find_known_folder(&source.store);
+        source.sheet_damage = check_sheet(&source.store);
+        known_salvage(&source.known, source.known_folder, damage, problem);
+        const size_t count = triage->source_count + triage->unlisted_count;
+        triage->sources = reallocate(triage->sources, count + 1, sizeof source);
+        triage->sources[count] = source;
+        ++*(is_listed ? &triage->source_count : &triage->unlisted_count);
+    } else {
+        json_array_append_new(damage, text_json(refusal.message));
+        source_close(&source);
+    }
+    size_t index;
+    json_array_foreach (damage, index, message)
+        note_damage(triage->damage, message);
+    json_decref(damage);
+    return !problem_is_set(problem);
 }
 
 /* A campaign that is named twice counts once. */
@@ -57,16 +108,6 @@ static size_t find_campaigns(json_t *campaigns, const char *folder)
     return count;
 }
 
-static json_t *load_story(const finding_t *finding, problem_t *problem)
-{
-    char *path = path_join(finding->folder, FINDING_STORY);
-    json_t *story = file_exists(path) ? document_load(path, problem) : NULL;
-    if (story)
-        document_fields(story, path, STORY_FORMAT, STORY_VERSION, problem);
-    free(path);
-    return story;
-}
-
 finding_state_t entry_state(const entry_t *entry)
 {
     return finding_state(&entry->facts);
@@ -77,24 +118,61 @@ static bool entry_is_settled(const entry_t *entry)
     return entry_state(entry) > STATE_UNREACHED;
 }
 
-char *entry_advice(const entry_t *entry)
+const char *entry_hint(const entry_t *entry)
 {
     const finding_state_t state = entry_state(entry);
+    return state == STATE_DOUBTFUL    ? "That mark is from another build. To see whether it is back"
+           : state == STATE_UNREACHED ? "No play got to where it was. If that code is gone"
+           : state == STATE_VANISHED  ? "Its case no longer shows it. If it is fixed"
+                                      : NULL;
+}
+
+char *entry_advice(const entry_t *entry)
+{
+    if (!entry_hint(entry))
+        return NULL;
+    const source_t *source = entry->source;
+    const finding_state_t state = entry_state(entry);
     const char *path = entry->facts.mark ? entry->facts.mark->case_path : entry->finding.case_path;
-    char *folder = text_shell_word(entry->source->store.folder), *advice = NULL;
-    char *command = mark_command_line(entry->source->known_folder, path, KNOWN_FIXED,
-                                      state == STATE_UNREACHED ? "--gone" : "");
-    if (state == STATE_DOUBTFUL)
-        advice = text_new("That mark is from another build. To see whether it is back: twinbeam "
-                          "recheck %s",
-                          folder);
-    else if (state == STATE_UNREACHED)
-        advice = text_new("No play got to where it was. If that code is gone: %s", command);
-    else if (state == STATE_VANISHED)
-        advice = text_new("Its case no longer shows it. If it is fixed: %s", command);
+    char *folder = path_shell_word(source->store.folder);
+    char *known = path_shell_word(source->known_folder);
+    char *command = state == STATE_DOUBTFUL
+                        ? text_new("twinbeam recheck %s --known %s", folder, known)
+                        : mark_command_line(source->known_folder, path, KNOWN_FIXED,
+                                            state == STATE_UNREACHED ? "--gone" : "");
+    char *advice = text_new("%s: %s", entry_hint(entry), command);
     free(command);
+    free(known);
     free(folder);
     return advice;
+}
+
+json_t *triage_damage(const triage_t *triage)
+{
+    json_t *damage = json_copy(triage->damage);
+    for (size_t i = 0; i < triage->source_count; i++)
+        json_array_append(damage, triage->sources[i].sheet_damage);
+    for (size_t i = 0; i < triage->entry_count; i++)
+        json_array_extend(damage, triage->entries[i].damage);
+    return damage;
+}
+
+uint64_t source_runs(const triage_t *triage, const source_t *source)
+{
+    uint64_t runs = source->total.runs;
+    for (const entry_t *it = triage->entries; it < triage->entries + triage->entry_count; it++)
+        if (it->source == source && !source->store.finished)
+            runs = MAX(runs, finding_count(&it->finding, &source->total));
+    return runs;
+}
+
+doubts_t source_doubts(const triage_t *triage, const source_t *source)
+{
+    for (const entry_t *it = triage->entries; it < triage->entries + triage->entry_count; it++)
+        if (it->source == source && it->facts.severity == SEVERITY_BUG)
+            return (doubts_t){0};
+    return search_doubts(&source->store,
+                         source->has_figures ? NULL : "its campaign.json is damaged");
 }
 
 group_t entry_group(const entry_t *entry)
@@ -129,14 +207,15 @@ static int compare_entries(const void *left, const void *right)
     return order ? order : strcmp(a->finding.case_path, b->finding.case_path);
 }
 
-static bool list_entries(triage_t *triage, problem_t *problem)
+static void list_entries(triage_t *triage)
 {
     entries_collect(triage);
-    for (entry_t *it = triage->entries; it < triage->entries + triage->entry_count; it++)
-        it->story = load_story(&it->finding, problem);
+    for (entry_t *it = triage->entries; it < triage->entries + triage->entry_count; it++) {
+        it->damage = json_array();
+        it->story = stored_story_load(it->finding.folder, it->damage);
+    }
     if (triage->entry_count > 0)
         qsort(triage->entries, triage->entry_count, sizeof *triage->entries, compare_entries);
-    return !problem_is_set(problem);
 }
 
 /* What the gate beside a campaign saw counts, even where only the campaign is named. */
@@ -156,7 +235,7 @@ static void add_gates(triage_t *triage, const json_t *named, const char *known_f
 bool triage_open(triage_t *triage, char *const *folders, size_t count, const char *known_folder,
                  problem_t *problem)
 {
-    *triage = (triage_t){0};
+    *triage = (triage_t){.damage = json_array()};
     json_t *campaigns = json_object(), *folder;
     for (size_t i = 0; i < count; i++)
         if (find_campaigns(campaigns, folders[i]) == 0)
@@ -167,22 +246,23 @@ bool triage_open(triage_t *triage, char *const *folders, size_t count, const cha
             break;
     add_gates(triage, campaigns, known_folder, problem);
     json_decref(campaigns);
-    return !problem_is_set(problem) && list_entries(triage, problem);
+    if (triage->source_count == 0 && !problem_is_set(problem))
+        problem_set(problem, "%s", json_string_value(json_array_get(triage->damage, 0)));
+    if (!problem_is_set(problem))
+        list_entries(triage);
+    return !problem_is_set(problem);
 }
 
 void triage_close(triage_t *triage)
 {
     for (size_t i = 0; i < triage->entry_count; i++) {
         json_decref(triage->entries[i].story);
+        json_decref(triage->entries[i].damage);
         free(triage->entries[i].finding.folder);
     }
-    for (size_t i = 0; i < triage->source_count + triage->unlisted_count; i++) {
-        source_t *source = &triage->sources[i];
-        known_close(&source->known);
-        free(source->known_folder);
-        stats_free(&source->total);
-        store_close(&source->store);
-    }
+    for (size_t i = 0; i < triage->source_count + triage->unlisted_count; i++)
+        source_close(&triage->sources[i]);
+    json_decref(triage->damage);
     free(triage->entries);
     free(triage->sources);
     *triage = (triage_t){0};

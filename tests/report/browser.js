@@ -52,7 +52,7 @@ class Browser {
     return new Promise((resolve, reject) => this.waiting.set(id, {resolve, reject}));
   }
 
-  async open(path) {
+  async open(path, hash = "") {
     if (!this.session) {
       const {targetId} = await this.send("Target.createTarget", {url: "about:blank"});
       const attached = await this.send("Target.attachToTarget", {targetId, flatten: true});
@@ -61,11 +61,21 @@ class Browser {
         await this.send(`${domain}.enable`);
       await this.emulate({width: 1280, height: 900});
     }
-    const url = pathToFileURL(path).href;
+    const url = pathToFileURL(path).href + hash;
+    /* By way of another page, or a new hash alone would not read the file again. */
+    await this.send("Page.navigate", {url: "about:blank"});
+    await this.until("location.href === 'about:blank'");
     await this.send("Page.navigate", {url});
     await this.until(`location.href === ${JSON.stringify(url)} && ` +
                      `document.readyState === "complete"`);
     return url;
+  }
+
+  async reload() {
+    await this.value("window.isOld = true");
+    await this.send("Page.reload");
+    await this.until(() =>
+      this.value("!window.isOld && document.readyState === 'complete'").catch(() => false));
   }
 
   async emulate({width, height, density = 1, scheme = "light"}) {

@@ -3,48 +3,13 @@
 "use strict";
 const assert = require("assert").strict;
 const fs = require("fs");
-const {Browser} = require("./browser.js");
+const {browser, visible, count, text, frame, markedPixels, untilFindingShows, openByKeyboard,
+       checkLayouts} = require("./page.js");
 
 const [report, crowded, romName] = process.argv.slice(2);
-const DESKTOP = {width: 1280, height: 900};
-const PHONE = {width: 375, height: 740, density: 2, scheme: "dark"};
-const browser = new Browser();
 
-const visible = selector =>
-  `[...document.querySelectorAll("${selector}")].filter(each => !each.closest("[hidden]"))`;
-const count = selector => browser.value(`${visible(selector)}.length`);
-const text = selector => browser.value(`${visible(selector)}[0].textContent`);
 const screens = () => browser.value(`${visible(".stage canvas")}.map(each => each.toDataURL())`);
-const frame = async () => Number((await text(".frame b")).replace("Frame ", ""));
-const paintedThumbnails = `${visible(".row canvas")}.filter(each => each.width > 4).length`;
-
-/* How many pixels of the first pane have the colour that marks a difference. */
-const markedPixels = () => browser.value(`{
-  const canvas = ${visible(".stage canvas")}[0];
-  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-  copy.drawImage(canvas, 0, 0);
-  const {data} = copy.getImageData(0, 0, canvas.width, canvas.height);
-  data.filter((red, at) => at % 4 === 0 && red === 0xff && data[at + 2] === 0xd6).length;
-}`);
-
-async function untilFindingShows(id) {
-  await browser.until(`${visible("h1")}[0].textContent === ${JSON.stringify(id)}`);
-  await browser.until(`${visible(".stage figcaption")}[0].textContent`);
-}
-
-async function openByKeyboard(id) {
-  await browser.press("/", ...id, "Enter", "Enter");
-  await untilFindingShows(id);
-}
-
-async function checkLayouts(name) {
-  for (const [size, device] of Object.entries({phone: PHONE, desktop: DESKTOP})) {
-    await browser.emulate(device);
-    await browser.until("document.documentElement.scrollWidth <= innerWidth");
-    if (process.env.SCREENSHOTS)
-      await browser.screenshot(`${process.env.SCREENSHOTS}/${name}-${size}.png`);
-  }
-}
+const paintedThumbnails = `${visible(".thumbnail")}.filter(each => each.firstChild).length`;
 
 async function checkOverview() {
   await browser.until(`${paintedThumbnails} > 1`);
@@ -60,7 +25,7 @@ async function checkSlider() {
   await browser.press("ArrowLeft");
   assert.equal(await frame(), key - 1);
   assert.notDeepEqual(await screens(), atKey);
-  await browser.click(".track input", 0.01);
+  await browser.click(".track input", 0);
   assert.equal(await frame(), 1);
   await browser.press("ArrowRight");
   assert.equal(await frame(), 2);
@@ -104,9 +69,9 @@ async function writeMark() {
   await browser.press("Enter");
   await untilFindingShows(id);
   assert.ok((await text(".facts")).includes(romName));
-  await browser.click(".marking input:last-child");
+  await browser.click(".marking [name=reason]");
   await browser.press(..."it's $(fine)");
-  fs.writeFileSync("mark.sh", await text(".marking + .command code"));
+  fs.writeFileSync("mark.sh", await text(".mark-command code"));
 }
 
 async function checkThousand() {

@@ -5,8 +5,8 @@
 
 rom_title='</script><script>alert(1)<!--'
 
-# find_in TARGET RUNS FOLDER
-find_in() { expect_exit 1 twinbeam fuzz "$1" --fuzzer random --runs "$2" --out "$3"; }
+# find_in TARGET RUNS FOLDER [OPTION...]
+find_in() { expect_exit 1 twinbeam fuzz "$1" --fuzzer random --runs "$2" --out "${@:3}"; }
 
 # find_in_hostile_game FOLDER: the bundled game under a hostile name and title; then it is deleted.
 find_in_hostile_game() {

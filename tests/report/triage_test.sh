@@ -49,7 +49,7 @@ expect_exit 0 twinbeam triage marked
 expect_exit 1 twinbeam triage other --json
 expect_json stdout '[.findings[] | [.state, .mark.state]] | unique == [["doubtful", "fixed"]]'
 expect_exit 1 twinbeam triage other
-expect_text stdout 'whether it is back: twinbeam recheck other'
+expect_text stdout "whether it is back: twinbeam recheck '$PWD/other' --known '$PWD/twinbeam-known/game.sms'"
 sed -i s/Belfry/Belfri/ game.sms
 find_in game.sms 3 later
 expect_exit 1 twinbeam triage later --json
@@ -64,14 +64,25 @@ expect_refusal "--as" twinbeam triage out --mark buffer-fold --as wontfix --reas
 expect_refusal "no such finding" twinbeam triage out --mark nothing --as fixed --reason why
 expect_refusal "name one folder" twinbeam triage out --mark mask-collision --as fixed --reason why
 
-# A finding without its pictures is still listed; a story from a later twinbeam is refused.
+# A finding without its pictures is still listed; a story from a later twinbeam is named.
 story=out/ghost/findings/buffer-fold/story.json
 jq '.version = 99' "$story" >later.json
 mv later.json "$story"
-expect_refusal "story.json" twinbeam triage out/ghost
+expect_exit 0 twinbeam triage out/ghost --json
+expect_text stderr "Left out: $story"
+expect_json stdout '(.damaged | length) == 1 and (.findings | length) == 1'
 rm "$story"
 expect_exit 0 twinbeam triage out/ghost
 expect_text out/ghost/report.html "has no pictures"
+
+# A damaged mark is left out, so its bug counts again. A campaign that cannot be read is no pass.
+truncate -s 20 twinbeam-known/scroll-ghost/buffer-fold/mark.json
+expect_exit 1 twinbeam triage out/ghost
+expect_text stderr mark.json
+echo '{"format": "twin' >empty/campaign.json
+expect_refusal "empty/campaign.json" twinbeam triage empty
+expect_exit 1 twinbeam triage empty out/ghost
+expect_text stderr empty/campaign.json
 
 expect_exit 1 twinbeam replay out/ghost/findings/buffer-fold/case.json --animation fold.gif
 [ "$(head -c 6 fold.gif)" = GIF89a ] || fail "the animation is no GIF"

@@ -90,6 +90,11 @@ static void tell_who_is_wrong(scroll_runner_t *runner, int side, story_t *story)
     int other = has_base ? side + MACHINE_COUNT : !side;
     bool other_is_right = matches_reference(runner, other),
          is_right = matches_reference(runner, side);
+    const bool is_second = pictures_are_stacked(runner->bench) || side == SIDE_STE;
+    const bool shows_other = has_base || !pictures_are_stacked(runner->bench);
+    story->is_wrong[is_second] = !is_right;
+    story->is_wrong[!is_second] = shows_other && !other_is_right &&
+                                  runner->sides[other].is_running && runner->sides[other].is_due;
     if (has_base)
         story_say(story, STORY_WHAT,
                   "Against a picture drawn straight from the level, the new version is %s there "
@@ -112,6 +117,57 @@ static void tell_who_is_wrong(scroll_runner_t *runner, int side, story_t *story)
 static int top_of_side(const scroll_runner_t *runner, int side)
 {
     return pictures_are_stacked(runner->bench) ? side * TWINBEAM_HEIGHT : 0;
+}
+
+/* The play with its camera moving on as it last did, until that frame. */
+static scroll_play_t *lengthen(const scroll_play_t *play, const rules_t *rules, int frame_count)
+{
+    scroll_play_t *longer = allocate(1, sizeof *longer);
+    *longer = *play;
+    longer->frame_count = CLAMP(frame_count, play->frame_count, PLAY_MAX_FRAMES);
+    point_t step = {0, 0};
+    for (int i = play->frame_count - 1; i > 0 && !step.x && !step.y; i--)
+        step = (point_t){play->camera[i].x - play->camera[i - 1].x,
+                         play->camera[i].y - play->camera[i - 1].y};
+    for (int i = play->frame_count; i < longer->frame_count; i++)
+        longer->camera[i] =
+            (point_t){longer->camera[i - 1].x + step.x, longer->camera[i - 1].y + step.y};
+    for (actor_t *actor = longer->actors; actor < longer->actors + longer->actor_count; actor++)
+        actor->last = actor->last == play->frame_count ? longer->frame_count : actor->last;
+    scroll_play_normalise(longer, rules);
+    return longer;
+}
+
+/* A shrunk case ends as the first wrong pixels scroll in, which is too soon for a person. */
+static void tell_sequel(scroll_runner_t *runner, const scroll_play_t *play,
+                        const wrong_cell_t *wrong_cell, story_t *story)
+{
+    enum { MOST_GROWTH = 24, CLEAR_OF_EDGE = 3, SEQUEL_FRAMES = 30 };
+    const int side = wrong_cell->side, first = wrong_cell->frame;
+    scroll_play_t *longer = lengthen(play, &runner->bench->rules, first + SEQUEL_FRAMES);
+    scroll_runner_seek(runner, longer, EVERY_SIDE, first);
+    int most = 0, frame = first, grown = first;
+    rect_t box, widest = {0};
+    do {
+        matches_reference(runner, side);
+        const int count = count_differences(&runner->seen, &runner->expected, &box);
+        if (!runner->sides[side].is_running || count < most || (count == most && grown == first))
+            break;
+        frame = runner->world->frame.number;
+        grown = count > most ? frame : grown;
+        most = count;
+        widest = box;
+    } while (frame < MIN(first + MOST_GROWTH, grown + CLEAR_OF_EDGE) && scroll_runner_step(runner));
+    story->sequel = longer;
+    if (frame == first)
+        return;
+    story->telling_frame = frame;
+    story_say(story, STORY_WHAT,
+              "To show it better, the pictures go on with the camera moving as before. By frame "
+              "%d, %d pixels are wrong.",
+              frame, most);
+    widest.y += top_of_side(runner, side);
+    story_mark(story, MARK_AREA, "differing pixels", frame, widest);
 }
 
 static void tell_picture(scroll_runner_t *runner, const scroll_play_t *play, const sign_t *sign,
@@ -247,6 +303,8 @@ void scroll_describe(target_t *target, const void *input, const verdict_t *verdi
     } else {
         tell_picture(scroll->runner, input, sign, story);
         tell_details(scroll->runner, input, cause, sign, story);
+        if (cause != SCROLL_CHANGED)
+            tell_sequel(scroll->runner, input, &sign->wrong_cell, story);
     }
     mark_sprites(scroll->runner, input, &sign->wrong_cell, story);
 }

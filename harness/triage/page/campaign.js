@@ -1,6 +1,7 @@
 /* What one campaign did: its figures, its progress over time and the switches that it reached. */
 /* global h, svg, card, number, counted, duration, pictureSource, shellWord, commandBox */
-/* exported campaignCard */
+/* global tally */
+/* exported campaignCard, recheckBox */
 
 const PLOT = {width: 320, height: 56};
 
@@ -29,17 +30,23 @@ function plot(history, key, name) {
         svg("path", {class: "line", d: line})));
 }
 
-function progress(history) {
-  if (history.length === 0) return null;
+/* The saved history is that of each search by itself, and lags on a running campaign. The plots
+   end at what the folder holds now. */
+function progress(campaign, findings) {
+  const last = campaign.history[campaign.history.length - 1];
+  if (!last) return null;
+  const history = [...campaign.history,
+                   {...last, findings, coverage: campaign.coverage || last.coverage}];
   return [plot(history, "coverage", "Coverage"), plot(history, "findings", "Findings"),
           h("div.axis", {}, h("span", {}, "0"),
             h("span", {}, duration(history[history.length - 1].milliseconds)))];
 }
 
-function switchList(switches) {
+function switchList(switches, findings) {
+  const causes = new Set(findings.flatMap(each => each.causes));
   if (switches.length === 0) return null;
   const list = (heading, reached) => {
-    const chosen = switches.filter(each => each.reached === reached);
+    const chosen = switches.filter(each => (each.reached || causes.has(each.name)) === reached);
     return chosen.length > 0 && [
       h("h3", {}, `${heading}: ${chosen.length} of ${switches.length}`),
       h(reached ? "ul.switches" : "ul.switches.unreached", {},
@@ -54,13 +61,25 @@ function survey({sentence, picture}) {
     picture && h("img.sheet", {src: pictureSource(picture), alt: "Screens that it reached"})];
 }
 
-function campaignCard(campaign) {
-  return card(campaign.title,
+function effort({has_figures, finished, runs, frame_pairs, milliseconds}) {
+  if (!has_figures) return "Its figures are lost.";
+  const figures =
+    `${counted(runs, "run")} and ${counted(frame_pairs, "frame pair")} in ${duration(milliseconds)}`;
+  if (finished) return `${figures}.`;
+  return "It is still running, or was cut short. " +
+    (frame_pairs > 0 ? `When it last saved its figures: ${figures}.` : "It has saved no figures yet.");
+}
+
+function recheckBox({folder, known}) {
+  return commandBox(["twinbeam", "recheck", folder, "--known", known].map(shellWord).join(" "));
+}
+
+function campaignCard(campaign, findings) {
+  const live = findings.filter(each => each.group !== "fixed");
+  return card(campaign.label,
     h("p.faint", {}, h("code", {}, campaign.folder)),
-    h("p", {}, counted(campaign.runs, "run"), " and ", counted(campaign.frame_pairs, "frame pair"),
-      ` in ${duration(campaign.milliseconds)}.`,
-      !campaign.finished && " It is still running, or was cut short."),
-    progress(campaign.history), switchList(campaign.switches), survey(campaign.survey),
-    h("h3", {}, "After a change, see what is fixed"),
-    commandBox(`twinbeam recheck ${shellWord(campaign.folder)}`));
+    h("p.effort", {}, h("b", {}, `${tally(live)}.`), " ", effort(campaign)),
+    progress(campaign, live.length), switchList(campaign.switches, live), survey(campaign.survey),
+    campaign.has_figures && !campaign.is_gate &&
+      [h("h3", {}, "After a change, see what is fixed"), recheckBox(campaign)]);
 }

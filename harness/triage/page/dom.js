@@ -1,7 +1,7 @@
 /* Builds elements, and reads the data that the page carries. Strings only ever become text nodes,
    so nothing that a user named can turn into markup. */
 /* exported byId, h, svg, readBlock, pictureSource, number, counted, duration, card */
-/* exported shellWord, commandBox */
+/* exported shellWord, commandBox, clamp, prose, tally */
 
 function byId(id) {
   return document.getElementById(id);
@@ -46,6 +46,21 @@ function number(value) {
 
 function counted(value, noun) {
   return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/* Of findings that are not fixed. */
+function tally(findings) {
+  const bugs = findings.filter(each => each.severity === "bug").length;
+  return `${counted(bugs, "bug")}, ${counted(findings.length - bugs, "note")}`;
+}
+
+function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}
+
+/* One of our sentences, in which backticks enclose code. */
+function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }
 
 function duration(milliseconds) {

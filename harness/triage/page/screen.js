@@ -1,8 +1,9 @@
 /* Paints one screen of a shot on a canvas. A reel is one image that holds many screens, and a shot
    says where its own are. A camera is {scale, x, y}: the canvas pixels to one of the screen's, and
    the screen pixel at the canvas's top left. */
-/* global h, pictureSource */
+/* global h, pictureSource, clamp */
 /* exported MARK_COLOURS, loadReel, marksOn, focusOf, paintScreen, paintMarks, colourAt */
+/* exported isOffScreen */
 
 const MARK_COLOURS = {sprite: "#35e0ff", area: "#ffc233", line: "#7dff6b", difference: "#ff2bd6"};
 
@@ -12,8 +13,15 @@ function loadReel(reel) {
               src: pictureSource(reel.picture)}));
 }
 
+/* Without one that only repeats the outline of the differing pixels. */
 function marksOn(story, shot) {
-  return story.marks.filter(mark => mark.frame === 0 || mark.frame === shot.frame);
+  const repeats = ({style, x, y, width, height}) =>
+    style === "area" && String([x, y, width, height]) === String(shot.bounds);
+  return story.marks.filter(mark => [0, shot.frame].includes(mark.frame) && !repeats(mark));
+}
+
+function isOffScreen({x, y, width, height}, {mask}) {
+  return x + width <= 0 || y + height <= 0 || x >= mask[2] || y >= mask[3];
 }
 
 /* The point to zoom in on: what differs or, where nothing visible does, what the story marks. */
@@ -36,15 +44,21 @@ function lineWidth() {
   return Math.max(1, Math.round(devicePixelRatio));
 }
 
-/* Outlines lie outside their area, so that they hide none of the pixels that they point at. */
-function outline(context, camera, area, colour, gap = 0) {
-  const width = lineWidth();
-  context.lineWidth = width;
-  context.strokeStyle = colour;
-  context.strokeRect(...onCanvas(camera, area, gap * width + width / 2));
+/* Outlines lie outside their area, so that they hide none of the pixels that they point at. What
+   lies beyond an edge of the screen is outlined at that edge. */
+function outline(context, camera, screen, area, colour, gap = 0) {
+  const thickness = lineWidth(), [x, y, width, height] = onCanvas(camera, area, gap * thickness);
+  const [left, top, across, down] = onCanvas(camera, screen, -thickness);
+  const [x0, x1] = [x, x + width].map(each => clamp(each, left, left + across));
+  const [y0, y1] = [y, y + height].map(each => clamp(each, top, top + down));
+  context.fillStyle = colour;
+  for (const edge of [y0 - thickness, y1])
+    context.fillRect(x0 - thickness, edge, x1 - x0 + 2 * thickness, thickness);
+  for (const edge of [x0 - thickness, x1]) context.fillRect(edge, y0, thickness, y1 - y0);
 }
 
-function dashes(context, camera, area, colour) {
+function dashes(context, camera, screen, [left, line, ...size], colour) {
+  const area = [left, clamp(line, 0, screen[3] - 1), ...size];
   const [x, y, width, height] = onCanvas(camera, area), dot = lineWidth();
   context.fillStyle = colour;
   for (let along = 0; along < width; along += 8 * dot)
@@ -73,13 +87,15 @@ function paintScreen(canvas, image, shot, layer, camera) {
   context.restore();
 }
 
-function paintMarks(canvas, shot, marks, camera) {
-  const context = canvas.getContext("2d");
-  for (const mark of marks) {
-    const draw = mark.style === "line" ? dashes : outline;
-    draw(context, camera, [mark.x, mark.y, mark.width, mark.height], MARK_COLOURS[mark.style]);
+/* `blames` is false on a side that is known to be right. */
+function paintMarks(canvas, shot, marks, camera, blames) {
+  const context = canvas.getContext("2d"), screen = [0, 0, ...shot.mask.slice(2)];
+  if (shot.differing > 0 && blames)
+    outline(context, camera, screen, shot.bounds, MARK_COLOURS.difference, 3);
+  for (const {style, x, y, width, height} of marks) {
+    const draw = style === "line" ? dashes : outline;
+    draw(context, camera, screen, [x, y, width, height], MARK_COLOURS[style]);
   }
-  if (shot.differing > 0) outline(context, camera, shot.bounds, MARK_COLOURS.difference, 3);
 }
 
 /* As "#rrggbb"; or null off the screen. */

@@ -1,5 +1,6 @@
 /* Both screens of a finding, with views, zoom and a frame slider. */
 /* global h, counted, MARK_COLOURS, loadReel, marksOn, focusOf, paintScreen, paintMarks, colourAt */
+/* global clamp, isOffScreen */
 /* exported Viewer */
 
 const VIEWS = {sides: "Side by side", blink: "Blink", difference: "Difference"};
@@ -9,21 +10,18 @@ const TWO_PANE_WIDTH = 560, PANE_GAP = 16, MAX_HEIGHT_SHARE = 0.62;
 /* These carry over from one finding to the next. */
 const viewing = {view: "sides", outlines: true};
 
-function clamp(value, low, high) {
-  return Math.min(Math.max(value, low), high);
-}
-
 /* Whole device pixels keep every pixel the same size; they win unless they waste much room. */
 function fittingScale(room) {
   return Math.floor(room) / room > 0.65 ? Math.floor(room) : room;
 }
 
 class Viewer {
-  constructor(detail) {
+  constructor(detail, findingFrame) {
     this.detail = detail;
     this.reel = detail.film || detail.still;
     this.shots = this.reel.shots;
-    const keyFrame = detail.still.shots[0].frame;
+    const keyFrame = detail.still ? detail.still.shots[0].frame : findingFrame;
+    this.wrong = detail.story.wrong || [false, false];
     this.key = Math.max(0, this.shots.findIndex(shot => shot.frame === keyFrame));
     this.index = this.key;
     this.width = Math.max(...this.shots.map(shot => shot.mask[2]));
@@ -210,14 +208,16 @@ class Viewer {
       element.hidden = index >= layers.length;
       if (element.hidden) return;
       const [layer, name] = layers[index];
-      caption.textContent = name;
+      const side = "ab".indexOf(layer), isWrong = Boolean(this.wrong[side]);
+      const isRight = side >= 0 && !isWrong && this.wrong[1 - side];
+      caption.replaceChildren(...(isWrong ? [h("b.wrong", {}, "Wrong"), " "] : []), name);
       canvas.setAttribute("aria-label", `${name}, frame ${shot.frame}`);
       canvas.width = Math.floor(this.width * fit);
       canvas.height = Math.floor(this.height * fit);
       element.style.width = `${canvas.width / devicePixelRatio}px`;
       canvas.classList.toggle("zoomed", this.zoom > 1);
       paintScreen(canvas, this.image, shot, layer, camera);
-      if (viewing.outlines) paintMarks(canvas, shot, marks, camera);
+      if (viewing.outlines) paintMarks(canvas, shot, marks, camera, !isRight);
     });
   }
 
@@ -231,8 +231,10 @@ class Viewer {
     this.slider.setAttribute("aria-valuetext", `frame ${shot.frame}`);
     const differing = shot.differing ? counted(shot.differing, "differing pixel") : "same pixels";
     this.frameText.replaceChildren(h("b", {}, `Frame ${shot.frame}`), ` ${differing}`);
-    const labels = new Map(marks.filter(mark => mark.label).map(mark => [mark.label, mark.style]));
+    const labels = new Map(marks.filter(mark => mark.label).map(mark =>
+      [mark.label + (isOffScreen(mark, shot) ? ", off the screen" : ""), mark.style]));
     if (shot.differing > 0) labels.set("differing pixels", "difference");
+    this.legend.hidden = !viewing.outlines;
     this.legend.replaceChildren(...[...labels].map(([label, style]) =>
       h("li", {}, h("i.swatch", {style: `background: ${MARK_COLOURS[style]}`}), label)));
   }
