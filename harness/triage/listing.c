@@ -65,7 +65,7 @@ static void print_source(FILE *stream, const triage_t *triage, const source_t *s
         text_print_line(stream, "%s: an unknown number of runs of %s", store->folder, store->title);
     const doubts_t doubts = source_doubts(triage, source);
     if (doubts.caution[0])
-        text_print_line(stream, "  That it has no bug says little, as %s.", doubts.caution);
+        text_print_line(stream, "  Finding no bug proves little, as %s.", doubts.caution);
 }
 
 void listing_print(FILE *stream, const triage_t *triage)

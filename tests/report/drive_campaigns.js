@@ -265,7 +265,8 @@ async function statesShow() {
   triage(1, "states");
   await open();
   assert.equal(await text(".group:last-of-type h2"), "Fixed1");
-  for (const state of ["fixed", "unreached", "returned"]) assert.equal(await count(`.tag.${state}`), 1);
+  for (const state of ["fixed", "unreached", "returned"])
+    assert.equal(await count(`.tag.${state}`), 1);
   await checkLayouts("states");
   await open(link);
   await untilFindingShows(fixed);
@@ -282,10 +283,24 @@ async function statesShow() {
   assert.deepEqual(after.fixed.map(each => each.id).sort(), [fixed, unreached]);
 }
 
+async function vanishedCanBeSettled() {
+  shell(0, `twinbeam mark ${A}/findings/text-mode accepted --reason old --known lapsed`);
+  editJson("lapsed/text-mode/case.json", stored => (stored.input = {}));
+  fs.rmSync("lapsed/text-mode/original.json", {force: true});
+  shell(1, "twinbeam gate sms --runs 1 --jobs 1 --known lapsed --out lapsed.gate");
+  triage(1, "lapsed.gate");
+  await open();
+  await openByKeyboard("text-mode", "vanished");
+  await checkLayouts("vanished");
+  await typeReason("cured");
+  shell(0, await text(".mark-command code"), ELSEWHERE);
+  assert.equal(JSON.parse(fs.readFileSync("lapsed/text-mode/mark.json")).state, "fixed");
+}
+
 async function main() {
   for (const check of [linksLast, damageIsNamed, figuresAgree, silenceIsNoAgreement, ghostCanBeSeen,
                        legendIsDrawn, thumbnailsTell, filterFindsWords, historyKeepsItsPlace,
-                       commandsWorkAnywhere, statesShow])
+                       commandsWorkAnywhere, statesShow, vanishedCanBeSettled])
     await check();
   assert.deepEqual(browser.errors, []);
 }

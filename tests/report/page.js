@@ -22,8 +22,8 @@ const pixelsOf = canvas => `(canvas => {
 
 function countColour(pane, [red, green, blue]) {
   const colour = (0xff << 24 | blue << 16 | green << 8 | red) >>> 0;
-  return browser.value(
-    `${pixelsOf(`${visible(".stage canvas")}[${pane}]`)}.filter(each => each === ${colour}).length`);
+  const pixels = pixelsOf(`${visible(".stage canvas")}[${pane}]`);
+  return browser.value(`${pixels}.filter(each => each === ${colour}).length`);
 }
 
 /* How many pixels of a pane have the colour that marks a difference. */

@@ -63,11 +63,11 @@ function survey({sentence, picture}) {
 
 function effort({has_figures, finished, runs, frame_pairs, milliseconds}) {
   if (!has_figures) return "Its figures are lost.";
-  const figures =
-    `${counted(runs, "run")} and ${counted(frame_pairs, "frame pair")} in ${duration(milliseconds)}`;
+  const figures = `${counted(runs, "run")} and ${counted(frame_pairs, "frame pair")} ` +
+    `in ${duration(milliseconds)}`;
   if (finished) return `${figures}.`;
   return "It is still running, or was cut short. " +
-    (frame_pairs > 0 ? `When it last saved its figures: ${figures}.` : "It has saved no figures yet.");
+    (frame_pairs > 0 ? `At its last save: ${figures}.` : "It has saved no figures yet.");
 }
 
 function recheckBox({folder, known}) {

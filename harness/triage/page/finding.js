@@ -18,7 +18,8 @@ function storyCard({what, trail, evidence, advice}) {
   const rest = what.slice(LEAD_SENTENCES);
   if ([rest, trail, evidence, advice].flat().length === 0) return null;
   return card("What happens", paragraphs(rest),
-    part("From cause to symptom", trail, h("ol.trail", {}, trail.map(step => h("li", {}, prose(step))))),
+    part("From cause to symptom", trail,
+         h("ol.trail", {}, trail.map(step => h("li", {}, prose(step))))),
     part("Evidence", evidence, paragraphs(evidence)),
     part("What to change", advice, paragraphs(advice)));
 }
@@ -86,7 +87,8 @@ function markCard(finding, campaign) {
 
 function hintNotice({hint, state}, campaign) {
   const toForm = () => document.querySelector(".marking [name=reason]").focus();
-  return hint && h("div.notice", {}, state === "doubtful" ? [h("p", {}, hint, ":"), recheckBox(campaign)] :
+  return hint && h("div.notice", {}, state === "doubtful" ?
+    [h("p", {}, hint, ":"), recheckBox(campaign)] :
     [hint, ", ", h("button.link", {type: "button", onclick: toForm}, "mark it"), "."]);
 }
 

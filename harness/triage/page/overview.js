@@ -18,7 +18,8 @@ function damageNotice(messages) {
   return messages.length > 0 && h("div.notice.damage", {},
     h("b", {}, `${counted(messages.length, "file")} could not be read`),
     list(messages.slice(0, SHOWN_DAMAGE)),
-    more.length > 0 && h("details", {}, h("summary", {}, `${number(more.length)} more`), list(more)));
+    more.length > 0 &&
+      h("details", {}, h("summary", {}, `${number(more.length)} more`), list(more)));
 }
 
 /* As many of the last parts of each campaign's folder as tell it from the others. */
@@ -55,8 +56,9 @@ class Overview {
     this.thumbnails = new Map();
     this.watcher = new IntersectionObserver(entries => this.reveal(entries), {rootMargin: "400px"});
     this.rows = new Map(report.findings.map(finding => [finding, this.buildRow(finding)]));
-    this.filter = h("input.filter", {type: "search", placeholder: "Filter by cause, state, target or words",
-                                     "aria-label": "Filter", oninput: () => this.onFilter()});
+    this.filter = h("input.filter", {type: "search", "aria-label": "Filter",
+                                     placeholder: "Filter by cause, state, target or words",
+                                     oninput: () => this.onFilter()});
     this.groups = Object.entries(GROUPS).map(([group, name]) => {
       const members = report.findings.filter(finding => finding.group === group), count = h("span");
       const rows = h("div.rows", {}, members.map(each => this.rows.get(each)));
@@ -69,7 +71,7 @@ class Overview {
       h("div.heading", {}, h("h1", {}, this.headline()), report.findings.length > 0 && this.filter),
       this.lost, damageNotice(report.damage),
       doubtful.map(({label, caution}) =>
-        h("p.notice", {}, `${label}: that it has no bug says little, as `, prose(caution), ".")),
+        h("p.notice", {}, `${label}: finding no bug proves little, as `, prose(caution), ".")),
       h("div.columns", {},
         h("div", {}, this.groups.map(group => group.element), this.nothing),
         h("aside", {}, report.campaigns.map((campaign, index) =>
@@ -109,7 +111,8 @@ class Overview {
           campaigns.length > 1 && h("span.faint", {}, ` in ${campaigns[finding.campaign].label}`)),
         h("span.summary", {}, prose(finding.summary))),
       h("span.standing", {}, tagsOf(finding),
-        campaigns[finding.campaign].has_figures && h("span.faint", {}, counted(finding.count, "run"))));
+        campaigns[finding.campaign].has_figures &&
+          h("span.faint", {}, counted(finding.count, "run"))));
     this.thumbnails.set(row, () => fillThumbnail(thumbnail, finding));
     this.watcher.observe(row);
     return row;

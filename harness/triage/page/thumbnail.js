@@ -36,7 +36,8 @@ async function fillThumbnail(element, finding) {
   const extent = Math.max(shot.bounds[2], shot.bounds[3]);
   const crop = [CLOSEST_CROP, 2 * CLOSEST_CROP].find(size => extent <= size * 0.75) ||
     THUMBNAIL_SIZE;
-  const size = THUMBNAIL_SIZE * Math.ceil(devicePixelRatio), centre = centralDifference(image, shot);
+  const size = THUMBNAIL_SIZE * Math.ceil(devicePixelRatio);
+  const centre = centralDifference(image, shot);
   const camera = {scale: size / crop, x: clamp(centre.x - crop / 2, 0, shot.mask[2] - crop),
                   y: clamp(centre.y - crop / 2, 0, shot.mask[3] - crop)};
   return element.replaceChildren(...["a", "b"].map((layer, side) => {
