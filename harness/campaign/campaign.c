@@ -148,16 +148,16 @@ static bool save(campaign_t *campaign, problem_t *problem)
     search_stats_t *stats = campaign->stats;
     campaign->saved = clock_milliseconds();
     stats->milliseconds = campaign->before.milliseconds + campaign->saved - campaign->started;
-    stats_record(stats, (moment_t){stats->milliseconds, stats->runs, writer->corpus->coverage,
-                                   writer->store.finding_count});
+    stats_record(stats, (stats_point_t){stats->milliseconds, stats->runs, writer->corpus->coverage,
+                                        writer->store.finding_count});
     return store_save(&writer->store, problem);
 }
 
-static progress_t progress_of(const campaign_t *campaign, uint64_t now)
+static campaign_progress_t progress_of(const campaign_t *campaign, uint64_t now)
 {
     const store_t *store = &campaign->writer.store;
     uint64_t deadline = campaign_deadline(campaign);
-    progress_t progress = {
+    campaign_progress_t progress = {
         .milliseconds = now - campaign->started,
         .milliseconds_left = deadline == UINT64_MAX ? -1 : (int64_t)(MAX(deadline, now) - now),
         .since_discovery =

@@ -23,7 +23,7 @@ bool status_is_due(const status_line_t *line, uint64_t milliseconds)
     return milliseconds >= line->due;
 }
 
-static void describe(char *text, size_t size, const progress_t *progress)
+static void describe(char *text, size_t size, const campaign_progress_t *progress)
 {
     if (progress->milliseconds_left >= 0)
         text_format(text, size, "%s left", duration_text(progress->milliseconds_left + 500).text);
@@ -41,7 +41,7 @@ static void describe(char *text, size_t size, const progress_t *progress)
         text_append(text, size, ", last %s ago", duration_text(progress->since_discovery).text);
 }
 
-void status_show(status_line_t *line, progress_t progress)
+void status_show(status_line_t *line, campaign_progress_t progress)
 {
     char text[200];
     describe(text, sizeof text, &progress);

@@ -15,7 +15,7 @@ typedef struct {
     int64_t milliseconds_left, since_discovery; /* -1 where there is none */
     uint64_t runs, runs_wanted, runs_this_sitting;
     size_t coverage, bugs, notes, shrinking;
-} progress_t;
+} campaign_progress_t;
 
 typedef struct {
     char text[24];
@@ -23,7 +23,7 @@ typedef struct {
 
 status_line_t status_line_new(void);
 bool status_is_due(const status_line_t *line, uint64_t milliseconds);
-void status_show(status_line_t *line, progress_t progress);
+void status_show(status_line_t *line, campaign_progress_t progress);
 /* Makes way for another line. */
 void status_clear(status_line_t *line);
 

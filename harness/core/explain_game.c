@@ -14,7 +14,7 @@ typedef struct {
     parts_t *live; /* parts that were read, and are not yet retired */
     verdicts_t *verdicts;
     const char *site; /* the only one at which switches are flipped; or null */
-} search_t;
+} cause_search_t;
 
 /* What an experiment must show to count. */
 typedef struct {
@@ -23,8 +23,8 @@ typedef struct {
     int last_frame;
 } goal_t;
 
-static difference_t experiment(const search_t *search, switches_t flipped, const parts_t *parts,
-                               goal_t goal)
+static difference_t experiment(const cause_search_t *search, switches_t flipped,
+                               const parts_t *parts, goal_t goal)
 {
     trial_t trial = {.flipped = flipped,
                      .parts = parts,
@@ -42,7 +42,8 @@ static bool meets(const difference_t *difference, goal_t goal)
                       : difference->severity >= goal.severity || difference->excused;
 }
 
-static bool shows(const search_t *search, switches_t flipped, const parts_t *parts, goal_t goal)
+static bool shows(const cause_search_t *search, switches_t flipped, const parts_t *parts,
+                  goal_t goal)
 {
     difference_t difference = experiment(search, flipped, parts, goal);
     return meets(&difference, goal);
@@ -63,7 +64,7 @@ static const parts_t *gather(parts_t *parts, const verdict_t *verdict, size_t sk
 
 /* Bisection finds the shortest start of the list that works; its last part is needed, and the
    search repeats on those before it. That takes log n trials for each part needed. */
-static void pick_parts(const search_t *search, verdict_t *verdict, goal_t goal)
+static void pick_parts(const cause_search_t *search, verdict_t *verdict, goal_t goal)
 {
     uint32_t *list = allocate(PART_COUNT, sizeof *list);
     size_t count = 0;
@@ -90,7 +91,7 @@ static void pick_parts(const search_t *search, verdict_t *verdict, goal_t goal)
 }
 
 /* A part picked under a frame limit may only have brought the symptom forward. */
-static void drop_spare_parts(const search_t *search, verdict_t *verdict, goal_t goal)
+static void drop_spare_parts(const cause_search_t *search, verdict_t *verdict, goal_t goal)
 {
     parts_t parts;
     for (size_t i = verdict->part_count; i-- > 0 && verdict->part_count > 1;)
@@ -99,7 +100,7 @@ static void drop_spare_parts(const search_t *search, verdict_t *verdict, goal_t 
                     (--verdict->part_count - i) * sizeof *verdict->parts);
 }
 
-static void name_causes(const search_t *search, verdict_t *verdict)
+static void name_causes(const cause_search_t *search, verdict_t *verdict)
 {
     target_t *target = search->target;
     parts_t group = {0};
@@ -124,7 +125,8 @@ static severity_t judge(const target_t *target, switches_t switches, const diffe
 }
 
 /* Narrows and names what `shown` showed, and retires its parts. */
-static void record(const search_t *search, switches_t switches, difference_t shown, goal_t goal)
+static void record(const cause_search_t *search, switches_t switches, difference_t shown,
+                   goal_t goal)
 {
     verdict_t causes = {.switches = switches};
     if (switches & search->target->with_parts) {
@@ -153,7 +155,7 @@ static void record(const search_t *search, switches_t switches, difference_t sho
 
 /* Records a bug for each site at which the switch does harm alone, so that one fault cannot hide
    another with the same cause. Gives whether there was any. */
-static bool record_by_site(const search_t *search, switches_t one, goal_t bug)
+static bool record_by_site(const cause_search_t *search, switches_t one, goal_t bug)
 {
     target_t *target = search->target;
     site_name_t sites[MAX_SITES];
@@ -162,7 +164,7 @@ static bool record_by_site(const search_t *search, switches_t one, goal_t bug)
         count = target->kind->list_sites(target, search->input, (size_t)__builtin_ctzll(one), sites,
                                          MAX_SITES);
     bool recorded = false;
-    search_t narrowed = *search;
+    cause_search_t narrowed = *search;
     for (size_t i = 0; i < count; i++) {
         narrowed.site = sites[i].text;
         difference_t shown = experiment(&narrowed, one, search->live, bug);
@@ -175,7 +177,8 @@ static bool record_by_site(const search_t *search, switches_t one, goal_t bug)
 }
 
 /* Records the bugs that one switch gives alone. Gives what it still does after those. */
-static difference_t find_single_bugs(const search_t *search, switches_t one, switches_t *retired)
+static difference_t find_single_bugs(const cause_search_t *search, switches_t one,
+                                     switches_t *retired)
 {
     const goal_t bug = {SEVERITY_BUG, (one & search->target->harmless) != 0, 0};
     for (int found = 0; found < MAX_BUGS; found++) {
@@ -192,7 +195,7 @@ static difference_t find_single_bugs(const search_t *search, switches_t one, swi
 }
 
 /* Records bugs that take several of the switches at once. Gives the switches not retired. */
-static switches_t find_joint_bugs(const search_t *search, switches_t live, goal_t bug)
+static switches_t find_joint_bugs(const cause_search_t *search, switches_t live, goal_t bug)
 {
     for (int found = 0; found < MAX_BUGS && !is_one_switch(live); found++) {
         difference_t shown = experiment(search, live, search->live, bug);
@@ -216,7 +219,7 @@ static switches_t find_joint_bugs(const search_t *search, switches_t live, goal_
     return live;
 }
 
-static void find_notes(const search_t *search, switches_t one, difference_t shown)
+static void find_notes(const cause_search_t *search, switches_t one, difference_t shown)
 {
     const goal_t note = {.severity = SEVERITY_NOTE};
     if (!(one & search->target->with_parts)) {
@@ -234,7 +237,7 @@ static void find_notes(const search_t *search, switches_t one, difference_t show
 void explain_game(target_t *target, const void *input, const difference_t *difference,
                   parts_t *parts, verdicts_t *verdicts)
 {
-    const search_t search = {target, input, parts, verdicts, NULL};
+    const cause_search_t search = {target, input, parts, verdicts, NULL};
     const switches_t consulted = difference->consulted & target->flippable;
     /* A switch that does harm only by itself, while the real pair plays alike, is no bug. */
     const bool may_be_bug = difference->severity == SEVERITY_BUG || difference->excused;
@@ -261,7 +264,7 @@ void explain_game(target_t *target, const void *input, const difference_t *diffe
 
 bool game_still_shows(target_t *target, const void *input, verdict_t *verdict)
 {
-    const search_t search = {
+    const cause_search_t search = {
         .target = target, .input = input, .site = verdict->site[0] ? verdict->site : NULL};
     const bool fatal_only =
         verdict->severity == SEVERITY_BUG && verdict->switches & target->harmless;

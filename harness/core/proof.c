@@ -181,14 +181,14 @@ typedef struct {
     size_t tried;
     verdicts_t verdicts;
     proof_t proof;
-} search_t;
+} proof_search_t;
 
-static bool is_settled(const search_t *search)
+static bool is_settled(const proof_search_t *search)
 {
     return search->proof.match >= MATCH_BY_ID || problem_is_set(&search->target->failure);
 }
 
-static bool arrives(const search_t *search, const kept_case_t *route)
+static bool arrives(const proof_search_t *search, const kept_case_t *route)
 {
     const reach_kind_t *reach = reach_of(search->target);
     if (route->is_cut_down || search->verdicts.doubt || search->target->caution ||
@@ -199,7 +199,7 @@ static bool arrives(const search_t *search, const kept_case_t *route)
            (reach->arrives ? reach->arrives(route, search->input) : search->tried == 1);
 }
 
-static void try_input(search_t *search, const kept_case_t *route)
+static void try_input(proof_search_t *search, const kept_case_t *route)
 {
     target_t *target = search->target;
     match_level_t match;
@@ -217,7 +217,7 @@ static void try_input(search_t *search, const kept_case_t *route)
     }
 }
 
-static void try_copy(search_t *search, const kept_case_t *route, const void *input)
+static void try_copy(proof_search_t *search, const kept_case_t *route, const void *input)
 {
     if (!input || is_settled(search))
         return;
@@ -225,11 +225,12 @@ static void try_copy(search_t *search, const kept_case_t *route, const void *inp
     try_input(search, route);
 }
 
-static void try_attempts(search_t *search, const kept_case_t *route)
+static void try_attempts(proof_search_t *search, const kept_case_t *route)
 {
     const reach_kind_t *reach = reach_of(search->target);
-    for (size_t step = 0; reach->attempt && !is_settled(search) &&
-                          (!search->arrived || step < ATTEMPTS_AFTER_ARRIVAL);
+    for (size_t step = 0;
+         reach->attempt && !is_settled(search) &&
+         (!search->arrived || (step < ATTEMPTS_AFTER_ARRIVAL && !search->target->slow));
          step++) {
         memcpy(search->input, route->input, search->target->kind->input->size);
         offer_t offer = reach->attempt(route, step, search->input);
@@ -240,7 +241,7 @@ static void try_attempts(search_t *search, const kept_case_t *route)
     }
 }
 
-static void try_mutations(search_t *search)
+static void try_mutations(proof_search_t *search)
 {
     const kept_case_t *kept = &search->prover->kept;
     const target_t *target = search->target;
@@ -258,8 +259,8 @@ proof_t prove(const prover_t *prover, const prover_t *const *rivals, size_t riva
 {
     const kept_case_t *kept = &prover->kept;
     target_t *target = kept->target;
-    search_t *search = allocate(1, sizeof *search);
-    *search = (search_t){prover, rivals, rival_count, target, .input = input_new(target)};
+    proof_search_t *search = allocate(1, sizeof *search);
+    *search = (proof_search_t){prover, rivals, rival_count, target, .input = input_new(target)};
     if (prover->program == PROGRAM_SAME) {
         try_copy(search, kept, kept->input);
         try_copy(search, &prover->kept_play, prover->play.input);

@@ -9,10 +9,10 @@ typedef struct {
     uint64_t hash;
     picture_t picture;
     rect_t area;
-} screen_t;
+} sheet_screen_t;
 
 typedef struct {
-    screen_t screens[3 * FRAME_SET_MAX_SHOTS];
+    sheet_screen_t screens[3 * FRAME_SET_MAX_SHOTS];
     size_t count;
     int x, y; /* where the next screen goes */
     int width, height;
@@ -36,7 +36,7 @@ static json_t *place(sheet_layout_t *layout, const picture_t *picture)
         layout->y = layout->height;
     }
     rect_t area = {layout->x, layout->y, picture->width, picture->height};
-    layout->screens[layout->count++] = (screen_t){hash, picture_clone(picture), area};
+    layout->screens[layout->count++] = (sheet_screen_t){hash, picture_clone(picture), area};
     layout->x += area.width;
     layout->width = MAX(layout->width, layout->x);
     layout->height = MAX(layout->height, area.y + area.height);
@@ -58,7 +58,8 @@ json_t *frame_sheet_pack(const shot_t *shots, size_t count, picture_t *sheet)
         picture_free(&contrast.mask);
     }
     *sheet = picture_new(layout.width, layout.height);
-    for (screen_t *screen = layout.screens; screen < layout.screens + layout.count; screen++) {
+    for (sheet_screen_t *screen = layout.screens; screen < layout.screens + layout.count;
+         screen++) {
         picture_paste(sheet, screen->area.x, screen->area.y, &screen->picture);
         picture_free(&screen->picture);
     }

@@ -71,7 +71,7 @@ static size_t least_telling_moment(const search_stats_t *stats)
     size_t least = 1;
     uint64_t least_gap = UINT64_MAX;
     for (size_t i = 1; i + 1 < stats->moment_count; i++) {
-        const moment_t *moment = &stats->history[i];
+        const stats_point_t *moment = &stats->history[i];
         uint64_t gap = (moment[1].milliseconds - moment[-1].milliseconds) * 1000 / (i + 10);
         if (gap < least_gap) {
             least = i;
@@ -100,7 +100,7 @@ void stats_rename(search_stats_t *stats, const json_t *new_ids)
     }
 }
 
-void stats_record(search_stats_t *stats, moment_t moment)
+void stats_record(search_stats_t *stats, stats_point_t moment)
 {
     if (stats->moment_count == STATS_MAX_MOMENTS) {
         size_t least = least_telling_moment(stats);
@@ -133,13 +133,14 @@ void stats_add_work(search_stats_t *stats, const search_stats_t *more)
 
 void stats_add(search_stats_t *stats, const search_stats_t *later)
 {
-    moment_t last = stats->moment_count ? stats->history[stats->moment_count - 1] : (moment_t){0};
+    stats_point_t last =
+        stats->moment_count ? stats->history[stats->moment_count - 1] : (stats_point_t){0};
     for (size_t i = 0; i < later->moment_count; i++) {
-        moment_t moment = later->history[i];
+        stats_point_t moment = later->history[i];
         stats_record(stats,
-                     (moment_t){stats->milliseconds + moment.milliseconds,
-                                stats->runs + moment.runs, MAX(last.coverage, moment.coverage),
-                                MAX(last.findings, moment.findings)});
+                     (stats_point_t){stats->milliseconds + moment.milliseconds,
+                                     stats->runs + moment.runs, MAX(last.coverage, moment.coverage),
+                                     MAX(last.findings, moment.findings)});
     }
     const char *id;
     json_t *entry;
@@ -164,7 +165,7 @@ json_t *stats_history_to_json(const search_stats_t *stats)
 {
     json_t *history = json_array();
     for (size_t i = 0; i < stats->moment_count; i++) {
-        const moment_t *moment = &stats->history[i];
+        const stats_point_t *moment = &stats->history[i];
         json_array_append_new(history, json_pack("{s:I, s:I, s:I, s:I}", "milliseconds",
                                                  (json_int_t)moment->milliseconds, "runs",
                                                  (json_int_t)moment->runs, "coverage",

@@ -13,7 +13,7 @@ enum { STATS_MAX_MOMENTS = 100 };
 /* A point on the plot of progress. */
 typedef struct {
     uint64_t milliseconds, runs, coverage, findings;
-} moment_t;
+} stats_point_t;
 
 /* Runs are numbered from 0. */
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     json_t *reached;   /* its keys are the names of the switches that some run consulted */
     json_t *sightings; /* by id; read it with stats_sighting() */
     json_t *sampled;   /* by sample key: {run, finding}, for the search to carry on from */
-    moment_t history[STATS_MAX_MOMENTS];
+    stats_point_t history[STATS_MAX_MOMENTS];
     size_t moment_count;
 } search_stats_t;
 
@@ -52,7 +52,7 @@ void stats_note_sighting(search_stats_t *stats, const char *id, sighting_t sight
 /* `new_ids` gives each finding's new id by its old one. Those that it lacks are dropped. */
 void stats_rename(search_stats_t *stats, const json_t *new_ids);
 /* Thins out the history when it is full. */
-void stats_record(search_stats_t *stats, moment_t moment);
+void stats_record(search_stats_t *stats, stats_point_t moment);
 void stats_doubt(search_stats_t *stats, const char *doubt, uint64_t runs);
 /* Adds runs, doubts, frames and switches, but neither time nor findings. */
 void stats_add_work(search_stats_t *stats, const search_stats_t *more);

@@ -13,7 +13,7 @@ enum {
     SAVED_GROUPS = (SPRITE_MAX_SIZE / 16 + 1) * SPRITE_MAX_SIZE,
 };
 
-typedef enum { FILL_EAGER, FILL_LAZY } fill_t;
+typedef enum { FILL_EAGER, FILL_LAZY } scroll_fill_t;
 typedef enum { ERASE_RESTORE, ERASE_REDRAW } erase_t;
 typedef enum { CLIP_NONE, CLIP_ERASE, CLIP_ALL } clip_t;
 typedef enum { ORDER_FILL_FIRST, ORDER_ERASE_FIRST } order_t;
@@ -23,11 +23,11 @@ typedef struct {
     int left_margin, right_margin; /* columns beside the 21 that can be visible */
     int ring;                      /* lines after which the strip wraps; 0 for none */
     int buffers;
-    fill_t fill;       /* keep the window centred, or move it only when it must */
-    erase_t erase;     /* put back a saved copy, or redraw from the level */
-    clip_t clip;       /* which work on sprites stays inside the window */
-    order_t order;     /* of filling what enters the window, and erasing old sprites */
-    restore_t restore; /* the order in which sprites are erased */
+    scroll_fill_t fill; /* keep the window centred, or move it only when it must */
+    erase_t erase;      /* put back a saved copy, or redraw from the level */
+    clip_t clip;        /* which work on sprites stays inside the window */
+    order_t order;      /* of filling what enters the window, and erasing old sprites */
+    restore_t restore;  /* the order in which sprites are erased */
 } design_t;
 
 /* Its areas are in columns and lines of the world. */

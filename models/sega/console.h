@@ -30,13 +30,13 @@ enum {
 /* What the chips hold when power comes. A power-on switch replaces its part with what the BIOS
    leaves. No BIOS touches cartridge RAM. */
 typedef struct {
-    uint8_t ram[CONSOLE_RAM_SIZE];    /* QUIRK_RAM */
+    uint8_t ram[CONSOLE_RAM_SIZE]; /* QUIRK_RAM */
+    uint8_t cartridge_ram[CARTRIDGE_RAM_SIZE];
     uint8_t vram[VDP_VRAM_SIZE];      /* QUIRK_VRAM */
     uint8_t cram[VDP_CRAM_SIZE];      /* QUIRK_VRAM */
     uint8_t registers[VDP_REGISTERS]; /* QUIRK_BOOT_REGISTERS */
     uint16_t sp;                      /* QUIRK_BOOT_REGISTERS */
     uint8_t r;                        /* QUIRK_REFRESH_SEED */
-    uint8_t cartridge_ram[CARTRIDGE_RAM_SIZE];
 } console_contents_t;
 
 typedef enum { REGION_ROM, REGION_RAM, REGION_CARTRIDGE_RAM, REGION_NOTHING } region_t;

@@ -8,14 +8,14 @@ enum { MAX_HOLDS_TOLD = 12 };
 typedef struct {
     const target_t *target;
     const hatari_setup_t *setup;
-    const symptom_t *symptom;
+    const seen_t *symptom;
     const char *unit; /* "tick" or "VBL" */
     story_t *story;
 } hatari_teller_t;
 
 static void tell_difference(const hatari_teller_t *teller)
 {
-    const symptom_t *symptom = teller->symptom;
+    const seen_t *symptom = teller->symptom;
     rect_t area = symptom->area;
     story_say(teller->story, STORY_WHAT,
               "The pictures differ on %d %s%s from %s %d, at first within x %d-%d, y %d-%d.",
@@ -29,7 +29,7 @@ static void tell_difference(const hatari_teller_t *teller)
 
 static void tell_crash(const hatari_teller_t *teller)
 {
-    const symptom_t *symptom = teller->symptom;
+    const seen_t *symptom = teller->symptom;
     const ending_t *ending = &symptom->ending;
     const prg_t *prg = &teller->setup->sides[symptom->side].prg;
     char place[2 * PRG_NAME_SIZE];
@@ -55,44 +55,44 @@ static void tell_crash(const hatari_teller_t *teller)
 
 static void tell_ending(const hatari_teller_t *teller, const char *what)
 {
-    const symptom_t *symptom = teller->symptom;
+    const seen_t *symptom = teller->symptom;
     story_say(teller->story, STORY_WHAT, "%s: after %s %d the program %s.",
               teller->target->sides[symptom->side], teller->unit, symptom->ending.tick, what);
 }
 
-static void tell_symptom(const hatari_teller_t *teller, symptom_kind_t kind)
+static void tell_symptom(const hatari_teller_t *teller, seen_kind_t kind)
 {
     story_t *story = teller->story;
     if (teller->symptom->count)
         tell_difference(teller);
     switch (kind) {
-    case SYMPTOM_EDGE:
+    case SEEN_EDGE:
         story_say(story, STORY_ADVICE,
                   "It comes in from the side. In a scroll buffer that folds, that is how a sprite "
                   "drawn or erased outside the valid columns shows: clip both to them. If one side "
                   "hides overhanging sprites on purpose, declare it with --guard.");
         break;
-    case SYMPTOM_CRASH:
+    case SEEN_CRASH:
         tell_crash(teller);
         break;
-    case SYMPTOM_HANG:
+    case SEEN_HANG:
         tell_ending(teller, "stops, while the other side goes on");
         break;
-    case SYMPTOM_EXIT:
+    case SEEN_EXIT:
         tell_ending(teller, "quits, while the other side does not");
         break;
-    case SYMPTOM_STALL:
+    case SEEN_STALL:
         tell_ending(teller, "stops for half a minute, even with fire pressed. So does the "
                             "other side: it has hung, or waits for a key");
         break;
-    case SYMPTOM_FLICKER:
+    case SEEN_FLICKER:
         story_say(story, STORY_ADVICE,
                   "A bug must show %d times. To count this, give --lasting %d. If a side shows a "
                   "screen that is old or half drawn, its base may have been written just after the "
                   "shifter latched it: write it in the VBL handler.",
                   teller->setup->lasting, teller->symptom->count);
         break;
-    case SYMPTOM_GUARD:
+    case SEEN_GUARD:
         story_say(
             story, STORY_WHAT,
             "On %s %d the pictures differ only near the edges, where the guard hides sprites.",
@@ -101,7 +101,7 @@ static void tell_symptom(const hatari_teller_t *teller, symptom_kind_t kind)
                   "A fault that stays so near an edge would look the same. To compare every pixel, "
                   "make both sides hide the same sprites, as with --guard-variable.");
         break;
-    case SYMPTOM_OUT_OF_STEP:
+    case SEEN_OUT_OF_STEP:
         story_say(
             story, STORY_WHAT,
             "The sides do not keep the same pace, so a correct program would differ here too. "
@@ -122,17 +122,18 @@ static void tell_junk(const hatari_teller_t *teller)
                     "loaders do not; to rely on TOS, give --clean-ram.");
 }
 
-static void tell_play(const hatari_teller_t *teller, const steering_t *play)
+static void tell_play(const hatari_teller_t *teller, const play_t *play)
 {
-    int first = 1;
-    for (size_t i = 0; i < play->hold_count && i < MAX_HOLDS_TOLD; i++) {
-        char stick[32];
-        stick_name(play->holds[i].stick, stick, sizeof stick);
-        story_say(teller->story, STORY_TRAIL, "Joystick, %ss %d-%d: %s.", teller->unit, first,
-                  first + play->holds[i].ticks - 1, stick);
-        first += play->holds[i].ticks;
+    for (int i = 0; i < play->press_count && i < MAX_HOLDS_TOLD; i++) {
+        const press_t *press = &play->presses[i];
+        story_say(teller->story, STORY_TRAIL, "Joystick, %ss %d-%d: %s.", teller->unit,
+                  press->frame, press->frame + press->length - 1,
+                  controls_text(play->format, press->held).text);
     }
-    if (play->hold_count > MAX_HOLDS_TOLD)
+    if (play->press_count == 0)
+        story_say(teller->story, STORY_TRAIL, "Joystick, %ss 1-%d: none.", teller->unit,
+                  play->frames);
+    if (play->press_count > MAX_HOLDS_TOLD)
         story_say(teller->story, STORY_TRAIL, "The case file holds the rest.");
 }
 
@@ -157,10 +158,10 @@ static void tell_evidence(const hatari_teller_t *teller, const verdict_t *verdic
 void findings_describe(target_t *target, const void *input, const verdict_t *verdict,
                        story_t *story)
 {
-    const hatari_setup_t *setup = target->state;
+    const hatari_setup_t *setup = &((hatari_t *)target->state)->setup;
     judgement_t judgement = findings_observe(target, input, NULL);
     hatari_teller_t teller = {target, setup, NULL, setup->by_tick ? "tick" : "VBL", story};
-    for (symptom_kind_t kind = 0; kind < SYMPTOM_KINDS; kind++) {
+    for (seen_kind_t kind = 0; kind < SEEN_KINDS; kind++) {
         const char *name = symptom_name(kind);
         teller.symptom = &judgement.symptoms[kind];
         if (teller.symptom->tick && text_starts_with(verdict->symptom, name))

@@ -2,25 +2,15 @@
 #ifndef HARNESS_ATARI_EMULATORS_FINDINGS_H
 #define HARNESS_ATARI_EMULATORS_FINDINGS_H
 
-#include "harness/atari/emulators/judge.h"
+#include "harness/atari/emulators/observe.h"
 
 #define CAUSE_RAM "ram"
 /* Labels, which end a verdict's symptom and its id. */
 #define LABEL_INEXACT "-inexact"
 #define LABEL_UNREPEATABLE "-unrepeatable"
 
-/* The state of a target. Saving and describing a case would each run its play again, so the latest
-   record is kept. */
-typedef struct {
-    hatari_setup_t setup; /* first, for those who need no more */
-    uint64_t latest_input;
-    record_t *latest;
-    bool knows_waiting; /* waiting_doubt() is asked once, when first needed */
-    const char *waiting;
-} bench_t;
-
 /* What a play shows, without replays. The viewer may be null. */
-judgement_t findings_observe(target_t *target, const steering_t *play, viewer_t *viewer);
+judgement_t findings_observe(target_t *target, const play_t *play, viewer_t *viewer);
 
 /* As in target_kind_t. All that is found is named, so the difference is at most a doubt. */
 difference_t findings_compare(target_t *target, const void *input, const trial_t *trial);

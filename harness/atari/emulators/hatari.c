@@ -5,7 +5,7 @@
 #include "harness/atari/emulators/findings.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
-#include "harness/core/reach_by_pictures.h"
+#include "harness/game/improvise.h"
 
 enum { GATE_RUNS = 3, LONG_PLAY_EVERY = 8, SHRINK_LIMIT = 60 };
 /* A few trials, as a note must not hold up the search for bugs. The first gains most. */
@@ -17,7 +17,7 @@ static bool claims(const char *name, const json_t *settings)
     return setup_takes(name);
 }
 
-static const char *file_name(const side_t *side)
+static const char *file_name(const hatari_side_t *side)
 {
     const char *slash = strrchr(side->path, '/');
     return slash ? slash + 1 : side->path;
@@ -37,10 +37,11 @@ static void name_sides(target_t *target, const hatari_setup_t *setup)
 
 static bool open_program(target_t *target, fields_t *settings, problem_t *problem)
 {
-    bench_t *bench = target->state = allocate(1, sizeof *bench);
-    hatari_setup_t *setup = &bench->setup;
+    hatari_t *hatari = target->state = allocate(1, sizeof *hatari);
+    hatari_setup_t *setup = &hatari->setup;
     if (!setup_read(setup, target, settings, problem) || !calibrate(setup, problem))
         return false;
+    observe_open(target);
     name_sides(target, setup);
     target->hash = hash_bytes(setup->sides[0].file, setup->sides[0].file_size);
     target->gate_runs = GATE_RUNS;
@@ -52,32 +53,25 @@ static bool open_program(target_t *target, fields_t *settings, problem_t *proble
 
 static void close_program(target_t *target)
 {
-    bench_t *bench = target->state;
-    setup_free(&bench->setup);
-    free(bench->latest);
-    free(bench);
+    hatari_t *hatari = target->state;
+    setup_free(&hatari->setup);
+    hatari_machine_stop(&hatari->machines[0]);
+    hatari_machine_stop(&hatari->machines[1]);
+    game_close(target);
 }
 
 /* The first play leaves the stick alone, which even an inexact comparison can judge. Now
    and then, but never within a gate's budget, a long one goes deeper. */
 static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
 {
-    const hatari_setup_t *setup = target->state;
-    steering_t *play = input;
-    if (index == 0)
-        *play = (steering_t){.fill = setup->clean_ram ? FILL_ZEROS : FILL_RANDOM,
-                             .hold_count = 1,
-                             .holds = {{setup->ticks, 0}}};
-    else
-        steering_generate(
-            play, rng, index % LONG_PLAY_EVERY == GATE_RUNS ? setup->longest_ticks : setup->ticks,
-            !setup->clean_ram);
-}
-
-static void mutate(const target_t *target, rng_t *rng, const void *donor, void *input)
-{
-    const hatari_setup_t *setup = target->state;
-    steering_mutate(input, rng, donor, setup->ticks, !setup->clean_ram);
+    const hatari_setup_t *setup = &((hatari_t *)target->state)->setup;
+    play_t *play = input;
+    const bool is_long = index % LONG_PLAY_EVERY == GATE_RUNS;
+    play_reset(play, game_of(target)->format, is_long ? setup->longest_ticks : setup->ticks);
+    static const int fills[] = {RANDOM_FILL, 0xFF, 0};
+    play_set_fills(play, true, setup->clean_ram ? 0 : fills[index ? rng_below(rng, 3) : 0], rng);
+    improvise(play, rng, 1, play->frames, index == 0);
+    play_tidy(play);
 }
 
 static json_t *lag_to_json(lag_t lag)
@@ -88,7 +82,7 @@ static json_t *lag_to_json(lag_t lag)
 static void survey(target_t *target, const void *inputs, size_t count, survey_t *survey)
 {
     (void)inputs, (void)count;
-    const hatari_setup_t *setup = target->state;
+    const hatari_setup_t *setup = &((hatari_t *)target->state)->setup;
     text_format(
         survey->sentence, sizeof survey->sentence,
         "Compared by %s, with the joystick %s: %s. In calibration, %d of %d pictures agreed.",
@@ -102,19 +96,9 @@ static void survey(target_t *target, const void *inputs, size_t count, survey_t 
         json_pack("[o, o]", lag_to_json(setup->sides[0].lag), lag_to_json(setup->sides[1].lag)));
 }
 
-static const input_format_t input_format = {
-    .size = sizeof(steering_t),
-    .max_encoded_size = STEERING_ENCODED_SIZE,
-    .generate = generate,
-    .mutate = mutate,
-    .encode = steering_encode,
-    .decode = steering_decode,
-    .to_json = steering_to_json,
-    .from_json = steering_from_json,
-    .operation_name = "presses",
-    .measure = steering_measure,
-    .passes = steering_passes,
-};
+static const input_format_t input_format = {PLAY_FUNCTIONS, .generate = generate,
+                                            .to_json = joystick_to_json,
+                                            .from_json = joystick_from_json};
 
 const target_kind_t hatari_kind = {
     .name = "hatari",
@@ -124,7 +108,7 @@ const target_kind_t hatari_kind = {
     .close = close_program,
     .input = &input_format,
     .compare = findings_compare,
-    .reach = &reach_by_pictures,
+    .reach = &game_reach,
     .describe = findings_describe,
     .survey = survey,
 };

@@ -40,7 +40,7 @@ static const char *const faults[] = {
     [8] = "privilege-violation", [11] = "line-f",
 };
 
-static bool end(session_t *session, ending_kind_t kind)
+static bool end(session_t *session, stop_t kind)
 {
     session->ending.kind = kind;
     session->ending.tick = session->ticks;
@@ -51,14 +51,14 @@ static bool end_for_lack_of_tos(session_t *session)
 {
     problem_set(session->debugger.problem, "%s: calls on the operating system; " GET_EMUTOS,
                 session->side->path);
-    return end(session, ENDING_TROUBLE);
+    return end(session, STOP_BROKEN);
 }
 
 static bool end_in_crash(session_t *session, const char *fault, uint32_t pc)
 {
     session->ending =
         (ending_t){.fault = fault, .address = pc, .offset = (int64_t)pc - session->text};
-    return end(session, ENDING_CRASH);
+    return end(session, STOP_CRASHED);
 }
 
 static bool end_with_hatari(session_t *session)
@@ -69,11 +69,11 @@ static bool end_with_hatari(session_t *session)
     case DEBUGGER_LACKS_TOS:
         return end_for_lack_of_tos(session);
     case DEBUGGER_ASLEEP:
-        return end(session, ENDING_STALL);
+        return end(session, STOP_HUNG);
     case DEBUGGER_QUIT:
-        return end(session, ENDING_EXIT);
+        return end(session, STOP_QUIT);
     default:
-        return end(session, ENDING_TROUBLE);
+        return end(session, STOP_BROKEN);
     }
 }
 
@@ -99,8 +99,9 @@ static uint32_t address_of(const session_t *session, place_t place)
     return place.value + (place.kind == PLACE_OFFSET ? session->text : 0);
 }
 
-static void set_stick(session_t *session, uint8_t stick)
+static void set_stick(session_t *session, controls_t held)
 {
+    const uint8_t stick = joystick_byte(held);
     if (session->setup->by_variable)
         debugger_command(&session->debugger, "memwrite b $%x $%x",
                          address_of(session, session->side->joystick), stick);
@@ -112,7 +113,7 @@ static void set_stick(session_t *session, uint8_t stick)
 static bool count_tick(session_t *session)
 {
     if (session->ticks == SESSION_MAX_TICKS)
-        return end(session, ENDING_EXIT);
+        return end(session, STOP_QUIT);
     int tick = ++session->ticks;
     session->tick_vbls[tick] = session->vbl;
     if (session->setup->by_tick && tick > MOST_TICKS_IN_A_VBL &&
@@ -121,9 +122,9 @@ static bool count_tick(session_t *session)
                     "%s: reaches its tick many times in one frame; give --tick the instruction "
                     "after the VBL wait, not one inside it",
                     session->side->path);
-        return end(session, ENDING_TROUBLE);
+        return end(session, STOP_BROKEN);
     }
-    set_stick(session, steering_stick(session->play, tick));
+    set_stick(session, session->feed.controls[MIN(tick, session->feed.ticks) - 1]);
     if (session->side->guard_variable.kind != PLACE_NONE)
         debugger_command(&session->debugger, "memwrite w $%x $%x",
                          address_of(session, session->side->guard_variable), session->setup->guard);
@@ -136,9 +137,9 @@ static bool watch_for_stall(session_t *session)
 {
     int waited = session->vbl - session->tick_vbls[session->ticks];
     if (waited > (session->ticks ? STALL_VBLS : LOADING_VBLS))
-        return end(session, ENDING_STALL);
+        return end(session, STOP_HUNG);
     if (waited % (2 * TAP_VBLS) >= TAP_VBLS)
-        set_stick(session, STICK_FIRE);
+        set_stick(session, CONTROL_FIRE);
     else if (waited >= TAP_VBLS)
         set_stick(session, 0);
     return true;
@@ -148,7 +149,7 @@ static bool on_vbl(session_t *session)
 {
     session->vbl = session->debugger.vbl;
     if (session->parent && debugger_evaluate(&session->debugger, "Basepage") == session->parent)
-        return end(session, ENDING_EXIT);
+        return end(session, STOP_QUIT);
     if (session->setup->by_tick)
         return watch_for_stall(session);
     while (session->ticks < session->vbl - session->first_vbl - session->side->lag.start)
@@ -161,7 +162,7 @@ static bool on_vbl(session_t *session)
 static bool step(session_t *session)
 {
     debugger_t *debugger = &session->debugger;
-    if (session->ending.kind != ENDING_NONE)
+    if (session->ending.kind != STOP_NONE)
         return false;
     if (!debugger_resume(debugger))
         return end_with_hatari(session);
@@ -177,7 +178,7 @@ static bool step(session_t *session)
 
 static bool launch(session_t *session, const char *first_stop, problem_t *problem)
 {
-    const side_t *side = session->side;
+    const hatari_side_t *side = session->side;
     bool is_msa = side->is_disk && side->file[0] == 0x0E && side->file[1] == 0x0F;
     char *folder = path_folder(side->path);
     hatari_launch_t launch = {
@@ -235,7 +236,7 @@ static void fill_free_ram(session_t *session)
     uint32_t return_address = debugger_read_long(debugger, stack);
     uint32_t basepage = debugger_read_long(debugger, stack + 4);
     uint8_t *ram = allocate(size, 1);
-    steering_fill_ram(session->play, ram, size);
+    joystick_fill_ram(session->feed.fill, ram, size);
     debugger_write_ram(debugger, first, ram + first, last - first);
     debugger_command(debugger, "memwrite l $%x $%x $%x", stack, return_address, basepage);
     free(ram);
@@ -276,20 +277,20 @@ static void set_breakpoints(session_t *session)
     debugger_stop_at_exceptions(debugger);
 }
 
-session_t *session_open(const hatari_setup_t *setup, const side_t *side, const steering_t *play,
+session_t *session_open(const hatari_setup_t *setup, const hatari_side_t *side, feed_t feed,
                         problem_t *problem)
 {
     session_t *session = allocate(1, sizeof *session);
     session->setup = setup;
     session->side = side;
-    session->play = play;
+    session->feed = feed;
     if (!boot(session, problem)) {
         problem_set(problem, "%s: does not start on an %s with %d MB; check --tos and --memory",
                     side->path, atari_name(side->machine), setup->megabytes);
-        end(session, ENDING_TROUBLE);
+        end(session, STOP_BROKEN);
         return session;
     }
-    if (play->fill != FILL_ZEROS)
+    if (feed.fill.seed || feed.fill.value)
         fill_free_ram(session);
     if (!side->tos)
         plant_cookie_jar(session);
@@ -303,11 +304,12 @@ session_t *session_open(const hatari_setup_t *setup, const side_t *side, const s
 
 void session_close(session_t *session)
 {
-    debugger_close(&session->debugger);
+    if (session)
+        debugger_close(&session->debugger);
     free(session);
 }
 
-bool session_boot_sector_returns(const hatari_setup_t *setup, const side_t *side,
+bool session_boot_sector_returns(const hatari_setup_t *setup, const hatari_side_t *side,
                                  problem_t *problem)
 {
     session_t *session = allocate(1, sizeof *session);
@@ -336,7 +338,7 @@ bool session_reach_tick(session_t *session, int tick)
 {
     while (session->ticks < tick && step(session))
         continue;
-    return session->ending.kind == ENDING_NONE;
+    return session->ending.kind == STOP_NONE;
 }
 
 bool session_picture(session_t *session, picture_t *picture)

@@ -2,16 +2,24 @@
 #ifndef HARNESS_ATARI_EMULATORS_SESSION_H
 #define HARNESS_ATARI_EMULATORS_SESSION_H
 
+#include "harness/atari/emulators/joystick_input.h"
 #include "harness/atari/emulators/setup.h"
-#include "harness/atari/emulators/steering.h"
 
 /* A side runs a little past its play. */
-enum { SESSION_MAX_TICKS = STEERING_MAX_TICKS + 256 };
+enum { SESSION_MAX_TICKS = JOYSTICK_MAX_TICKS + 256 };
 
-typedef enum { ENDING_NONE, ENDING_CRASH, ENDING_STALL, ENDING_EXIT, ENDING_TROUBLE } ending_kind_t;
+/* A picture may turn up this many ticks early or late on the other side and still agree. */
+enum { LAG_TICKS = 2 };
+
+/* What a session is fed. The last tick's controls stay held. */
+typedef struct {
+    const controls_t *controls;
+    int ticks;
+    fill_t fill;
+} feed_t;
 
 typedef struct {
-    ending_kind_t kind;
+    stop_t kind;
     int tick; /* the last that was reached */
     /* Of a crash. */
     const char *fault; /* "bus-error" */
@@ -21,8 +29,8 @@ typedef struct {
 
 typedef struct {
     const hatari_setup_t *setup;
-    const side_t *side;
-    const steering_t *play;
+    const hatari_side_t *side;
+    feed_t feed;
     debugger_t debugger;
     ending_t ending;
 
@@ -34,12 +42,12 @@ typedef struct {
 } session_t;
 
 /* Runs to the program's first instruction. If the tool fails, here or later, the problem is set
-   and the ending is ENDING_TROUBLE. */
-session_t *session_open(const hatari_setup_t *setup, const side_t *side, const steering_t *play,
+   and the ending is STOP_BROKEN. */
+session_t *session_open(const hatari_setup_t *setup, const hatari_side_t *side, feed_t feed,
                         problem_t *problem);
 void session_close(session_t *session);
 /* Whether a disk's boot sector hands the machine back to TOS, as a virus guard or a banner does. */
-bool session_boot_sector_returns(const hatari_setup_t *setup, const side_t *side,
+bool session_boot_sector_returns(const hatari_setup_t *setup, const hatari_side_t *side,
                                  problem_t *problem);
 
 /* Each of these gives false, and leaves any picture alone, once the program has ended. */

@@ -53,7 +53,7 @@ bool setup_takes(const char *path)
     return is_disk_name(path) || text_ends_with(path, ".prg") || text_ends_with(path, ".tos");
 }
 
-static bool load_side(side_t *side, const hatari_setup_t *setup, problem_t *problem)
+static bool load_side(hatari_side_t *side, const hatari_setup_t *setup, problem_t *problem)
 {
     side->is_disk = is_disk_name(side->path);
     side->file = pinned_read(side->path, side->is_disk ? FLOPPY_MAX_SIZE : MAX_FILE_SIZE,
@@ -77,7 +77,7 @@ static bool load_side(side_t *side, const hatari_setup_t *setup, problem_t *prob
     return parsed;
 }
 
-static bool check_fit(const side_t *side, const hatari_setup_t *setup, problem_t *problem)
+static bool check_fit(const hatari_side_t *side, const hatari_setup_t *setup, problem_t *problem)
 {
     uint32_t size = prg_memory_size(&side->prg);
     return size + SYSTEM_RAM <= (uint32_t)setup->megabytes * MEGABYTE ||
@@ -86,7 +86,7 @@ static bool check_fit(const side_t *side, const hatari_setup_t *setup, problem_t
 }
 
 /* Given a TOS that does not suit the machine, Hatari would quietly emulate another. */
-static bool check_tos(const side_t *side, problem_t *problem)
+static bool check_tos(const hatari_side_t *side, problem_t *problem)
 {
     size_t size = 0;
     uint8_t *image = pinned_read(side->tos, MAX_TOS_SIZE, &size, problem);
@@ -130,7 +130,7 @@ typedef struct {
 } place_option_t;
 
 static void check_place(fields_t *settings, const place_option_t *option, const char *text,
-                        place_t place, const side_t *side, const hatari_setup_t *setup)
+                        place_t place, const hatari_side_t *side, const hatari_setup_t *setup)
 {
     bool inside = place.kind == PLACE_OFFSET && side->prg.text_size > 0;
     uint32_t limit = inside ? prg_memory_size(&side->prg) : (uint32_t)setup->megabytes * MEGABYTE;
@@ -178,7 +178,7 @@ static void read_pacing(hatari_setup_t *setup, fields_t *settings)
 {
     static const place_option_t tick = {"tick", "twinbeam_tick", true};
     static const place_option_t joystick = {"joystick", "twinbeam_joystick", false};
-    side_t *a = &setup->sides[0], *b = &setup->sides[1];
+    hatari_side_t *a = &setup->sides[0], *b = &setup->sides[1];
     setup->by_tick = !is_forced(settings, "by-vbl", "tick") &&
                      read_places(settings, &tick, setup, &a->tick, &b->tick);
     setup->by_variable = !is_forced(settings, "by-keyboard", "joystick") &&
@@ -187,8 +187,8 @@ static void read_pacing(hatari_setup_t *setup, fields_t *settings)
     int lasting = setup->by_tick ? LASTING_TICKS : LASTING_VBLS;
     if (setup_has_one_machine(setup))
         lasting = setup->by_tick ? 1 : LASTING_TICKS;
-    setup->lasting = field_int(settings, "lasting", 1, STEERING_MAX_TICKS, lasting);
-    setup->ticks = field_int(settings, "ticks", 1, STEERING_MAX_TICKS,
+    setup->lasting = field_int(settings, "lasting", 1, JOYSTICK_MAX_TICKS, lasting);
+    setup->ticks = field_int(settings, "ticks", 1, JOYSTICK_MAX_TICKS,
                              setup->by_tick ? DEFAULT_TICKS : DEFAULT_VBLS);
     setup->longest_ticks = field_value(settings, "ticks") ? setup->ticks : LONG_PLAY * setup->ticks;
     if (setup->ticks < setup->lasting)
@@ -239,11 +239,12 @@ static void read_sides(hatari_setup_t *setup, const target_t *target, fields_t *
         problem_set(settings->problem, "%s: one program at a time; to compare two, use --base",
                     target_name(target, 1));
     const char *path = target_name(target, 0);
-    setup->sides[0] = (side_t){.path = path, .machine = machine};
-    setup->sides[1] = (side_t){.path = base ? base : path, .machine = base ? machine : ATARI_STF};
+    setup->sides[0] = (hatari_side_t){.path = path, .machine = machine};
+    setup->sides[1] =
+        (hatari_side_t){.path = base ? base : path, .machine = base ? machine : ATARI_STF};
     const char *tos = field_text(settings, "tos", NULL);
     const char *stf_tos = field_text(settings, "stf-tos", tos);
-    for (side_t *side = setup->sides; side < setup->sides + 2; side++)
+    for (hatari_side_t *side = setup->sides; side < setup->sides + 2; side++)
         side->tos = side->machine == ATARI_STF ? stf_tos : tos;
 }
 
@@ -257,7 +258,7 @@ bool setup_read(hatari_setup_t *setup, const target_t *target, fields_t *setting
         field_refuse(settings, "memory", "must be 1, 2 or 4");
     if (problem_is_set(problem))
         return false;
-    for (side_t *side = setup->sides; side < setup->sides + 2; side++)
+    for (hatari_side_t *side = setup->sides; side < setup->sides + 2; side++)
         if ((side->tos && !check_tos(side, problem)) || !load_side(side, setup, problem) ||
             !check_fit(side, setup, problem))
             return false;
@@ -268,7 +269,7 @@ bool setup_read(hatari_setup_t *setup, const target_t *target, fields_t *setting
 
 void setup_free(hatari_setup_t *setup)
 {
-    for (side_t *side = setup->sides; side < setup->sides + 2; side++) {
+    for (hatari_side_t *side = setup->sides; side < setup->sides + 2; side++) {
         free(side->file);
         free(side->disk.program);
     }

@@ -36,10 +36,10 @@ typedef struct {
     const char *tos; /* or null */
     place_t tick, joystick, guard_variable;
     lag_t lag;
-} side_t;
+} hatari_side_t;
 
 typedef struct {
-    side_t sides[2];
+    hatari_side_t sides[2];
     int megabytes;
     bool by_tick;     /* or else by VBL */
     bool by_variable; /* or else the joystick goes through the keyboard port */
@@ -69,6 +69,13 @@ static inline bool setup_is_exact(const hatari_setup_t *setup)
 static inline bool setup_has_one_machine(const hatari_setup_t *setup)
 {
     return setup->sides[0].machine == setup->sides[1].machine;
+}
+
+/* The picture without the bands where a hidden sprite could be. */
+static inline rect_t inside_guard(const hatari_setup_t *setup)
+{
+    return (rect_t){setup->guard_width, setup->guard_height, ATARI_WIDTH - 2 * setup->guard_width,
+                    ATARI_HEIGHT - 2 * setup->guard_height};
 }
 
 static inline const char *atari_name(atari_t machine)

@@ -1,6 +1,6 @@
 #include "harness/atari/emulators/waiting.h"
 
-#include "harness/atari/emulators/record.h"
+#include "harness/atari/emulators/session.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "models/common/util.h"
@@ -67,19 +67,9 @@ static bool advance(waiting_probe_t *probe)
         note_change(probe, alone);
     uint64_t played = probe->hashes[1][tick] = next_hash(probe, probe->played);
     probe->new_pictures +=
-        tick > DRIFT_TICKS && !is_shown_alone(probe, probe->hashes[1][tick - DRIFT_TICKS], tick);
+        tick > LAG_TICKS && !is_shown_alone(probe, probe->hashes[1][tick - LAG_TICKS], tick);
     probe->answered |= probe->new_pictures >= ANSWER_TICKS || !alone != !played;
     return alone && played;
-}
-
-static void try_every_way(steering_t *play, int ticks)
-{
-    static const uint8_t sticks[] = {STICK_RIGHT, STICK_FIRE, STICK_LEFT, STICK_DOWN, STICK_UP, 0};
-    int length = MAX(HOLD_TICKS, ticks / STEERING_MAX_HOLDS + 1);
-    *play = (steering_t){0};
-    for (int done = 0; done < ticks; done += length, play->hold_count++)
-        play->holds[play->hold_count] =
-            (hold_t){length, sticks[play->hold_count % COUNT_OF(sticks)]};
 }
 
 /* A demo that a key merely ends was not waiting for it. */
@@ -95,8 +85,8 @@ static bool goes_on_at_a_key(waiting_probe_t *probe)
         }
         running = advance(probe);
     }
-    ending_kind_t ending = probe->played->ending.kind;
-    return probe->answered && (ending == ENDING_NONE || ending == ENDING_STALL);
+    stop_t ending = probe->played->ending.kind;
+    return probe->answered && (ending == STOP_NONE || ending == STOP_HUNG);
 }
 
 static const char *run_probe(waiting_probe_t *probe, int ticks)
@@ -118,12 +108,15 @@ static const char *run_probe(waiting_probe_t *probe, int ticks)
 const char *waiting_doubt(const hatari_setup_t *setup, problem_t *problem)
 {
     const int ticks = MAX(setup->ticks, setup->by_tick ? FEWEST_TICKS : FEWEST_VBLS);
-    const steering_t idle = {.hold_count = 1, .holds = {{ticks, 0}}};
-    steering_t lively;
-    try_every_way(&lively, ticks);
+    static const controls_t ways[] = {CONTROL_RIGHT, CONTROL_FIRE, CONTROL_LEFT,
+                                      CONTROL_DOWN,  CONTROL_UP,   0};
+    controls_t *controls = allocate((size_t)ticks, sizeof *controls);
+    for (int i = 0; i < ticks; i++)
+        controls[i] = ways[i / HOLD_TICKS % COUNT_OF(ways)];
+    const feed_t idle = {&(controls_t){0}, .ticks = 1}, lively = {controls, .ticks = ticks};
     problem_t trouble = {0}; /* a key may lead to a call on TOS, which is no fault of any play */
-    waiting_probe_t probe = {.alone = session_open(setup, &setup->sides[0], &idle, &trouble),
-                             .played = session_open(setup, &setup->sides[0], &lively, &trouble),
+    waiting_probe_t probe = {.alone = session_open(setup, &setup->sides[0], idle, &trouble),
+                             .played = session_open(setup, &setup->sides[0], lively, &trouble),
                              .picture = picture_new(ATARI_WIDTH, ATARI_HEIGHT),
                              .previous = picture_new(ATARI_WIDTH, ATARI_HEIGHT)};
     for (int i = 0; i < 2; i++)
@@ -134,6 +127,7 @@ const char *waiting_doubt(const hatari_setup_t *setup, problem_t *problem)
         problem_set(problem, "%s", trouble.message);
     session_close(probe.alone);
     session_close(probe.played);
+    free(controls);
     free(probe.hashes[0]);
     free(probe.hashes[1]);
     picture_free(&probe.previous);

@@ -8,12 +8,12 @@
 
 typedef struct {
     int side, frame;
-    st_snapshot_t *snapshot;
+    scroll_snapshot_t *snapshot;
     uint8_t *program;
     size_t size;
 } export_t;
 
-static bool shows_error(const st_snapshot_t *snapshot)
+static bool shows_error(const scroll_snapshot_t *snapshot)
 {
     return screen_compare(&snapshot->seen, &snapshot->expected, &(errors_t){0});
 }
@@ -27,7 +27,7 @@ static bool take_snapshot(export_t *export, target_t *target, const scroll_play_
     export->snapshot = scroll_snapshot(target, play, export->side, export->frame);
     if (machines[TWINBEAM_STE].runs && machines[TWINBEAM_STF].runs && export->snapshot &&
         !shows_error(export->snapshot)) {
-        st_snapshot_t *other = scroll_snapshot(target, play, SIDE_STF, export->frame);
+        scroll_snapshot_t *other = scroll_snapshot(target, play, SIDE_STF, export->frame);
         if (!other || shows_error(other)) {
             free(export->snapshot);
             export->side = SIDE_STF;

@@ -40,8 +40,8 @@ typedef struct {
     unsigned sides;          /* those that have it */
     wrong_cell_t wrong_cell; /* for a fault, only its side and frame are set, and its line is -1 */
     int origin;              /* of the wrong cell's pixels, if the cause rests on one */
-    fault_t fault;
+    sandbox_fault_t fault;
     st_write_t refused_write;
-} sign_t;
+} scroll_sign_t;
 
 #endif

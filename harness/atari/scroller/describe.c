@@ -6,9 +6,9 @@
 #include "harness/atari/scroller/places.h"
 #include "harness/base/memory.h"
 
-static void tell_fault(const bench_t *bench, const sign_t *sign, story_t *story)
+static void tell_fault(const bench_t *bench, const scroll_sign_t *sign, story_t *story)
 {
-    const fault_t *fault = &sign->fault;
+    const sandbox_fault_t *fault = &sign->fault;
     const st_write_t *write = &sign->refused_write;
     char what[160];
     if (fault->kind == FAULT_SIGNAL)
@@ -170,8 +170,8 @@ static void tell_sequel(scroll_runner_t *runner, const scroll_play_t *play,
     story_mark(story, MARK_AREA, "differing pixels", frame, widest);
 }
 
-static void tell_picture(scroll_runner_t *runner, const scroll_play_t *play, const sign_t *sign,
-                         story_t *story)
+static void tell_picture(scroll_runner_t *runner, const scroll_play_t *play,
+                         const scroll_sign_t *sign, story_t *story)
 {
     int side = sign->wrong_cell.side, frame = sign->wrong_cell.frame;
     bool has_base = runner->bench->base.name != NULL;
@@ -252,7 +252,7 @@ static void tell_wrong_line(const scroll_runner_t *runner, const wrong_cell_t *w
 }
 
 static void tell_details(scroll_runner_t *runner, const scroll_play_t *play, int cause,
-                         const sign_t *sign, story_t *story)
+                         const scroll_sign_t *sign, story_t *story)
 {
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;
     if (cause == SCROLL_FOLD)
@@ -278,7 +278,7 @@ void scroll_describe(target_t *target, const void *input, const verdict_t *verdi
     scroll_t *scroll = scroll_ready(target);
     diagnosis_t diagnosis;
     diagnose(scroll->diagnoser, input, NULL, &diagnosis);
-    const sign_t *sign = sign_of_verdict(&diagnosis, verdict);
+    const scroll_sign_t *sign = sign_of_verdict(&diagnosis, verdict);
     if (!sign) {
         story_say(story, STORY_WHAT,
                   "This did not happen again. Does the engine read a clock, or memory that is not "

@@ -14,7 +14,7 @@ struct diagnoser {
     site_namer_t *namer;
     int ring;
     scroll_play_t scratch;
-    evidence_t evidence[MACHINE_COUNT];
+    scroll_evidence_t evidence[MACHINE_COUNT];
     bool are_wrong_alike; /* the machines are wrong in the same places on every frame */
 };
 
@@ -37,10 +37,12 @@ void diagnoser_free(diagnoser_t *diagnoser)
     free(diagnoser);
 }
 
-const sign_t *diagnosis_find(const diagnosis_t *diagnosis, scroll_cause_t cause, const char *site)
+const scroll_sign_t *diagnosis_find(const diagnosis_t *diagnosis, scroll_cause_t cause,
+                                    const char *site)
 {
-    const sign_t *first = NULL;
-    for (const sign_t *sign = diagnosis->signs; sign < diagnosis->signs + diagnosis->count; sign++)
+    const scroll_sign_t *first = NULL;
+    for (const scroll_sign_t *sign = diagnosis->signs; sign < diagnosis->signs + diagnosis->count;
+         sign++)
         if (sign->cause == cause && (!*site || strcmp(sign->site, site) == 0) &&
             (!first || sign->wrong_cell.frame < first->wrong_cell.frame))
             first = sign;
@@ -48,12 +50,12 @@ const sign_t *diagnosis_find(const diagnosis_t *diagnosis, scroll_cause_t cause,
 }
 
 /* Keeps the earliest sign of each fault. */
-static void add_sign(diagnosis_t *diagnosis, sign_t sign)
+static void add_sign(diagnosis_t *diagnosis, scroll_sign_t sign)
 {
-    const sign_t *known = diagnosis_find(diagnosis, sign.cause, sign.site);
+    const scroll_sign_t *known = diagnosis_find(diagnosis, sign.cause, sign.site);
     sign.sides = 1u << sign.wrong_cell.side;
     if (known) {
-        sign_t *kept = &diagnosis->signs[known - diagnosis->signs];
+        scroll_sign_t *kept = &diagnosis->signs[known - diagnosis->signs];
         sign.sides = kept->sides |= sign.sides;
         if (sign.wrong_cell.frame < kept->wrong_cell.frame)
             *kept = sign;
@@ -65,17 +67,17 @@ static void add_sign(diagnosis_t *diagnosis, sign_t sign)
     }
 }
 
-static sign_t sign_of_reading(diagnoser_t *diagnoser, const reading_t *reading, int index)
+static scroll_sign_t sign_of_reading(diagnoser_t *diagnoser, const reading_t *reading, int index)
 {
-    sign_t sign = {
+    scroll_sign_t sign = {
         .cause = reading->cause, .wrong_cell = *reading->wrong_cell, .origin = reading->origin};
     bool asks = sign.cause == SCROLL_FOLD || sign.cause == SCROLL_MISSED_EDIT;
     name_site(diagnoser->namer, &sign, asks && study_needs_sprites(diagnoser->study, index));
     return sign;
 }
 
-static void add_signs_of(diagnoser_t *diagnoser, const scroll_play_t *play, evidence_t *evidence,
-                         diagnosis_t *diagnosis)
+static void add_signs_of(diagnoser_t *diagnoser, const scroll_play_t *play,
+                         scroll_evidence_t *evidence, diagnosis_t *diagnosis)
 {
     const reading_t *readings = study_evidence(diagnoser->study, play, evidence);
     site_namer_begin(diagnoser->namer, play);
@@ -86,7 +88,7 @@ static void add_signs_of(diagnoser_t *diagnoser, const scroll_play_t *play, evid
     for (int i = 0; i < evidence->count; i++) {
         if (!readings[i].wrong_cell || readings[i].is_proven)
             continue;
-        sign_t sign = sign_of_reading(diagnoser, &readings[i], i);
+        scroll_sign_t sign = sign_of_reading(diagnoser, &readings[i], i);
         if (!diagnosis_find(diagnosis, sign.cause, sign.site)) {
             if (study_confirm(diagnoser->study, i))
                 add_sign(diagnosis, sign_of_reading(diagnoser, &readings[i], i));
@@ -102,15 +104,15 @@ static void note_change(diagnoser_t *diagnoser, int side, const errors_t *errors
     int line = 0;
     while (!errors->lines[line])
         line++;
-    sign_t sign = {.cause = SCROLL_CHANGED,
-                   .wrong_cell = wrong_cell_at(diagnoser->runner, side, line,
-                                               16 * __builtin_ctz(errors->lines[line]))};
+    scroll_sign_t sign = {.cause = SCROLL_CHANGED,
+                          .wrong_cell = wrong_cell_at(diagnoser->runner, side, line,
+                                                      16 * __builtin_ctz(errors->lines[line]))};
     sign.wrong_cell.is_shared = diagnoser->are_wrong_alike;
     name_site(diagnoser->namer, &sign, false);
     add_sign(diagnosis, sign);
 }
 
-static scroll_cause_t cause_of_fault(const fault_t *fault)
+static scroll_cause_t cause_of_fault(const sandbox_fault_t *fault)
 {
     switch (fault->kind) {
     case FAULT_SIGNAL:
@@ -132,10 +134,10 @@ static void note_fault(diagnoser_t *diagnoser, int index, diagnosis_t *diagnosis
     const side_t *side = &diagnoser->runner->sides[index];
     if (side->fault.kind == FAULT_NONE)
         return;
-    sign_t sign = {.cause = cause_of_fault(&side->fault),
-                   .wrong_cell = {.side = index, .frame = side->fault_frame, .line = -1},
-                   .fault = side->fault,
-                   .refused_write = side->machine->refused_write};
+    scroll_sign_t sign = {.cause = cause_of_fault(&side->fault),
+                          .wrong_cell = {.side = index, .frame = side->fault_frame, .line = -1},
+                          .fault = side->fault,
+                          .refused_write = side->machine->refused_write};
     name_site(diagnoser->namer, &sign, false);
     add_sign(diagnosis, sign);
 }
@@ -189,7 +191,7 @@ void diagnose(diagnoser_t *diagnoser, const scroll_play_t *play, uint8_t *featur
             add_signs_of(diagnoser, play, &diagnoser->evidence[side], diagnosis);
     /* An STf that copies its screen from a buffer of its own has the STe's fault, with no trace of
        where it came from. */
-    const sign_t *unexplained = diagnosis_find(diagnosis, SCROLL_UNEXPLAINED, "");
+    const scroll_sign_t *unexplained = diagnosis_find(diagnosis, SCROLL_UNEXPLAINED, "");
     if (unexplained && diagnoser->are_wrong_alike && unexplained->sides != BOTH_MACHINES &&
         diagnosis->count > 1)
         diagnosis->count--;

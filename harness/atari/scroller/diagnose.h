@@ -6,7 +6,7 @@
 
 typedef struct {
     int count;
-    sign_t signs[MAX_VERDICTS]; /* one for each cause and site, in the order of the causes */
+    scroll_sign_t signs[MAX_VERDICTS]; /* one for each cause and site, in the order of the causes */
     int frames_compared;
 } diagnosis_t;
 
@@ -19,6 +19,7 @@ void diagnoser_free(diagnoser_t *diagnoser);
 void diagnose(diagnoser_t *diagnoser, const scroll_play_t *play, uint8_t *features,
               diagnosis_t *diagnosis);
 /* The sign of a cause at a site or, for an empty site, its first; or null. */
-const sign_t *diagnosis_find(const diagnosis_t *diagnosis, scroll_cause_t cause, const char *site);
+const scroll_sign_t *diagnosis_find(const diagnosis_t *diagnosis, scroll_cause_t cause,
+                                    const char *site);
 
 #endif

@@ -14,7 +14,7 @@ static uint32_t patch_ends(const errors_t *errors, int line)
     return errors->lines[line] & ~(above & below);
 }
 
-static bool is_known(const evidence_t *evidence, const wrong_cell_t *wrong_cell)
+static bool is_known(const scroll_evidence_t *evidence, const wrong_cell_t *wrong_cell)
 {
     for (int i = MAX(evidence->count - REMEMBERED, 0); i < evidence->count; i++) {
         const wrong_cell_t *old = &evidence->items[i];
@@ -27,7 +27,7 @@ static bool is_known(const evidence_t *evidence, const wrong_cell_t *wrong_cell)
 }
 
 /* False if the rest of the frame says nothing more. */
-static bool add_wrong_cell(evidence_t *evidence, const scroll_runner_t *runner,
+static bool add_wrong_cell(scroll_evidence_t *evidence, const scroll_runner_t *runner,
                            wrong_cell_t wrong_cell, bool leads, int ring)
 {
     const side_t *other = &runner->sides[!wrong_cell.side];
@@ -45,7 +45,7 @@ static bool add_wrong_cell(evidence_t *evidence, const scroll_runner_t *runner,
     return !wrong_cell.is_displaced;
 }
 
-void evidence_gather(evidence_t *evidence, const scroll_runner_t *runner, int side,
+void evidence_gather(scroll_evidence_t *evidence, const scroll_runner_t *runner, int side,
                      const errors_t *errors, int ring)
 {
     int total = 0, room = MIN(MAX_WRONG_CELLS / runner->play->frame_count - 1, MAX_A_FRAME);

@@ -10,10 +10,10 @@ enum { MAX_WRONG_CELLS = 3 * PLAY_MAX_FRAMES };
 typedef struct {
     int count;
     wrong_cell_t items[MAX_WRONG_CELLS];
-} evidence_t;
+} scroll_evidence_t;
 
 /* Adds the corners of each wrong patch of the current frame, or a fair sample of them. */
-void evidence_gather(evidence_t *evidence, const scroll_runner_t *runner, int side,
+void evidence_gather(scroll_evidence_t *evidence, const scroll_runner_t *runner, int side,
                      const errors_t *errors, int ring);
 /* Runs another play, and gives the cells that are then under `count` wrong cells. If the machine
    faults first, they are as they were. */

@@ -86,7 +86,7 @@ static json_t *point_to_json(point_t point)
     return json_pack("{s:i, s:i, s:i}", "x", point.x, "y", point.y, "column", point.x >> 4);
 }
 
-void tell_alias(const sign_t *sign, story_t *story)
+void tell_alias(const scroll_sign_t *sign, story_t *story)
 {
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;
     point_t at = wrong_cell->at, alias = wrong_cell_alias(wrong_cell, sign->origin);
@@ -214,7 +214,7 @@ static bool draw_figure(scroll_runner_t *runner, scroll_play_t *play,
     return true;
 }
 
-void tell_fold(scroll_runner_t *runner, const scroll_play_t *play, const sign_t *sign,
+void tell_fold(scroll_runner_t *runner, const scroll_play_t *play, const scroll_sign_t *sign,
                story_t *story)
 {
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;

@@ -4,9 +4,9 @@
 
 #include "harness/atari/scroller/scroll.h"
 
-void tell_fold(scroll_runner_t *runner, const scroll_play_t *play, const sign_t *sign,
+void tell_fold(scroll_runner_t *runner, const scroll_play_t *play, const scroll_sign_t *sign,
                story_t *story);
 /* Says which two world positions share the wrong cell's address. */
-void tell_alias(const sign_t *sign, story_t *story);
+void tell_alias(const scroll_sign_t *sign, story_t *story);
 
 #endif

@@ -119,8 +119,8 @@ static bool is_suspect(const wrong_cell_t *wrong_cell, const rules_t *rules)
            (wrong_cell->side == SIDE_STE || wrong_cell->line == rules->area.top);
 }
 
-void find_misfetched(evidence_t *evidence, scroll_runner_t *runner, const scroll_play_t *play,
-                     scroll_play_t *scratch)
+void find_misfetched(scroll_evidence_t *evidence, scroll_runner_t *runner,
+                     const scroll_play_t *play, scroll_play_t *scratch)
 {
     const rules_t *rules = &runner->bench->rules;
     wrong_cell_t *suspects[PLAY_MAX_FRAMES + 1] = {0}; /* by the frame that was drawn */

@@ -10,7 +10,7 @@ int measure_ring(scroll_runner_t *runner, scroll_play_t *scratch);
 bool measure_copying(scroll_runner_t *runner, scroll_play_t *scratch);
 /* Finds the lines that the engine draws at one address and has the shifter fetch from another,
    among those that lead a frame. It puts a sprite on each, and looks for that in RAM. */
-void find_misfetched(evidence_t *evidence, scroll_runner_t *runner, const scroll_play_t *play,
-                     scroll_play_t *scratch);
+void find_misfetched(scroll_evidence_t *evidence, scroll_runner_t *runner,
+                     const scroll_play_t *play, scroll_play_t *scratch);
 
 #endif

@@ -73,7 +73,7 @@ static void tag_line(const char *path, int line, source_place_t *place)
     free(bytes);
 }
 
-source_place_t locate_fault(const plugin_t *plugin, const fault_t *fault)
+source_place_t locate_fault(const plugin_t *plugin, const sandbox_fault_t *fault)
 {
     inlined_t first = find_inlined(plugin, fault->first_offset);
     if (first.count == 0) {

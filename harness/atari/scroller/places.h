@@ -13,6 +13,6 @@ typedef struct {
 } source_place_t;
 
 /* The statement that faulted or, for a hang, the innermost function that holds the whole loop. */
-source_place_t locate_fault(const plugin_t *plugin, const fault_t *fault);
+source_place_t locate_fault(const plugin_t *plugin, const sandbox_fault_t *fault);
 
 #endif

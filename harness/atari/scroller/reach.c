@@ -52,7 +52,7 @@ static json_t *record(target_t *target, const void *input, const verdict_t *verd
     scroll_t *scroll = scroll_ready(target);
     diagnosis_t diagnosis;
     diagnose(scroll->diagnoser, input, NULL, &diagnosis);
-    const sign_t *sign = sign_of_verdict(&diagnosis, verdict);
+    const scroll_sign_t *sign = sign_of_verdict(&diagnosis, verdict);
     if (!sign)
         return NULL;
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;

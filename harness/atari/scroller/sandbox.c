@@ -68,15 +68,15 @@ void sandbox_free(sandbox_t *sandbox)
 }
 
 /* The child answers with a byte, or writes down its fault and ends. */
-fault_t sandbox_await(sandbox_t *sandbox, problem_t *problem)
+sandbox_fault_t sandbox_await(sandbox_t *sandbox, problem_t *problem)
 {
     ssize_t got = -1;
     for (int waits = 0; got < 0 && waits < MAX_WAITS; waits += errno != EINTR)
         got = recv(sandbox->socket, &(char){0}, 1, 0);
     if (got > 0)
-        return (fault_t){.kind = FAULT_NONE};
+        return (sandbox_fault_t){.kind = FAULT_NONE};
 
-    fault_t fault = sandbox->exchange->fault;
+    sandbox_fault_t fault = sandbox->exchange->fault;
     uint32_t block = sandbox->exchange->probe[PROBE_PLACE];
     fault.block_offset = block ? block - 1 : 0;
     if (got < 0 && errno == EAGAIN) {

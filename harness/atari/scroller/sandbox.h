@@ -28,7 +28,7 @@ typedef struct {
     /* Offsets in the library, or 0: the instruction that faulted, twice, or the ends of the loop
        that hangs; and the last basic block that was entered. */
     uint32_t first_offset, last_offset, block_offset;
-} fault_t;
+} sandbox_fault_t;
 
 /* What the child read in twinbeam_scroller. */
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     st_machine_t machine;
     declaration_t declaration;
-    fault_t fault;
+    sandbox_fault_t fault;
     bool is_retiring; /* the engine leaks, so the next run wants a new process */
     uint32_t probe[PROBE_COUNTS + PROBE_BLOCKS];
 } exchange_t;
@@ -72,7 +72,7 @@ bool sandbox_load(sandbox_t *sandbox, problem_t *problem);
 
 /* Has the child draw the world's current frame. Frame 1 begins a run, from a clean state. */
 bool sandbox_begin_frame(sandbox_t *sandbox, problem_t *problem);
-fault_t sandbox_await(sandbox_t *sandbox, problem_t *problem);
+sandbox_fault_t sandbox_await(sandbox_t *sandbox, problem_t *problem);
 
 /* The child's side. */
 _Noreturn void sandbox_serve(const sandbox_t *sandbox);

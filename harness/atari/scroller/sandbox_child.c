@@ -72,7 +72,7 @@ static _Noreturn void die(fault_kind_t kind, int64_t value)
 {
     /* The fault is written first, since reading a smashed stack may end the process. */
     exchange_t *exchange = child.sandbox->exchange;
-    exchange->fault = (fault_t){.kind = kind, .value = value};
+    exchange->fault = (sandbox_fault_t){.kind = kind, .value = value};
     if (kind != FAULT_HANG) {
         exchange->fault.first_offset = exchange->fault.last_offset = find_engine_on_stack();
     } else if (exchange->probe[PROBE_FUEL] == 0 && exchange->probe[PROBE_LOOP_FIRST]) {

@@ -147,14 +147,14 @@ scroll_t *scroll_ready(target_t *target)
     return scroll;
 }
 
-static const char *symptom_of(const sign_t *sign)
+static const char *symptom_of(const scroll_sign_t *sign)
 {
     static const char *const words[2][MACHINE_COUNT] = {{"ste-picture", "stf-picture"},
                                                         {"ste-fault", "stf-fault"}};
     return words[sign->fault.kind != FAULT_NONE][sign->wrong_cell.side];
 }
 
-const sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict_t *verdict)
+const scroll_sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict_t *verdict)
 {
     scroll_cause_t cause = 0;
     while (cause < SCROLL_UNEXPLAINED && strcmp(scroll_causes[cause].name, verdict->causes[0]) != 0)
@@ -172,7 +172,7 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
         show_play(scroll->runner, input, trial->viewer);
 
     for (int i = 0; trial->named && i < diagnosis.count; i++) {
-        const sign_t *sign = &diagnosis.signs[i];
+        const scroll_sign_t *sign = &diagnosis.signs[i];
         verdict_t verdict = verdict_make(SEVERITY_BUG, symptom_of(sign), sign->wrong_cell.frame,
                                          sign->wrong_cell.line);
         verdict_add_cause(&verdict, scroll_causes[sign->cause].name);
@@ -180,7 +180,7 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
         if (sign->cause != SCROLL_UNEXPLAINED)
             verdicts_add(trial->named, &verdict);
     }
-    const sign_t *rest = diagnosis_find(&diagnosis, SCROLL_UNEXPLAINED, "");
+    const scroll_sign_t *rest = diagnosis_find(&diagnosis, SCROLL_UNEXPLAINED, "");
     if (!rest)
         return (difference_t){.severity = SEVERITY_NONE};
     return (difference_t){.severity = SEVERITY_BUG,

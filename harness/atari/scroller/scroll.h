@@ -26,7 +26,7 @@ static inline const rules_t *scroll_rules(const target_t *target)
 scroll_t *scroll_ready(target_t *target);
 
 /* The sign of a verdict in a diagnosis; or null. */
-const sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict_t *verdict);
+const scroll_sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict_t *verdict);
 void scroll_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story);
 
 #endif

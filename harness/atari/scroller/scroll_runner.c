@@ -144,7 +144,7 @@ void scroll_runner_start(scroll_runner_t *runner, const scroll_play_t *play, uin
         runner->sides[i].is_running = sides >> i & 1 && side_rules(runner, i)->runs;
         if (i < MACHINE_COUNT)
             start_view(runner, i);
-        runner->sides[i].fault = (fault_t){.kind = FAULT_NONE};
+        runner->sides[i].fault = (sandbox_fault_t){.kind = FAULT_NONE};
         if (runner->sides[i].is_running)
             start_side(runner, i);
     }
@@ -157,7 +157,7 @@ static void finish_frame(scroll_runner_t *runner, side_t *side)
     else
         st_machine_run_frame(side->machine, &builtin_scroller, &runner->world->frame);
     if (side->fault.kind == FAULT_NONE && side->machine->refused)
-        side->fault = (fault_t){.kind = FAULT_REGISTER, .value = side->machine->refused};
+        side->fault = (sandbox_fault_t){.kind = FAULT_REGISTER, .value = side->machine->refused};
     side->is_running = side->fault.kind == FAULT_NONE;
     side->fault_frame = runner->world->frame.number;
 }

@@ -25,8 +25,8 @@ typedef struct {
     uint8_t *ram;
     scroller_t *scroller; /* the built-in engine's state; or else */
     sandbox_t *sandbox;
-    bool is_running; /* it has drawn the current frame */
-    fault_t fault;   /* why it stopped */
+    bool is_running;       /* it has drawn the current frame */
+    sandbox_fault_t fault; /* why it stopped */
     int fault_frame;
 
     view_t view;      /* what it should display, unless it is the base's */

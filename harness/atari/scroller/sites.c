@@ -16,7 +16,7 @@ struct site_namer {
     char folds[MACHINE_COUNT][WORD_SIZE]; /* empty until measured */
     int place_count;
     struct {
-        fault_t fault;
+        sandbox_fault_t fault;
         source_place_t place;
     } places[KNOWN_PLACES];
 
@@ -42,10 +42,10 @@ void site_namer_begin(site_namer_t *namer, const scroll_play_t *play)
     namer->motion[0] = namer->motion[1] = MOTION_UNTRIED;
 }
 
-static const source_place_t *place_of(site_namer_t *namer, const fault_t *fault)
+static const source_place_t *place_of(site_namer_t *namer, const sandbox_fault_t *fault)
 {
     for (int i = 0; i < MIN(namer->place_count, KNOWN_PLACES); i++) {
-        const fault_t *known = &namer->places[i].fault;
+        const sandbox_fault_t *known = &namer->places[i].fault;
         if (known->first_offset == fault->first_offset &&
             known->last_offset == fault->last_offset && known->block_offset == fault->block_offset)
             return &namer->places[i].place;
@@ -57,9 +57,9 @@ static const source_place_t *place_of(site_namer_t *namer, const fault_t *fault)
 }
 
 /* Code that faults does so whichever machine runs it, so these sites name none. */
-static void name_fault(site_namer_t *namer, sign_t *sign)
+static void name_fault(site_namer_t *namer, scroll_sign_t *sign)
 {
-    const fault_t *fault = &sign->fault;
+    const sandbox_fault_t *fault = &sign->fault;
     char *site = sign->site;
     const size_t size = sizeof sign->site;
     if (fault->kind == FAULT_REGISTER) {
@@ -84,7 +84,7 @@ static void name_fault(site_namer_t *namer, sign_t *sign)
 }
 
 /* Whether the fault is in work that the two machines have in common. */
-static bool is_common(const scroll_runner_t *runner, const sign_t *sign)
+static bool is_common(const scroll_runner_t *runner, const scroll_sign_t *sign)
 {
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;
     if (sign->cause == SCROLL_WRONG_PALETTE)
@@ -161,7 +161,7 @@ static const char *sprite_folds(site_namer_t *namer, const wrong_cell_t *wrong_c
     return namer->folds[side];
 }
 
-void name_site(site_namer_t *namer, sign_t *sign, bool needs_sprites)
+void name_site(site_namer_t *namer, scroll_sign_t *sign, bool needs_sprites)
 {
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;
     if (sign->fault.kind != FAULT_NONE) {

@@ -13,6 +13,6 @@ void site_namer_free(site_namer_t *namer);
 /* Call it before naming the signs of one machine in one play. */
 void site_namer_begin(site_namer_t *namer, const scroll_play_t *play);
 /* Fills in sign->site, and may run the runner. `needs_sprites`: without them its cell is right. */
-void name_site(site_namer_t *namer, sign_t *sign, bool needs_sprites);
+void name_site(site_namer_t *namer, scroll_sign_t *sign, bool needs_sprites);
 
 #endif

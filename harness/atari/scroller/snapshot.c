@@ -2,7 +2,7 @@
 
 #include "harness/base/memory.h"
 
-st_snapshot_t *scroll_snapshot(target_t *target, const scroll_play_t *play, int side, int frame)
+scroll_snapshot_t *scroll_snapshot(target_t *target, const scroll_play_t *play, int side, int frame)
 {
     scroll_runner_t *runner = scroll_ready(target)->runner;
     const side_t *taken = &runner->sides[side];
@@ -10,7 +10,7 @@ st_snapshot_t *scroll_snapshot(target_t *target, const scroll_play_t *play, int 
     scroll_runner_seek(runner, play, 1u << side, frame);
     if (!taken->is_running)
         return NULL;
-    st_snapshot_t *snapshot = allocate(1, sizeof *snapshot);
+    scroll_snapshot_t *snapshot = allocate(1, sizeof *snapshot);
     memcpy(snapshot->ram, taken->ram, ST_RAM_SIZE);
     snapshot->machine = *taken->machine;
     screen_capture(&snapshot->seen, taken->machine->lines, taken->ram);

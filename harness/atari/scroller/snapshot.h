@@ -9,9 +9,10 @@ typedef struct {
     uint8_t ram[ST_RAM_SIZE];
     st_machine_t machine;
     screen_t seen, expected;
-} st_snapshot_t;
+} scroll_snapshot_t;
 
 /* `side` is SIDE_STE or SIDE_STF. Null if the engine faults first; else the caller frees it. */
-st_snapshot_t *scroll_snapshot(target_t *target, const scroll_play_t *play, int side, int frame);
+scroll_snapshot_t *scroll_snapshot(target_t *target, const scroll_play_t *play, int side,
+                                   int frame);
 
 #endif

@@ -22,7 +22,7 @@ struct study {
     scroll_runner_t *runner;
     scroll_play_t altered;
     const scroll_play_t *play;
-    evidence_t *studied;
+    scroll_evidence_t *studied;
     bool has_run[EXPERIMENT_COUNT], has_watched;
     wrong_cell_t results[EXPERIMENT_COUNT][MAX_WRONG_CELLS];
     reading_t readings[MAX_WRONG_CELLS];
@@ -283,7 +283,7 @@ static bool is_carried_by_chance(study_t *study, const wrong_cell_t *wrong_cell)
 /* False unless the cell's history shows a fold. */
 static bool judge_by_history(study_t *study, int index)
 {
-    evidence_t *evidence = study->studied;
+    scroll_evidence_t *evidence = study->studied;
     wrong_cell_t *wrong_cell = &evidence->items[index];
     if (wrong_cell->stride < VISIBLE_COLUMNS || is_accounted_for(study, wrong_cell))
         return false;
@@ -407,7 +407,8 @@ static void drop_sprite_readings(study_t *study)
     }
 }
 
-const reading_t *study_evidence(study_t *study, const scroll_play_t *play, evidence_t *evidence)
+const reading_t *study_evidence(study_t *study, const scroll_play_t *play,
+                                scroll_evidence_t *evidence)
 {
     const int count = evidence->count;
     study->play = play;

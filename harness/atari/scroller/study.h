@@ -19,7 +19,8 @@ typedef struct study study_t;
 study_t *study_new(scroll_runner_t *runner);
 void study_free(study_t *study);
 /* Gives a reading for each wrong cell. They last until the next call. */
-const reading_t *study_evidence(study_t *study, const scroll_play_t *play, evidence_t *evidence);
+const reading_t *study_evidence(study_t *study, const scroll_play_t *play,
+                                scroll_evidence_t *evidence);
 /* Puts a reading that is not proven to the test, and may change its cause. False if it fails. */
 bool study_confirm(study_t *study, int index);
 /* Whether a wrong cell's cell is right in a run without sprites. */

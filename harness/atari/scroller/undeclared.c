@@ -101,7 +101,7 @@ static void measure(undeclared_t *undeclared, scroll_runner_t *runner, rules_t *
 }
 
 /* Whether the sign is gone under the runner's present rules. */
-static bool is_gone(scroll_runner_t *runner, const scroll_play_t *play, const sign_t *sign)
+static bool is_gone(scroll_runner_t *runner, const scroll_play_t *play, const scroll_sign_t *sign)
 {
     const wrong_cell_t *wrong_cell = &sign->wrong_cell;
     errors_t errors;
@@ -128,7 +128,7 @@ static void tell_settings(const rules_t *declared, const rules_t *fitted, story_
 }
 
 void tell_undeclared(undeclared_t *undeclared, scroll_runner_t *runner, rules_t *rules,
-                     const scroll_play_t *play, const sign_t *sign, story_t *story)
+                     const scroll_play_t *play, const scroll_sign_t *sign, story_t *story)
 {
     const rules_t declared = *rules;
     if (sign->fault.kind == FAULT_REGISTER && sign->fault.value == REFUSED_NO_BLITTER) {

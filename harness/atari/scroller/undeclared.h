@@ -15,6 +15,6 @@ typedef struct {
 
 /* Says so if such a design explains the sign. `rules` are the runner's, and are put back. */
 void tell_undeclared(undeclared_t *undeclared, scroll_runner_t *runner, rules_t *rules,
-                     const scroll_play_t *play, const sign_t *sign, story_t *story);
+                     const scroll_play_t *play, const scroll_sign_t *sign, story_t *story);
 
 #endif

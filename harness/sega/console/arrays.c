@@ -28,9 +28,10 @@ static bool same_reader(const cartridge_t *cartridge, console_place_t a, console
 
 static bool read_alike(const cartridge_t *cartridge, const cell_reads_t *reads, int cell, int other)
 {
-    return other >= 0 && other < CONSOLE_CELLS && cell_set_has(&reads->set, other) &&
+    return other >= 0 && other < CONSOLE_CELLS && cell_reads_find(reads, other) &&
            (cell < CONSOLE_CARTRIDGE_CELLS) == (other < CONSOLE_CARTRIDGE_CELLS) &&
-           same_reader(cartridge, reads->readers[cell], reads->readers[other]);
+           same_reader(cartridge, place_of_reader(cell_reads_find(reads, cell)),
+                       place_of_reader(cell_reads_find(reads, other)));
 }
 
 static int lane_length(lane_t lane)
@@ -51,6 +52,8 @@ static lane_t lane_through(const cartridge_t *cartridge, const cell_reads_t *rea
 
 cell_range_t array_around(const cartridge_t *cartridge, const cell_reads_t *reads, uint32_t cell)
 {
+    if (!cell_reads_find(reads, cell))
+        return (cell_range_t){(uint16_t)cell, 1};
     lane_t best = lane_through(cartridge, reads, (int)cell, 1);
     for (int stride = 2; stride <= LONGEST_RECORD; stride++) {
         lane_t lane = lane_through(cartridge, reads, (int)cell, stride);
@@ -60,7 +63,7 @@ cell_range_t array_around(const cartridge_t *cartridge, const cell_reads_t *read
     /* The records' other fields. */
     int first = best.first, last = best.last;
     for (int field = best.first + 1; field < best.first + best.stride; field++) {
-        if (!cell_set_has(&reads->set, field))
+        if (field >= CONSOLE_CELLS || !cell_reads_find(reads, field))
             continue;
         lane_t lane = lane_through(cartridge, reads, field, best.stride);
         if (lane_length(lane) == lane_length(best)) {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_CONSOLE_ARRAYS_H
 #define HARNESS_SEGA_CONSOLE_ARRAYS_H
 
-#include "harness/sega/console/runner.h"
+#include "harness/sega/console/console_machine.h"
 
 typedef struct {
     uint16_t first, count;

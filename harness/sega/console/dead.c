@@ -11,7 +11,6 @@ enum {
     STEPPED_FRAMES = 2,
     LOOP_ROUNDS = 2,
     WILD_SIGNS = 1 << SIGN_RAN_UNWRITTEN | 1 << SIGN_RAN_NOTHING,
-    RESTART_SIGN = 1 << SIGN_RESTART,
 };
 
 /* In rising order of what they tell the author. */
@@ -33,10 +32,10 @@ static bool awaits_interrupt(const console_t *console)
 
 /* Whether it still keeps time with the frames: by interrupt, or by polling a port in a wait that
    ends, so that some instruction leads two ways. */
-static bool idles(const runner_t *runner)
+static bool idles(player_t *player)
 {
-    console_t *console = &runner->bench->console;
-    runner_console(runner, console);
+    console_t *console = &((console_machine_t *)player->setup->machine)->console;
+    player_seek(player, player->played);
     uint32_t *successors = allocate(UINT16_MAX + 1, sizeof *successors); /* plus 1 */
     bool awaits = awaits_interrupt(console), polls = false, branches = false;
     for (int frames = 0; frames < STEPPED_FRAMES && !awaits && !(polls && branches);) {
@@ -54,51 +53,51 @@ static bool idles(const runner_t *runner)
     return awaits || (polls && branches);
 }
 
-static aftermath_t run_on(runner_t *runner, int frames, bool until_alive)
+static aftermath_t run_on(player_t *player, int frames, bool until_alive)
 {
-    buttons_t *none = allocate((size_t)runner->frames + (size_t)frames, sizeof *none);
-    runner->buttons = none;
-    runner->frames += frames;
+    controls_t *none = allocate((size_t)player->frames + (size_t)frames, sizeof *none);
+    player->controls = none;
+    player->frames += frames;
     aftermath_t after = {0};
     frame_record_t last = {0};
-    while (runner->played < runner->frames && !(until_alive && after.alive)) {
-        int length = runner_advance(runner, NULL);
-        for (const frame_record_t *now = runner->segment->frames; length--; last = *now++) {
+    while (player->played < player->frames && !(until_alive && after.alive)) {
+        int length = player_advance(player, NULL);
+        for (const frame_record_t *now = player->segment->frames; length--; last = *now++) {
             after.alive |= now->alive;
             after.moves |= last.picture && now->picture != last.picture;
-            after.restarts += (now->signs & RESTART_SIGN) != 0;
-            after.wild_runs += now->signs & WILD_SIGNS && !(last.signs & WILD_SIGNS);
+            after.restarts += now->restarted;
+            after.wild_runs += now->crash_signs & WILD_SIGNS && !(last.crash_signs & WILD_SIGNS);
         }
     }
-    runner->buttons = NULL;
+    player->controls = NULL;
     free(none);
     return after;
 }
 
 static death_t death_of(const game_run_t *game_run, int side)
 {
-    const int frames = game_run->input->frames;
-    unsigned signs = 0;
-    bool silent = true;
+    const int frames = game_run->play->frames;
+    bool ran_wild = false, signs = false, silent = true;
     for (int i = 0; i < frames; i++) {
-        signs |= game_run->records[side][i].signs & (WILD_SIGNS | RESTART_SIGN);
+        ran_wild |= (game_run->records[side][i].crash_signs & WILD_SIGNS) != 0;
+        signs |= ran_wild || game_run->records[side][i].restarted;
         silent &= i < frames - SILENT_FRAMES || !game_run->records[side][i].alive;
     }
     if (!signs && !silent)
         return DEATH_NONE;
-    runner_t runner = game_run_runner(game_run, side);
-    while (runner.played < frames)
-        runner_advance(&runner, NULL);
-    if (!signs && idles(&runner))
+    player_t player = game_run_player(game_run, side);
+    while (player.played < frames)
+        player_advance(&player, NULL);
+    if (!signs && idles(&player))
         return DEATH_NONE;
 
     aftermath_t after =
-        run_on(&runner, SECONDS_AFTER * game_frames_a_second(game_run->game), !signs);
-    if (signs & WILD_SIGNS && (!after.moves || after.wild_runs >= LOOP_ROUNDS))
+        run_on(&player, SECONDS_AFTER * game_run->game->rules.frames_a_second, !signs);
+    if (ran_wild && (!after.moves || after.wild_runs >= LOOP_ROUNDS))
         return DEATH_WILD;
     if (signs && after.restarts >= LOOP_ROUNDS)
         return DEATH_RESTARTS;
-    return after.alive || idles(&runner) ? DEATH_NONE : DEATH_STOPPED;
+    return after.alive || idles(&player) ? DEATH_NONE : DEATH_STOPPED;
 }
 
 const char *dead_on_both(const game_run_t *game_run)

@@ -60,8 +60,8 @@ static sketch_t sample_screen(const game_run_t *game_run, int frame)
     uint64_t screens[3][SCREEN_CELLS];
     console_t *console = allocated(malloc(sizeof *console));
     for (int i = 0; i < 3; i++) {
-        runner_t runner = game_run_runner(game_run, i == 1);
-        runner_seek(&runner, i == 2 ? MAX(frame - EARLIER_SCREEN, 0) : frame, console);
+        player_t player = game_run_player(game_run, i == 1);
+        player_seek_console(&player, i == 2 ? MAX(frame - EARLIER_SCREEN, 0) : frame, console);
         hash_screen(&console->vdp, screens[i]);
     }
     free(console);
@@ -80,11 +80,11 @@ static sketch_t sample_screen(const game_run_t *game_run, int frame)
     return sample;
 }
 
-static fault_site_t site_at(const game_t *game, console_place_t place)
+static fault_site_t site_at(const rom_t *rom, console_place_t place)
 {
-    fault_site_t site = {fingerprint_take(&game->file.cartridge, place.offset), .cell = NO_CELL,
+    fault_site_t site = {fingerprint_take(&rom->file.cartridge, place.offset), .cell = NO_CELL,
                          .location = {LOCATED_INTACT, place.offset}};
-    symbols_name(&game->symbols, place, site.symbol);
+    symbols_name(&rom->symbols, place, site.symbol);
     return site;
 }
 
@@ -102,19 +102,9 @@ static bool reads_cell(const void *context, const vdp_t *before, const console_t
 /* The frame on which the second side first reads the cell unwritten; or 0. */
 static int frame_of_read(const game_run_t *game_run, uint32_t cell)
 {
-    cell_reads_t *reads = runner_collect_reads(game_run_runner(game_run, 1), NULL);
-    console_t *console = allocated(malloc(sizeof *console));
-    cell_set_t read = {0};
-    int frame = 0;
-    if (cell_set_has(&reads->set, cell)) {
-        runner_t runner = game_run_runner(game_run, 1);
-        runner_seek(&runner, frame = reads->segment_starts[cell], console);
-        while (frame < game_run->input->frames && !cell_set_has(&read, cell)) {
-            console_hold_buttons(console, game_run->buttons[frame++]);
-            console_run_frame(console, NULL, &(console_probe_t){.unwritten_reads = &read});
-        }
-    }
-    free(console);
+    cell_reads_t *reads = player_collect_reads(game_run_player(game_run, 1), NULL);
+    const cell_read_t *read = cell_reads_find(reads, cell);
+    int frame = read ? player_frame_of_read(game_run_player(game_run, 1), read) : 0;
     free(reads);
     return frame;
 }
@@ -123,17 +113,17 @@ static int frame_of_read(const game_run_t *game_run, uint32_t cell)
 static int find_variable_site(const game_run_t *game_run, uint32_t cell, fault_site_t *site)
 {
     enum { FURTHEST = 0x800 };
-    const game_t *game = game_run->game;
+    const rom_t *rom = rom_of(game_run);
     step_log_t log = {0};
     int frame = frame_of_read(game_run, cell);
     const logged_step_t *step = NULL;
-    if (frame && step_log_until(&log, game_run_runner(game_run, 1), frame, reads_cell, &cell)) {
+    if (frame && step_log_until(&log, game_run_player(game_run, 1), frame, reads_cell, &cell)) {
         slice_origin_t origin = slice_address(&log);
         step = origin.is_older ? &log.steps[log.count - 1] : origin.step;
     }
     if (step && step->trace.place.region == REGION_ROM) {
-        *site = site_at(game, step->trace.place);
-        z80_instruction_t pointer = rom_instruction(&game->file.cartridge, site->location.offset);
+        *site = site_at(rom, step->trace.place);
+        z80_instruction_t pointer = rom_instruction(&rom->file.cartridge, site->location.offset);
         site->cell = (int)cell;
         site->displacement = place_of_cell(cell).address - pointer.operand;
         site->is_direct =
@@ -145,12 +135,12 @@ static int find_variable_site(const game_run_t *game_run, uint32_t cell, fault_s
     return frame;
 }
 
-bool evidence_variable_site(game_t *game, const rom_input_t *input, const verdict_t *verdict,
+bool evidence_variable_site(rom_t *rom, const play_t *input, const verdict_t *verdict,
                             uint32_t cell, fault_site_t *site)
 {
     parts_t parts;
     const trial_t trial = trial_for(verdict, &parts);
-    game_run_t *game_run = game_run_open(game, input, &trial);
+    game_run_t *game_run = rom_run_open(rom, input, &trial);
     bool found = find_variable_site(game_run, cell, site) > 0;
     game_run_close(game_run);
     return found;
@@ -166,13 +156,13 @@ typedef struct {
 
 /* Finds the sites, and gives the moment that a play must get to: that of the last cause or, if the
    harm is slow to follow, that of the harm. */
-static play_end_t find_fault(evidence_recorder_t *recorder, const rom_input_t *input)
+static play_end_t find_fault(evidence_recorder_t *recorder, const play_t *input)
 {
-    game_t *game = recorder->target->state;
+    rom_t *rom = recorder->target->state;
     const verdict_t *verdict = recorder->verdict;
     game_evidence_t *evidence = recorder->evidence;
-    game_run_t *game_run = game_run_open(game, input, &recorder->trial);
-    game_run_play_plainly(game_run, &recorder->trial, &recorder->target->counts);
+    game_run_t *game_run = rom_run_open(rom, input, &recorder->trial);
+    game_run_play(game_run, &recorder->trial, &recorder->target->counts);
     const judge_t *judge = &game_run->judge;
     bool is_lasting = judge->symptom >= SYMPTOM_DRIFT && judge->symptom != SYMPTOM_VIDEO_MODE;
     recorder->onset = MAX(is_lasting ? judge->worst.onset : judge->frame, 1);
@@ -180,8 +170,8 @@ static play_end_t find_fault(evidence_recorder_t *recorder, const rom_input_t *i
     play_end_t cause = {0};
     site_span_t span;
     evidence->site_count = 0;
-    if (site_of_verdict(game, input, verdict, &span) && span.place.region == REGION_ROM) {
-        evidence->sites[evidence->site_count++] = site_at(game, span.place);
+    if (site_of_verdict(rom, input, verdict, &span) && span.place.region == REGION_ROM) {
+        evidence->sites[evidence->site_count++] = site_at(rom, span.place);
         cause = (play_end_t){span.first, span.place.offset};
     }
     for (size_t i = 0; i < verdict->part_count && evidence->site_count < MAX_FAULT_SITES; i++) {
@@ -196,7 +186,7 @@ static play_end_t find_fault(evidence_recorder_t *recorder, const rom_input_t *i
     return is_prompt ? cause : (play_end_t){.frame = recorder->onset};
 }
 
-static bool still_has_fault(void *context, const rom_input_t *input, play_end_t *end)
+static bool still_has_fault(void *context, const play_t *input, play_end_t *end)
 {
     evidence_recorder_t other = *(const evidence_recorder_t *)context;
     verdict_t verdict = *other.verdict;
@@ -211,12 +201,12 @@ static bool still_has_fault(void *context, const rom_input_t *input, play_end_t 
 /* Whether the site ran before this frame, and so does not say by itself where the play is. */
 static bool ran_before(const game_run_t *game_run, play_end_t end)
 {
-    const cartridge_t *cartridge = &game_run->game->file.cartridge;
+    const cartridge_t *cartridge = &rom_of(game_run)->file.cartridge;
     console_t *console = allocated(malloc(sizeof *console));
     const console_probe_t probe = {.executed = allocate(cartridge->size, 1)};
     setup_power_on(&game_run->setups[0], console);
     for (int played = 0; played < end.frame - 2; played++) {
-        console_hold_buttons(console, game_run->buttons[played]);
+        console_hold_buttons(console, (buttons_t)game_run->controls[played]);
         console_run_frame(console, NULL, &probe);
     }
     bool ran = probe.executed[end.offset];
@@ -225,10 +215,10 @@ static bool ran_before(const game_run_t *game_run, play_end_t end)
     return ran;
 }
 
-static void note_surroundings(game_t *game, const rom_input_t *input, const trial_t *trial,
-                              play_end_t end, int onset, game_evidence_t *evidence)
+static void note_surroundings(rom_t *rom, const play_t *input, const trial_t *trial, play_end_t end,
+                              int onset, game_evidence_t *evidence)
 {
-    game_run_t *game_run = game_run_open(game, input, trial);
+    game_run_t *game_run = rom_run_open(rom, input, trial);
     bool code_says_enough = end.offset && !ran_before(game_run, end);
     evidence->screen =
         code_says_enough ? (sketch_t){0} : sample_screen(game_run, MIN(onset, input->frames));
@@ -241,7 +231,7 @@ static void note_surroundings(game_t *game, const rom_input_t *input, const tria
     evidence->frames_after = input->frames - last;
 }
 
-void evidence_record(target_t *target, const rom_input_t *input, const verdict_t *verdict,
+void evidence_record(target_t *target, const play_t *input, const verdict_t *verdict,
                      game_evidence_t *evidence)
 {
     parts_t parts;
@@ -253,19 +243,18 @@ void evidence_record(target_t *target, const rom_input_t *input, const verdict_t
     note_surroundings(target->state, input, &recorder.trial, end, recorder.onset, evidence);
 }
 
-static bool is_never_as_good(void *context, const rom_input_t *input, play_end_t *end)
+static bool is_never_as_good(void *context, const play_t *input, play_end_t *end)
 {
     (void)context, (void)input, (void)end;
     return false;
 }
 
-void evidence_record_route(game_t *game, const rom_input_t *input, int frame,
-                           game_evidence_t *evidence)
+void evidence_record_route(rom_t *rom, const play_t *input, int frame, game_evidence_t *evidence)
 {
     const trial_t alone = {.against_a = true};
     const play_end_t end = {.frame = frame};
-    landmarks_record(game, input, &alone, end, is_never_as_good, NULL, &evidence->landmarks);
-    note_surroundings(game, input, &alone, end, frame, evidence);
+    landmarks_record(rom, input, &alone, end, is_never_as_good, NULL, &evidence->landmarks);
+    note_surroundings(rom, input, &alone, end, frame, evidence);
 }
 
 json_t *evidence_to_json(const game_evidence_t *evidence, const verdict_t *verdict)
@@ -288,30 +277,30 @@ json_t *evidence_to_json(const game_evidence_t *evidence, const verdict_t *verdi
                      sketch_to_json(&evidence->screen), "frames_after", evidence->frames_after);
 }
 
-static bool is_named(const game_t *game, console_place_t place, uint32_t ahead, const char *name)
+static bool is_named(const rom_t *rom, console_place_t place, uint32_t ahead, const char *name)
 {
     char text[SYMBOL_TEXT_SIZE];
     place.offset += ahead;
     place.address = (uint16_t)(place.address + ahead);
-    return symbols_name(&game->symbols, place, text) && strcspn(text, "+") == strlen(name) &&
+    return symbols_name(&rom->symbols, place, text) && strcspn(text, "+") == strlen(name) &&
            text_starts_with(text, name);
 }
 
 /* The code that has this symbol's name now, without its "+12". */
-static rom_range_t routine_of(const game_t *game, const char *symbol)
+static rom_range_t routine_of(const rom_t *rom, const char *symbol)
 {
     char name[SYMBOL_TEXT_SIZE];
     text_format(name, sizeof name, "%.*s", (int)strcspn(symbol, "+"), symbol);
     console_place_t place;
-    if (!symbols_find(&game->symbols, name, &place) || place.region != REGION_ROM)
+    if (!symbols_find(&rom->symbols, name, &place) || place.region != REGION_ROM)
         return (rom_range_t){0};
     uint32_t length = 0;
     for (uint32_t step = LONGEST_ROUTINE / 2; step > 0; step /= 2)
-        length += is_named(game, place, length + step, name) ? step : 0;
-    return (rom_range_t){place.offset, MIN(place.offset + length + 1, game->file.cartridge.size)};
+        length += is_named(rom, place, length + step, name) ? step : 0;
+    return (rom_range_t){place.offset, MIN(place.offset + length + 1, rom->file.cartridge.size)};
 }
 
-static void read_site(const game_t *game, const code_index_t *index, fields_t *fields,
+static void read_site(const rom_t *rom, const code_index_t *index, fields_t *fields,
                       fault_site_t *site)
 {
     *site = (fault_site_t){.is_direct = field_value(fields, "displacement") != NULL};
@@ -320,18 +309,18 @@ static void read_site(const game_t *game, const code_index_t *index, fields_t *f
     text_format(site->symbol, sizeof site->symbol, "%s", field_text(fields, "symbol", ""));
     site->cell = field_int(fields, "cell", 0, CONSOLE_CELLS - 1, NO_CELL);
     site->displacement = field_int(fields, "displacement", INT16_MIN, INT16_MAX, 0);
-    site->routine = routine_of(game, site->symbol);
+    site->routine = routine_of(rom, site->symbol);
     site->location = fingerprint_locate(index, &site->print, site->routine);
 }
 
-void evidence_from_fields(const game_t *game, fields_t *fields, game_evidence_t *evidence)
+void evidence_from_fields(const rom_t *rom, fields_t *fields, game_evidence_t *evidence)
 {
-    code_index_t *index = code_index_new(&game->file.cartridge);
+    code_index_t *index = code_index_new(&rom->file.cartridge);
     field_hash(fields, "identity", 0);
     evidence->site_count = field_count(fields, "sites", MAX_FAULT_SITES);
     for (size_t i = 0; i < evidence->site_count; i++) {
         fields_t site = field_item(fields, "sites", i);
-        read_site(game, index, &site, &evidence->sites[i]);
+        read_site(rom, index, &site, &evidence->sites[i]);
         fields_close(&site);
     }
     landmarks_from_field(fields, "landmarks", &evidence->landmarks);
@@ -340,6 +329,6 @@ void evidence_from_fields(const game_t *game, fields_t *fields, game_evidence_t 
         landmark->location = fingerprint_locate(index, &landmark->print, (rom_range_t){0});
     }
     evidence->screen = sketch_from_field(fields, "screen");
-    evidence->frames_after = field_int(fields, "frames_after", 0, ROM_MAX_FRAMES, 0);
+    evidence->frames_after = field_int(fields, "frames_after", 0, PLAY_MAX_FRAMES, 0);
     free(index);
 }

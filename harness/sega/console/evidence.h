@@ -29,17 +29,16 @@ typedef struct {
 } game_evidence_t;
 
 /* For an input that shows the verdict. */
-void evidence_record(target_t *target, const rom_input_t *input, const verdict_t *verdict,
+void evidence_record(target_t *target, const play_t *input, const verdict_t *verdict,
                      game_evidence_t *evidence);
 /* Replaces all but the sites with what this play passes up to that frame. */
-void evidence_record_route(game_t *game, const rom_input_t *input, int frame,
-                           game_evidence_t *evidence);
+void evidence_record_route(rom_t *rom, const play_t *input, int frame, game_evidence_t *evidence);
 json_t *evidence_to_json(const game_evidence_t *evidence, const verdict_t *verdict);
 /* Reads it, and finds each place in the game. */
-void evidence_from_fields(const game_t *game, fields_t *fields, game_evidence_t *evidence);
+void evidence_from_fields(const rom_t *rom, fields_t *fields, game_evidence_t *evidence);
 
 /* Where a verdict's variable is pointed to, in this input; false if that is not in the ROM. */
-bool evidence_variable_site(game_t *game, const rom_input_t *input, const verdict_t *verdict,
+bool evidence_variable_site(rom_t *rom, const play_t *input, const verdict_t *verdict,
                             uint32_t cell, fault_site_t *site);
 /* Whether the video chip shows most of the screen that the evidence has. */
 bool evidence_screen_shows(const game_evidence_t *evidence, const vdp_t *vdp);

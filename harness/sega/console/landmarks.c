@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
-#include "harness/sega/console/retime.h"
+#include "harness/game/retime.h"
 #include "models/common/util.h"
 
 enum {
@@ -88,21 +88,20 @@ static void log_branch(void *context, uint32_t from, uint32_t to)
         branch->order = ++log->clock;
 }
 
-static branch_log_t *log_play(game_t *game, const rom_input_t *input, const trial_t *trial,
-                              int side, play_end_t end)
+static branch_log_t *log_play(rom_t *rom, const play_t *input, const trial_t *trial, int side,
+                              play_end_t end)
 {
     branch_log_t *log = allocate(1, sizeof *log);
-    log->cartridge = &game->file.cartridge;
+    log->cartridge = &rom->file.cartridge;
     log->executed = allocate(log->cartridge->size, 1);
     log->end = end;
-    game_run_t *game_run = game_run_open(game, input, trial);
+    game_run_t *game_run = rom_run_open(rom, input, trial);
     console_t *console = allocated(malloc(sizeof *console));
     setup_power_on(&game_run->setups[side], console);
     console_probe_t probe = {.branched = log_branch, .context = log};
     for (log->frame = 1; log->frame <= MIN(end.frame, input->frames); log->frame++) {
         probe.executed = log->frame == end.frame ? log->executed : NULL;
         setup_begin_frame(&game_run->setups[side], log->frame - 1, console);
-        console_hold_buttons(console, game_run->buttons[log->frame - 1]);
         console_run_frame(console, NULL, &probe);
     }
     free(console);
@@ -127,33 +126,33 @@ static void widen(spread_t *spreads, const branch_log_t *log, branch_log_t *othe
     free(other);
 }
 
-static spread_t *measure_spreads(game_t *game, const rom_input_t *input, const trial_t *trial,
+static spread_t *measure_spreads(rom_t *rom, const play_t *input, const trial_t *trial,
                                  const branch_log_t *log, play_test_t *test, void *context)
 {
     static const retiming_t retimings[] = {{.shift = 5}, {.shift = 34}, {.spacing = 23, .hold = 3}};
     spread_t *spreads = allocate(log->count + 1, sizeof *spreads);
-    rom_input_t *other = allocated(malloc(sizeof *other));
+    play_t *other = allocated(malloc(sizeof *other));
     *other = *input;
     other->press_count = 0;
-    branch_log_t *idle = log_play(game, other, trial, 0, (play_end_t){.frame = log->end.frame});
+    branch_log_t *idle = log_play(rom, other, trial, 0, (play_end_t){.frame = log->end.frame});
     for (size_t i = 0; i < log->count; i++) {
         int count = log->items[i].count;
         spreads[i] = (spread_t){count, count, count > count_in(idle, log->items[i].key)};
     }
     free(idle);
-    widen(spreads, log, log_play(game, input, trial, 1, log->end));
+    widen(spreads, log, log_play(rom, input, trial, 1, log->end));
     for (size_t i = 0; i < COUNT_OF(retimings) && input->press_count > 0; i++) {
         *other = *input;
         retime(other, retimings[i]);
         play_end_t end;
         if (test(context, other, &end))
-            widen(spreads, log, log_play(game, other, trial, 0, end));
+            widen(spreads, log, log_play(rom, other, trial, 0, end));
     }
     free(other);
     return spreads;
 }
 
-static bool answers_presses(const rom_input_t *input, const branch_t *branch)
+static bool answers_presses(const play_t *input, const branch_t *branch)
 {
     int answers = 0;
     for (int burst = 0; burst < branch->count; burst++) {
@@ -203,7 +202,7 @@ static int last_burst_before(const branch_t *branch, int frame)
 }
 
 /* For each press, what the game last did for the first few times before it. */
-static void add_cues(landmarks_t *landmarks, const branch_log_t *log, const rom_input_t *input,
+static void add_cues(landmarks_t *landmarks, const branch_log_t *log, const play_t *input,
                      const branch_t **rare, size_t count)
 {
     for (int i = 0; i < input->press_count && landmarks->count < MAX_LANDMARKS; i++) {
@@ -220,11 +219,11 @@ static void add_cues(landmarks_t *landmarks, const branch_log_t *log, const rom_
     }
 }
 
-void landmarks_record(game_t *game, const rom_input_t *input, const trial_t *trial, play_end_t end,
+void landmarks_record(rom_t *rom, const play_t *input, const trial_t *trial, play_end_t end,
                       play_test_t *test, void *context, landmarks_t *landmarks)
 {
-    branch_log_t *log = log_play(game, input, trial, 0, end);
-    spread_t *spreads = measure_spreads(game, input, trial, log, test, context);
+    branch_log_t *log = log_play(rom, input, trial, 0, end);
+    spread_t *spreads = measure_spreads(rom, input, trial, log, test, context);
     const branch_t **rare = allocate(log->count + 1, sizeof(const branch_t *));
     size_t count = 0;
     for (size_t i = 0; i < log->count; i++)
@@ -283,7 +282,7 @@ static bool parse_landmark(char *text, landmark_t *landmark)
     for (const char *word; (word = strtok_r(NULL, " ", &rest));) {
         int64_t frame;
         if (landmark->burst_count == MAX_BURSTS || !text_to_number(word, &frame) || frame < 1 ||
-            frame > ROM_MAX_FRAMES)
+            frame > PLAY_MAX_FRAMES)
             return false;
         landmark->bursts[landmark->burst_count++] = (int)frame;
     }
@@ -305,13 +304,12 @@ void landmarks_from_field(fields_t *fields, const char *key, landmarks_t *landma
     }
 }
 
-landmark_watch_t *landmark_watch_open(game_t *game, const rom_input_t *input,
-                                      const landmarks_t *landmarks)
+landmark_watch_t *landmark_watch_open(rom_t *rom, const play_t *input, const landmarks_t *landmarks)
 {
     landmark_watch_t *watch = allocate(1, sizeof *watch);
     watch->landmarks = landmarks;
-    watch->executed = allocate(game->file.cartridge.size, 1);
-    game_run_t *game_run = game_run_open(game, input, &(trial_t){0});
+    watch->executed = allocate(rom->file.cartridge.size, 1);
+    game_run_t *game_run = rom_run_open(rom, input, &(trial_t){0});
     setup_power_on(&game_run->setups[0], &watch->console);
     game_run_close(game_run);
     return watch;
@@ -341,7 +339,7 @@ static void watch_branch(void *context, uint32_t from, uint32_t to)
     }
 }
 
-void landmark_watch_frame(landmark_watch_t *watch, buttons_t buttons)
+void landmark_watch_frame(landmark_watch_t *watch, controls_t buttons)
 {
     const landmarks_t *landmarks = watch->landmarks;
     const uint32_t size = watch->console.cartridge.size;
@@ -350,7 +348,7 @@ void landmark_watch_frame(landmark_watch_t *watch, buttons_t buttons)
         watch->executed[offset] = watch->executed[MAX(offset, 1) - 1] = 0;
     }
     watch->frame++;
-    console_hold_buttons(&watch->console, buttons);
+    console_hold_buttons(&watch->console, (buttons_t)buttons);
     console_run_frame(&watch->console, NULL,
                       &(console_probe_t){
                           .executed = watch->executed, .branched = watch_branch, .context = watch});

@@ -4,7 +4,7 @@
 #define HARNESS_SEGA_CONSOLE_LANDMARKS_H
 
 #include "harness/sega/console/fingerprint.h"
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 
 /* A burst is a run of frames in each of which the program passes the landmark. */
 enum { MAX_LANDMARKS = 48, MAX_BURSTS = 8 };
@@ -32,11 +32,11 @@ typedef struct {
 } play_end_t;
 
 /* Whether a changed play is as good as the one that is being recorded. If so, gives its end. */
-typedef bool play_test_t(void *context, const rom_input_t *input, play_end_t *end);
+typedef bool play_test_t(void *context, const play_t *input, play_end_t *end);
 
 /* Keeps what both sides of the trial pass, in this play and in others like it that pass the test.
  */
-void landmarks_record(game_t *game, const rom_input_t *input, const trial_t *trial, play_end_t end,
+void landmarks_record(rom_t *rom, const play_t *input, const trial_t *trial, play_end_t end,
                       play_test_t *test, void *context, landmarks_t *landmarks);
 json_t *landmarks_to_json(const landmarks_t *landmarks);
 void landmarks_from_field(fields_t *fields, const char *key, landmarks_t *landmarks);
@@ -51,9 +51,13 @@ typedef struct {
     console_t console;
 } landmark_watch_t;
 
-landmark_watch_t *landmark_watch_open(game_t *game, const rom_input_t *input,
+landmark_watch_t *landmark_watch_open(rom_t *rom, const play_t *input,
                                       const landmarks_t *landmarks);
 void landmark_watch_close(landmark_watch_t *watch);
-void landmark_watch_frame(landmark_watch_t *watch, buttons_t buttons);
+void landmark_watch_frame(landmark_watch_t *watch, controls_t buttons);
+
+/* Plays it, and holds each press back until the landmark that came before it has come again. If
+   `impatient`, taps the buttons while it waits, as for a title screen that is new. */
+void retime_by_cues(rom_t *rom, const landmarks_t *landmarks, bool impatient, play_t *play);
 
 #endif

@@ -5,6 +5,7 @@
 #include "harness/sega/console/random_noise.h"
 
 #include "harness/base/memory.h"
+#include "harness/sega/console/snapshot.h"
 #include "models/common/util.h"
 
 enum {
@@ -14,19 +15,19 @@ enum {
 
 static const trial_t to_a_bug = {.enough = SEVERITY_BUG};
 
-void graft_random_state(const game_run_t *game_run, runner_t runners[2])
+/* Gives the second side the first side's value for every byte that depends on R. */
+static void graft_random_state(const game_run_t *game_run, player_t players[2])
 {
     static const uint8_t other_series[] = {0x35, 0xC6};
     console_t *from = allocate(3, sizeof *from), *to = from + 1, *other = from + 2;
-    setup_t *setup = allocate(1, sizeof *setup);
-    runner_console(&runners[0], from);
-    runner_console(&runners[1], to);
+    player_seek_console(&players[0], players[0].played, from);
+    player_seek_console(&players[1], players[1].played, to);
     for (size_t i = 0; i < sizeof other_series; i++) {
-        *setup = game_run->setups[0];
-        setup->r_series = other_series[i];
-        runner_t runner = game_run_runner(game_run, 0);
-        runner.setup = setup;
-        runner_seek(&runner, runners[0].played, other);
+        setup_t setup = game_run->setups[0];
+        setup.counter_series = other_series[i];
+        player_t player = game_run_player(game_run, 0);
+        player.setup = &setup;
+        player_seek_console(&player, players[0].played, other);
         for (uint32_t cell = 0; cell < CONSOLE_RAM_SIZE; cell++) {
             bool on_stack = cell - to->cpu.sp % CONSOLE_RAM_SIZE < STACK_IN_USE;
             if (from->cells[cell] != other->cells[cell] && !on_stack)
@@ -35,9 +36,8 @@ void graft_random_state(const game_run_t *game_run, runner_t runners[2])
     }
     to->cpu.r_series = from->cpu.r_series;
     /* Those runs may have pushed both sides' segments out of the cache. */
-    runner_resume_from(&runners[0], from);
-    runner_resume_from(&runners[1], to);
-    free(setup);
+    player_resume_from(&players[0], snapshot_take(from));
+    player_resume_from(&players[1], snapshot_take(to));
     free(from);
 }
 
@@ -52,14 +52,15 @@ static bool is_cured_by_a_graft(game_run_t *fixed, frame_counts_t *counts)
 {
     const judge_t *judge = &fixed->judge;
     const int last = (judge->worst.onset - 2) / SEGMENT_FRAMES * SEGMENT_FRAMES;
-    const int frames[] = {last, end_of_segment(judge->r_parted),
-                          end_of_segment(judge->r_first_read)};
+    const int frames[] = {last, end_of_segment(judge->counter_parted),
+                          end_of_segment(judge->counter_first_read)};
     int tried = last + 1;
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         if (frames[i] == 0 || frames[i] >= tried)
             continue;
-        fixed->graft_frame = tried = frames[i];
-        game_run_play_plainly(fixed, &to_a_bug, counts);
+        fixed->meddle = graft_random_state;
+        fixed->meddle_after = tried = frames[i];
+        game_run_play(fixed, &to_a_bug, counts);
         if (judge->symptom < SYMPTOM_PICTURE)
             return true;
     }
@@ -70,17 +71,17 @@ bool differs_only_by_random_noise(const game_run_t *game_run, const trial_t *tri
                                   frame_counts_t *counts)
 {
     const judge_t *judge = &game_run->judge;
-    if (judge->symptom != SYMPTOM_PICTURE || !judge->r_first_read ||
-        judge->r_first_read > judge->worst.onset)
+    if (judge->symptom != SYMPTOM_PICTURE || !judge->counter_first_read ||
+        judge->counter_first_read > judge->worst.onset)
         return false;
-    game_run_t *fixed = game_run_open(game_run->game, game_run->input, trial);
-    fixed->setups[0].r_series = fixed->setups[1].r_series = FIRST_SERIES;
-    game_run_play_plainly(fixed, &to_a_bug, counts);
+    game_run_t *fixed = rom_run_open(rom_of(game_run), game_run->play, trial);
+    fixed->setups[0].counter_series = fixed->setups[1].counter_series = FIRST_SERIES;
+    game_run_play(fixed, &to_a_bug, counts);
 
     /* If both had read the same values, the series only led the game away from the fault. */
-    bool chance = judge->r_parted && judge->r_parted <= judge->worst.onset;
+    bool is_noise = judge->counter_parted && judge->counter_parted <= judge->worst.onset;
     if (fixed->judge.symptom >= SYMPTOM_PICTURE)
-        chance = is_cured_by_a_graft(fixed, counts);
+        is_noise = is_cured_by_a_graft(fixed, counts);
     game_run_close(fixed);
-    return chance;
+    return is_noise;
 }

@@ -3,23 +3,20 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/sega/console/dead.h"
 #include "harness/sega/console/fingerprint.h"
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/random_noise.h"
 #include "harness/sega/console/sites.h"
 #include "harness/sega/formats/bk2.h"
 #include "harness/sega/formats/rom_identify.h"
 #include "models/common/util.h"
-
-enum { DEFAULT_SECONDS = 15, GATE_RUNS = 40, MOST_SHRINK_TRIALS = 1000 };
-/* A few seconds: a note at the end of a long play must not hold up the search for bugs. */
-enum { NOTE_SHRINK_FRAMES = 60000 };
 
 static const char *const bundled[] = {"alf", "testcard", NULL};
 
 static const option_t settings[] = {
     SEGA_PAIR_OPTIONS,
     ROM_MAPPER_OPTION,
-    ROM_LENGTH_OPTIONS,
+    GAME_OPTIONS,
     {0},
 };
 
@@ -30,7 +27,7 @@ static bool claims(const char *name, const json_t *given)
     return true;
 }
 
-static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_t *problem)
+static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, problem_t *problem)
 {
     const char *name = target_name(target, 0);
     if (json_array_size(target->names) > 1)
@@ -39,63 +36,105 @@ static bool load_files(target_t *target, game_t *game, mapper_t mapper, problem_
     char *shipped = text_new("share/twinbeam/%s.sms", name);
     char *path = name[0] == '/' ? text_new("%s", name) : path_beside_program(shipped);
     free(shipped);
-    bool loaded = rom_file_load(path, mapper, &game->file, problem) &&
-                  symbols_load_beside(path, &game->symbols, problem);
+    bool loaded = rom_file_load(path, mapper, &rom->file, problem) &&
+                  symbols_load_beside(path, &rom->symbols, problem);
     text_format(target->title, sizeof target->title, "%s",
-                game->file.title[0] ? game->file.title : strrchr(path, '/') + 1);
-    target->hash = name[0] == '/' ? game->file.hash : 0;
-    if (loaded && name[0] == '/' && !rom_shows_anything(&game->file, game->pair.pal))
+                rom->file.title[0] ? rom->file.title : strrchr(path, '/') + 1);
+    target->hash = name[0] == '/' ? rom->file.hash : 0;
+    if (loaded && name[0] == '/' && !rom_shows_anything(&rom->file, rom->pair.pal))
         target->caution = "it never turns the display on; does this build start?";
     if (loaded && target->hash)
-        rom_sketch(&game->file.cartridge, &target->sketch);
+        rom_sketch(&rom->file.cartridge, &target->sketch);
     free(path);
     return loaded;
 }
 
-static bool open_game(target_t *target, fields_t *fields, problem_t *problem)
+bool rom_open(target_t *target, size_t size, fields_t *fields, problem_t *problem)
 {
-    game_t *game = target->state = allocate(1, sizeof *game);
-    sega_pair_open(&game->pair, target, fields);
-    if (game->pair.quirks[1] & ~game->pair.quirks[0] & QUIRKS_OF_POWER_ON)
-        sega_pair_swap(&game->pair, target); /* experiments start from the cleaner machine */
-    int second = game_frames_a_second(game);
-    game->frames = field_int(fields, "frames", 1, ROM_MAX_FRAMES, DEFAULT_SECONDS * second);
-    game->lasting = field_int(fields, "lasting", 1, ROM_MAX_FRAMES, second);
-    mapper_t mapper = rom_mapper_setting(fields);
+    rom_t *rom = target->state = allocate(1, size);
+    sega_pair_open(&rom->pair, target, fields);
+    if (rom->pair.quirks[1] & ~rom->pair.quirks[0] & QUIRKS_OF_POWER_ON)
+        sega_pair_swap(&rom->pair, target); /* experiments start from the cleaner machine */
+    const mapper_t mapper = rom_mapper_setting(fields);
+    if (!game_open(target, fields, rom->pair.pal ? 50 : 60) ||
+        !load_files(target, rom, mapper, problem))
+        return false;
+    rom->game.format = &console_play_format;
+    rom->game.rules.garbling = QUIRK_BIT(QUIRK_MODE5);
+    for (int side = 0; side < 2; side++) {
+        console_machine_open(&rom->consoles[side], &rom->file, &rom->symbols, &rom->pair);
+        rom->game.machines[side] = &rom->consoles[side].machine;
+        rom->game.switches[side] = rom->pair.quirks[side];
+    }
+    return true;
+}
 
+static bool open_on_consoles(target_t *target, fields_t *fields, problem_t *problem)
+{
     target->is_game = true;
     target->with_parts = QUIRK_BIT(QUIRK_RAM);
     target->harmless =
         (quirks_of_timing() & ~QUIRK_BIT(QUIRK_LOST_WRITES)) | QUIRK_BIT(QUIRK_REFRESH_SEED);
-    target->shrink_limit = MOST_SHRINK_TRIALS;
-    target->note_shrink_frames = NOTE_SHRINK_FRAMES;
-    target->gate_runs = GATE_RUNS;
-    return !problem_is_set(problem) && load_files(target, game, mapper, problem);
+    return rom_open(target, sizeof(rom_t), fields, problem);
 }
 
-static void close_game(target_t *target)
+void rom_close(target_t *target)
 {
-    game_t *game = target->state;
-    segment_cache_free(&game->bench.cache);
-    rom_file_free(&game->file);
-    symbols_free(&game->symbols);
-    free(game->usual_reads);
-    free(game);
+    rom_t *rom = target->state;
+    rom_file_free(&rom->file);
+    symbols_free(&rom->symbols);
+    free(rom->usual_reads);
+    game_close(target);
+}
+
+game_run_t *rom_run_open(rom_t *rom, const play_t *play, const trial_t *trial)
+{
+    game_run_t *run = game_run_open(&rom->game, play, trial);
+    if (trial->site) {
+        const quirk_t quirk = (quirk_t)__builtin_ctzll(trial->flipped);
+        run->setups[1].idle_frames = run->idle_frames =
+            site_idle_frames(rom, play, quirk, trial->site);
+        run->setups[1].idling = trial->flipped;
+    }
+    return run;
+}
+
+void rom_run_play(game_run_t *run, const trial_t *trial, frame_counts_t *counts)
+{
+    game_run_play(run, trial, counts);
+    if (differs_only_by_random_noise(run, trial, counts))
+        run->judge.symptom = SYMPTOM_RANDOM;
+}
+
+difference_t rom_compare(target_t *target, const void *input, const trial_t *trial)
+{
+    game_run_t *run = rom_run_open(target->state, input, trial);
+    rom_run_play(run, trial, &target->counts);
+    difference_t difference = game_run_difference(run);
+    if (!trial->against_a && !trial->flipped && run->judge.judged == run->play->frames)
+        difference.doubt = dead_on_both(run);
+    game_run_close(run);
+    return difference;
 }
 
 static bool import_movie(const target_t *target, const char *path, void *input, problem_t *problem)
 {
-    const game_t *game = target->state;
+    const rom_t *rom = target->state;
     movie_t movie;
     if (!bk2_load(path, &movie, problem))
         return false;
-    if (movie.pal != game->pair.pal)
+    controls_t *controls = allocate(movie.count, sizeof *controls);
+    for (size_t i = 0; i < movie.count; i++)
+        controls[i] = movie.frames[i];
+    play_reset(input, &console_play_format, (int)movie.count);
+    if (movie.pal != rom->pair.pal)
         problem_set(problem, "%s: was recorded at %s; %s --pal", path,
                     movie.pal ? "50 Hz" : "60 Hz", movie.pal ? "add" : "leave out");
-    else if (movie.count > ROM_MAX_FRAMES ||
-             !rom_input_from_buttons(input, movie.frames, (int)movie.count))
+    else if (movie.count > PLAY_MAX_FRAMES || !play_set_controls(input, controls))
         problem_set(problem, "%s: the limits are %d frames and %d presses; cut the movie shorter",
-                    path, ROM_MAX_FRAMES, ROM_MAX_PRESSES);
+                    path, PLAY_MAX_FRAMES, PLAY_MAX_PRESSES);
+    play_tidy(input);
+    free(controls);
     free(movie.frames);
     return !problem_is_set(problem);
 }
@@ -104,48 +143,36 @@ static bool import_movie(const target_t *target, const char *path, void *input, 
 static bool lengthen(const target_t *target, void *stored, const verdict_t *expected)
 {
     enum { SECONDS_WATCHED = 10 };
-    rom_input_t *input = stored;
+    play_t *input = stored;
     bool is_mode5 = false;
     for (size_t i = 0; i < expected->cause_count; i++)
         is_mode5 |= strcmp(expected->causes[i], quirk_table[QUIRK_MODE5].name) == 0;
-    const game_t *game = target->state;
+    const rom_t *rom = target->state;
     if (!is_mode5 || strcmp(expected->symptom, "video-mode") != 0 ||
-        input->frames >= expected->frame + game->lasting - 1)
+        input->frames >= expected->frame + rom->game.rules.lasting - 1)
         return false;
     input->frames =
-        MIN(input->frames + SECONDS_WATCHED * game_frames_a_second(game), ROM_MAX_FRAMES);
+        MIN(input->frames + SECONDS_WATCHED * rom->game.rules.frames_a_second, PLAY_MAX_FRAMES);
     return true;
 }
 
-static const input_format_t input_format = {
-    .size = sizeof(rom_input_t),
-    .max_encoded_size = ROM_MAX_ENCODED_SIZE,
-    .generate = rom_generate,
-    .mutate = rom_mutate,
-    .expand = rom_expand,
-    .encode = rom_encode,
-    .decode = rom_decode,
-    .to_json = rom_to_json,
-    .from_json = rom_from_json,
-    .import = import_movie,
-    .operation_name = "presses",
-    .measure = rom_measure,
-    .passes = rom_passes,
-};
+const input_format_t rom_input = {PLAY_FUNCTIONS, .generate = play_generate,
+                                  .to_json = play_to_json, .from_json = play_from_json,
+                                  .import = import_movie};
 
 const target_kind_t rom_kind = {
     .name = "rom",
     .bundled = bundled,
     .settings = settings,
     .claims = claims,
-    .open = open_game,
-    .close = close_game,
-    .input = &input_format,
+    .open = open_on_consoles,
+    .close = rom_close,
+    .input = &rom_input,
     .lengthen = lengthen,
     .compare = rom_compare,
     .name_parts = rom_name_parts,
     .list_sites = rom_list_sites,
     .reach = &rom_reach,
     .describe = rom_describe,
-    .survey = rom_survey,
+    .survey = game_survey,
 };

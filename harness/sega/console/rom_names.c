@@ -5,7 +5,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/input.h"
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 #include "models/common/util.h"
 
 static bool range_has(cell_range_t range, uint32_t cell)
@@ -13,29 +13,20 @@ static bool range_has(cell_range_t range, uint32_t cell)
     return cell >= range.first && cell < (uint32_t)range.first + range.count;
 }
 
-/* On side A. */
-static cell_reads_t *add_reads(game_t *game, const rom_input_t *input, cell_reads_t *reads)
-{
-    game_run_t *game_run = game_run_open(game, input, &(trial_t){0});
-    reads = runner_collect_reads(game_run_runner(game_run, 0), reads);
-    game_run_close(game_run);
-    return reads;
-}
-
 /* Of the game left alone, and then played in a few fixed ways. */
-static cell_reads_t *usual_reads(const target_t *target, rom_input_t *scratch)
+static cell_reads_t *usual_reads(const target_t *target, play_t *scratch)
 {
     enum { PLAYS = 6, FIRST_PLAY = 100 };
     cell_reads_t *reads = NULL;
     for (uint64_t i = 0; i <= PLAYS; i++) {
         input_generate(target, 0, i ? FIRST_PLAY + i : 0, scratch);
-        reads = add_reads(target->state, scratch, reads);
+        reads = game_collect_reads(target->state, scratch, 0, reads);
     }
     return reads;
 }
 
 /* Whether these cells, all set to one of a few values, give a bug with no button pressed. */
-static bool harms(target_t *target, rom_input_t *idle, uint32_t first, uint32_t count)
+static bool harms(target_t *target, play_t *idle, uint32_t first, uint32_t count)
 {
     static const uint8_t values[] = {0xFF, 0x01, 0x5A};
     parts_t parts = {0};
@@ -54,7 +45,7 @@ static bool harms(target_t *target, rom_input_t *idle, uint32_t first, uint32_t 
 }
 
 /* How many cells at one end of a harmful range do no harm. */
-static uint32_t harmless_at_end(target_t *target, rom_input_t *idle, cell_range_t range, bool low)
+static uint32_t harmless_at_end(target_t *target, play_t *idle, cell_range_t range, bool low)
 {
     uint32_t harmless = 0, harmful = range.count;
     while (harmful - harmless > 1) {
@@ -68,28 +59,28 @@ static uint32_t harmless_at_end(target_t *target, rom_input_t *idle, cell_range_
     return harmless;
 }
 
-static cell_range_t harmful_when_idle(target_t *target, rom_input_t *idle, cell_range_t read)
+static cell_range_t harmful_when_idle(target_t *target, play_t *idle, cell_range_t read)
 {
-    game_t *game = target->state;
-    for (size_t i = 0; i < MIN(game->harm_count, HARM_MEMO_SIZE); i++)
-        if (game->harm[i].read.first == read.first && game->harm[i].read.count == read.count)
-            return game->harm[i].harmful;
+    rom_t *rom = target->state;
+    for (size_t i = 0; i < MIN(rom->harm_count, HARM_MEMO_SIZE); i++)
+        if (rom->harm[i].read.first == read.first && rom->harm[i].read.count == read.count)
+            return rom->harm[i].harmful;
     cell_range_t range = {0};
     if (harms(target, idle, read.first, read.count)) {
         uint32_t skipped = harmless_at_end(target, idle, read, true);
         range = (cell_range_t){(uint16_t)(read.first + skipped), (uint16_t)(read.count - skipped)};
         range.count = (uint16_t)(range.count - harmless_at_end(target, idle, range, false));
     }
-    size_t slot = game->harm_count++ % HARM_MEMO_SIZE;
-    game->harm[slot].read = read;
-    game->harm[slot].harmful = range;
+    size_t slot = rom->harm_count++ % HARM_MEMO_SIZE;
+    rom->harm[slot].read = read;
+    rom->harm[slot].harmful = range;
     return range;
 }
 
-static cell_range_t idle_range(target_t *target, rom_input_t *idle, uint32_t cell)
+static cell_range_t idle_range(target_t *target, play_t *idle, uint32_t cell)
 {
-    game_t *game = target->state;
-    cell_range_t read = array_around(&game->file.cartridge, game->usual_reads, cell);
+    rom_t *rom = target->state;
+    cell_range_t read = array_around(&rom->file.cartridge, rom->usual_reads, cell);
     if (read.count == 1)
         return read;
     cell_range_t harmful = harmful_when_idle(target, idle, read);
@@ -104,19 +95,19 @@ static cell_range_t idle_range(target_t *target, rom_input_t *idle, uint32_t cel
     return (cell_range_t){(uint16_t)first, (uint16_t)(end - first)};
 }
 
-static cell_range_t range_around(target_t *target, const rom_input_t *input, uint32_t cell)
+static cell_range_t range_around(target_t *target, const play_t *input, uint32_t cell)
 {
-    game_t *game = target->state;
-    rom_input_t *idle = allocated(malloc(sizeof *idle));
-    if (!game->usual_reads)
-        game->usual_reads = usual_reads(target, idle);
-    rom_input_reset(idle, game->frames);
+    rom_t *rom = target->state;
+    play_t *idle = allocated(malloc(sizeof *idle));
+    if (!rom->usual_reads)
+        rom->usual_reads = usual_reads(target, idle);
+    play_reset(idle, rom->game.format, rom->game.frames);
     cell_range_t range;
-    if (cell_set_has(&game->usual_reads->set, cell)) {
+    if (cell_reads_find(rom->usual_reads, cell)) {
         range = idle_range(target, idle, cell);
     } else {
-        cell_reads_t *reads = add_reads(game, input, NULL);
-        range = array_around(&game->file.cartridge, reads, cell);
+        cell_reads_t *reads = game_collect_reads(&rom->game, input, 0, NULL);
+        range = array_around(&rom->file.cartridge, reads, cell);
         free(reads);
     }
     free(idle);
@@ -124,7 +115,7 @@ static cell_range_t range_around(target_t *target, const rom_input_t *input, uin
 }
 
 /* Adds the cause, and its name by symbol to `alias`. Gives whether it has such a name. */
-static bool add_range(const game_t *game, cell_range_t range, verdict_t *verdict, char *alias)
+static bool add_range(const rom_t *rom, cell_range_t range, verdict_t *verdict, char *alias)
 {
     console_place_t place = place_of_cell(range.first);
     bool in_ram = place.region == REGION_RAM;
@@ -135,7 +126,7 @@ static bool add_range(const game_t *game, cell_range_t range, verdict_t *verdict
     if (range.count > 1)
         text_append(cause, sizeof cause, "-%04X", first + range.count - 1);
     verdict_add_cause(verdict, cause);
-    bool named = symbols_name(&game->symbols, place, symbol);
+    bool named = symbols_name(&rom->symbols, place, symbol);
     text_append(alias, VERDICT_ID_SIZE, "%s%s:%s", *alias ? "+" : "", memory, symbol);
     return named;
 }

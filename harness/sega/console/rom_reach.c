@@ -2,11 +2,9 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/game/retime.h"
 #include "harness/sega/console/kept_game.h"
-#include "harness/sega/console/retime.h"
 #include "models/common/util.h"
-
-enum { SPARE_FRAMES = 300 };
 
 static json_t *record(target_t *target, const void *input, const verdict_t *verdict)
 {
@@ -26,21 +24,21 @@ static void open_kept(kept_case_t *kept, fields_t *fields)
 }
 
 /* The case's bytes go where their variables are now. */
-static void move_pokes(const kept_case_t *kept, rom_input_t *input)
+static void move_pokes(const kept_case_t *kept, play_t *input)
 {
     const game_evidence_t *evidence = &((const kept_game_t *)kept->state)->evidence;
-    const rom_input_t *old = kept->input;
+    const play_t *old = kept->input;
     for (const fault_site_t *it = evidence->sites; it < evidence->sites + evidence->site_count;
          it++) {
         int cell = kept_variable_cell(kept->target->state, it);
         for (int i = 0; i < old->poke_count && cell != NO_CELL; i++)
-            if (old->pokes[i].cell == it->cell)
-                rom_input_poke(input, (uint32_t)cell, old->pokes[i].value);
+            if (old->pokes[i].cell == (uint32_t)it->cell)
+                play_poke(input, (uint32_t)cell, old->pokes[i].value);
     }
 }
 
 /* With all of RAM holding the harmful value, the variable has it wherever it has gone. */
-static void dirty_ram(const kept_case_t *kept, rom_input_t *input)
+static void dirty_ram(const kept_case_t *kept, play_t *input)
 {
     if (!verdict_blames_ram(kept->verdict))
         return;
@@ -53,25 +51,17 @@ static void dirty_ram(const kept_case_t *kept, rom_input_t *input)
 }
 
 /* A play proves nothing about a variable that it leaves clean. */
-static bool is_dirty_enough(const kept_case_t *kept, const rom_input_t *input)
+static bool is_dirty_enough(const kept_case_t *kept, const play_t *input)
 {
-    rom_input_t *dirtied = allocated(malloc(sizeof *dirtied));
-    *dirtied = *(const rom_input_t *)kept->input;
+    play_t *dirtied = allocated(malloc(sizeof *dirtied));
+    *dirtied = *(const play_t *)kept->input;
     dirty_ram(kept, dirtied);
-    bool same = input->sp == dirtied->sp && input->r == dirtied->r &&
-                input->poke_count == dirtied->poke_count &&
-                memcmp(input->registers, dirtied->registers, sizeof input->registers) == 0;
-    for (int i = 0; i < FILL_COUNT; i++)
-        same = same && input->fills[i].seed == dirtied->fills[i].seed &&
-               input->fills[i].value == dirtied->fills[i].value;
-    for (int i = 0; same && i < input->poke_count; i++)
-        same = input->pokes[i].cell == dirtied->pokes[i].cell &&
-               input->pokes[i].value == dirtied->pokes[i].value;
+    bool same = play_power_on_hash(input) == play_power_on_hash(dirtied);
     free(dirtied);
     return same;
 }
 
-static void cue(const kept_case_t *kept, bool impatient, rom_input_t *input)
+static void cue(const kept_case_t *kept, bool impatient, play_t *input)
 {
     kept_game_t *state = kept->state;
     if (!impatient && state->has_cued) {
@@ -86,12 +76,12 @@ static void cue(const kept_case_t *kept, bool impatient, rom_input_t *input)
     }
 }
 
-typedef enum { ON_CUE, IMPATIENTLY, AS_IT_WAS } timing_t;
+typedef enum { ON_CUE, IMPATIENTLY } cueing_t;
 
 /* The first few vary a play that has got there, in case the fault is only a little harder to meet
-   than it was. The rest are for a game that the cues do not fit. */
+   than it was. After these come those for a game that the cues do not fit. */
 static const struct {
-    timing_t timing;
+    cueing_t timing;
     retiming_t retiming;
     fill_t fill; /* for a fault in RAM, in place of the case's value; or zeros */
 } attempts[] = {
@@ -102,29 +92,16 @@ static const struct {
     {ON_CUE, {.shift = 12, .hold = 8, .spacing = 8}, {0}},
     {IMPATIENTLY, {0}, {0}},
     {ON_CUE, {.shift = 60, .hold = 30, .spacing = 60}, {0}},
-    {AS_IT_WAS, {0}, {0}},
-    {AS_IT_WAS, {.shift = 8, .hold = 4, .spacing = 4}, {0}},
-    {AS_IT_WAS, {.shift = 30}, {0}},
-    {AS_IT_WAS, {.shift = 100}, {0}},
-    {AS_IT_WAS, {.shift = 240, .hold = 4, .spacing = 4}, {0}},
-    {AS_IT_WAS, {.shift = 500}, {0}},
-    {AS_IT_WAS, {.shift = 1000}, {0}},
-    {AS_IT_WAS, {.shift = 2000, .hold = 4, .spacing = 4}, {0}},
-    {AS_IT_WAS, {.shift = 120, .hold = 10, .spacing = 120}, {0}},
-    {AS_IT_WAS, {.shift = 60, .hold = 4, .spacing = 4, .repeats = 3}, {0}},
-    {AS_IT_WAS, {.shift = 1000, .hold = 4, .spacing = 4, .repeats = 3}, {0}},
-    {AS_IT_WAS, {.shift = -30}, {0}},
 };
 
 static offer_t attempt(const kept_case_t *kept, size_t step, void *any_input)
 {
-    rom_input_t *input = any_input;
-    if (step >= COUNT_OF(attempts))
-        return OFFER_EXHAUSTED;
-    if (attempts[step].timing == AS_IT_WAS)
+    play_t *input = any_input;
+    if (step >= COUNT_OF(attempts)) {
         dirty_ram(kept, input);
-    else
-        cue(kept, attempts[step].timing == IMPATIENTLY, input);
+        return retime_attempt(kept, step - COUNT_OF(attempts), input);
+    }
+    cue(kept, attempts[step].timing == IMPATIENTLY, input);
     input->frames += SPARE_FRAMES;
     retime(input, attempts[step].retiming);
     const fill_t fill = attempts[step].fill;
@@ -138,7 +115,7 @@ static offer_t attempt(const kept_case_t *kept, size_t step, void *any_input)
 static bool arrives(const kept_case_t *kept, const void *any_input)
 {
     const kept_game_t *state = kept->state;
-    const rom_input_t *input = any_input;
+    const play_t *input = any_input;
     if (!is_dirty_enough(kept, input))
         return false;
     if (!state->has_evidence)
@@ -149,19 +126,15 @@ static bool arrives(const kept_case_t *kept, const void *any_input)
 
 static void borrow(const kept_case_t *kept, void *any_input)
 {
-    rom_input_t *input = any_input;
-    const int frames = input->frames, press_count = input->press_count;
-    memcpy(input, kept->input, offsetof(rom_input_t, presses));
-    input->frames = frames + SPARE_FRAMES;
-    input->press_count = press_count;
-    rom_input_tidy(input);
+    play_t *input = any_input;
+    retime_borrow(kept, input);
     dirty_ram(kept, input);
 }
 
 static json_t *adopt(const kept_case_t *kept, const void *input)
 {
     const kept_game_t *state = kept->state;
-    game_t *game = kept->target->state;
+    rom_t *rom = kept->target->state;
     int arrival = kept_game_arrival(kept, input, true);
     if (!arrival)
         return NULL;
@@ -171,23 +144,11 @@ static json_t *adopt(const kept_case_t *kept, const void *input)
     for (size_t i = 0; i < state->evidence.site_count; i++)
         if (state->evidence.sites[i].location.how != LOCATED_NOWHERE)
             evidence->sites[evidence->site_count++] = state->evidence.sites[i];
-    int last = ((const rom_input_t *)input)->frames - SPARE_FRAMES;
-    evidence_record_route(game, input, CLAMP(last, 1, arrival), evidence);
+    int last = ((const play_t *)input)->frames - SPARE_FRAMES;
+    evidence_record_route(rom, input, CLAMP(last, 1, arrival), evidence);
     json_t *json = evidence_to_json(evidence, kept->verdict);
     free(evidence);
     return json;
-}
-
-/* With the case itself, these leave every remainder when divided by 4: games often look at the pad
-   only on every second or fourth frame. */
-static offer_t shift(const target_t *target, size_t step, void *input)
-{
-    (void)target;
-    static const int shifts[] = {-9, 1, -2};
-    if (step >= COUNT_OF(shifts))
-        return OFFER_EXHAUSTED;
-    retime(input, (retiming_t){.shift = shifts[step]});
-    return OFFER_MADE;
 }
 
 const reach_kind_t rom_reach = {
@@ -200,5 +161,5 @@ const reach_kind_t rom_reach = {
     .may_be_fault = kept_game_may_be_fault,
     .borrow = borrow,
     .adopt = adopt,
-    .shift = shift,
+    .shift = retime_shift,
 };

@@ -1,4 +1,4 @@
-/* Tells a game's verdict: what the player meets, the trace that leads to it, and what to change. */
+/* Tells a game's verdict: what the player meets, the trail that leads to it, and what to change. */
 #include <string.h>
 
 #include "harness/base/memory.h"
@@ -41,29 +41,16 @@ static void tell_crash(const teller_t *teller)
 
 static void tell_symptom(const teller_t *teller)
 {
-    static const char *const formats[SYMPTOM_COUNT][2] = {
-        [SYMPTOM_UNFINISHED] = {"The pictures differ from", "; the input ends too soon to judge"},
-        [SYMPTOM_FLAG] = {"The game reads other status flags on", ", and shows the same pictures"},
-        [SYMPTOM_SOUND] = {"The game writes other sounds from", ", and shows the same pictures"},
-        [SYMPTOM_LAG] = {"The same pictures come a few frames apart from", ""},
-        [SYMPTOM_START_UP] = {"The pictures differ from", ", and agree again while it starts up"},
-        [SYMPTOM_FLICKER] = {"The pictures differ briefly from", ""},
-        [SYMPTOM_DRIFT] = {"The two games drift apart from",
-                           ": one runs late, so it meets the presses at other moments"},
-        [SYMPTOM_RANDOM] = {"The two games go different ways from",
-                            ", only because their random numbers come from register R"},
-        [SYMPTOM_PICTURE] = {"The player sees a different picture from",
-                             ", and the difference lasts"},
-        [SYMPTOM_VIDEO_MODE] = {"The game enters a video mode that the machines do not share on",
-                                ". Such a mode is not drawn, so the pictures here do not show it"},
-        [SYMPTOM_HANG] = {"The game hangs on one machine; the player sees it from", ""},
-    };
     const judge_t *judge = &teller->game_run->judge;
     if (judge->symptom == SYMPTOM_CRASH)
         tell_crash(teller);
-    else if (judge->symptom != SYMPTOM_NONE)
-        story_say(teller->story, STORY_WHAT, "%s frame %d%s.", formats[judge->symptom][0],
-                  judge->frame, formats[judge->symptom][1]);
+    else if (judge->symptom == SYMPTOM_RANDOM)
+        story_say(teller->story, STORY_WHAT,
+                  "The two games go different ways from frame %d, only because their random "
+                  "numbers come from register R.",
+                  judge->frame);
+    else
+        judge_tell(judge, teller->story);
     if (judge->symptom == SYMPTOM_PICTURE && teller->verdict->severity == SEVERITY_NOTE)
         story_say(teller->story, STORY_WHAT,
                   "That is only a note, because it comes from timing or from register R.");
@@ -156,15 +143,17 @@ static void tell_cells(const teller_t *teller)
 {
     enum { MOST_LISTED = 8 };
     const verdict_t *verdict = teller->verdict;
-    cell_reads_t *reads = runner_collect_reads(game_run_runner(teller->game_run, 1), NULL);
+    cell_reads_t *reads = player_collect_reads(game_run_player(teller->game_run, 1), NULL);
     json_t *cells = json_array();
     for (size_t i = 0; i < MIN(verdict->part_count, MOST_LISTED); i++) {
         uint32_t cell = verdict->parts[i];
-        story_say(teller->story, STORY_WHAT,
-                  "The game reads %s at %s before it has written it; here it holds $%02X.",
-                  place_text(teller->symbols, place_of_cell(cell)).text,
-                  place_text(teller->symbols, reads->readers[cell]).text,
-                  setup_cell(&teller->game_run->setups[1], cell));
+        const cell_read_t *read = cell_reads_find(reads, cell);
+        story_say(
+            teller->story, STORY_WHAT,
+            "The game reads %s at %s before it has written it; here it holds $%02X.",
+            place_text(teller->symbols, place_of_cell(cell)).text,
+            place_text(teller->symbols, read ? place_of_reader(read) : (console_place_t){0}).text,
+            setup_cell(&teller->game_run->setups[1], cell));
         json_array_append_new(cells, place_json(teller->symbols, place_of_cell(cell)));
     }
     json_object_set_new(teller->story->facts, "bytes", cells);
@@ -196,8 +185,8 @@ static void tell_boot_registers(const teller_t *teller, console_t *consoles)
 {
     char unset[256] = "";
     for (int side = 0; side < 2; side++) {
-        runner_t runner = game_run_runner(teller->game_run, side);
-        runner_seek(&runner, teller->verdict->frame, &consoles[side]);
+        player_t player = game_run_player(teller->game_run, side);
+        player_seek_console(&player, teller->verdict->frame, &consoles[side]);
     }
     for (int i = 0; i < VDP_REGISTERS; i++)
         if (consoles[0].vdp.regs[i] != consoles[1].vdp.regs[i])
@@ -207,7 +196,7 @@ static void tell_boot_registers(const teller_t *teller, console_t *consoles)
         text_append(unset, sizeof unset, "%sSP", *unset ? ", " : "");
     if (*unset)
         story_say(teller->story, STORY_WHAT, "By then the game has not set %s.", unset);
-    if (memcmp(teller->game_run->input->registers, console_clean_registers, VDP_REGISTERS) != 0)
+    if (memcmp(teller->game_run->play->registers, (uint8_t[VDP_REGISTERS]){0}, VDP_REGISTERS) != 0)
         story_say(
             teller->story, STORY_EVIDENCE,
             "This case starts the video registers with values other than zero. What a Genesis "
@@ -217,9 +206,9 @@ static void tell_boot_registers(const teller_t *teller, console_t *consoles)
 /* Outlines the sprites on the line where the second side's collision flag rises. */
 static void mark_collision(const teller_t *teller, int frame, console_t *console)
 {
-    runner_t runner = game_run_runner(teller->game_run, 1);
-    runner_seek(&runner, frame - 1, console);
-    console_hold_buttons(console, teller->game_run->buttons[frame - 1]);
+    player_t player = game_run_player(teller->game_run, 1);
+    player_seek_console(&player, frame - 1, console);
+    console_hold_buttons(console, (buttons_t)teller->game_run->controls[frame - 1]);
     console_trace_t trace;
     while (!(console->vdp.status & STATUS_COLLISION))
         if (console_step(console, NULL, NULL, &trace))
@@ -243,14 +232,14 @@ static int lone_collision(const teller_t *teller, int first)
 
 void rom_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
 {
-    game_t *game = target->state;
+    rom_t *rom = target->state;
     parts_t parts;
     trial_t trial = trial_for(verdict, &parts);
     bool late_verdict = strcmp(verdict->symptom, "hang") == 0 || !strcmp(verdict->symptom, "crash");
     trial.enough = late_verdict ? SEVERITY_NONE : SEVERITY_BUG;
-    const teller_t teller = {target, &game->symbols, verdict, game_run_open(game, input, &trial),
+    const teller_t teller = {target, &rom->symbols, verdict, rom_run_open(rom, input, &trial),
                              story};
-    game_run_play(teller.game_run, &trial, &target->counts);
+    rom_run_play(teller.game_run, &trial, &target->counts);
     console_t *consoles = allocate(2, sizeof *consoles);
 
     /* A lasting difference often begins with a few pixels, or with a blank screen. */
@@ -258,9 +247,9 @@ void rom_describe(target_t *target, const void *input, const verdict_t *verdict,
         story->telling_frame = teller.game_run->judge.worst.last;
     tell_symptom(&teller);
     site_span_t span;
-    if (site_of_verdict(game, input, verdict, &span) && span.place.region != REGION_NOTHING)
+    if (site_of_verdict(rom, input, verdict, &span) && span.place.region != REGION_NOTHING)
         story_say(story, STORY_WHAT, "It comes from the instruction at %s.",
-                  place_text(&game->symbols, span.place).text);
+                  place_text(&rom->symbols, span.place).text);
     if (verdict->part_count > 0)
         tell_cells(&teller);
     if (caused_by(&teller, QUIRK_VRAM))

@@ -59,11 +59,11 @@ static bool has_same_switches(const verdict_t *a, const verdict_t *b)
            verdict_blames_ram(a) == verdict_blames_ram(b);
 }
 
-int kept_variable_cell(const game_t *game, const fault_site_t *site)
+int kept_variable_cell(const rom_t *rom, const fault_site_t *site)
 {
     if (site->cell == NO_CELL || !site->is_direct || site->location.how != LOCATED_INTACT)
         return NO_CELL;
-    z80_instruction_t pointer = rom_instruction(&game->file.cartridge, site->location.offset);
+    z80_instruction_t pointer = rom_instruction(&rom->file.cartridge, site->location.offset);
     int moved = pointer.operand + site->displacement - place_of_cell((uint32_t)site->cell).address;
     int cell = site->cell + moved;
     bool in_same_memory =
@@ -75,15 +75,15 @@ int kept_variable_cell(const game_t *game, const fault_site_t *site)
 static bool offset_of_fault(const kept_case_t *kept, const void *input, const verdict_t *verdict,
                             uint32_t *offset)
 {
-    game_t *game = kept->target->state;
+    rom_t *rom = kept->target->state;
     site_span_t span;
     fault_site_t site;
-    if (site_of_verdict(game, input, verdict, &span)) {
+    if (site_of_verdict(rom, input, verdict, &span)) {
         *offset = span.place.offset;
         return span.place.region == REGION_ROM;
     }
     if (verdict->part_count == 0 ||
-        !evidence_variable_site(game, input, verdict, verdict->parts[0], &site))
+        !evidence_variable_site(rom, input, verdict, verdict->parts[0], &site))
         return false;
     *offset = site.location.offset;
     return true;
@@ -99,9 +99,9 @@ static bool alias_is_exact(const verdict_t *verdict)
 }
 
 /* Whether the harm begins when it did, counting from the first press. */
-static bool is_as_soon(const kept_case_t *kept, const rom_input_t *input, const verdict_t *verdict)
+static bool is_as_soon(const kept_case_t *kept, const play_t *input, const verdict_t *verdict)
 {
-    const rom_input_t *old = kept->input;
+    const play_t *old = kept->input;
     int shift = old->press_count && input->press_count
                     ? input->presses[0].frame - old->presses[0].frame
                     : 0;
@@ -134,7 +134,7 @@ bool kept_game_is_fault(const kept_case_t *kept, const void *input, const verdic
     console_place_t place;
     const char *name = strchr(old->alias, ':');
     if (alias_is_exact(old) && alias_is_exact(verdict) && name &&
-        symbols_find(&((const game_t *)kept->target->state)->symbols, name + 1, &place))
+        symbols_find(&((const rom_t *)kept->target->state)->symbols, name + 1, &place))
         return blames_cell(verdict, (int)cell_of_place(place));
 
     uint32_t offset;

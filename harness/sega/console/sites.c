@@ -78,13 +78,13 @@ static void name_instruction(site_span_t *span, console_place_t place)
 }
 
 /* A register's value is the first byte of its command, and the log ends with the second. */
-static void name_mode_setter(site_memo_t *memo, step_log_t *log, runner_t runner, int frame,
+static void name_mode_setter(site_memo_t *memo, step_log_t *log, player_t player, int frame,
                              unsigned bits)
 {
     size_t first_byte = log->count - 1;
     while (first_byte > 0 && !writes_control_port(&log->steps[--first_byte].trace))
         continue;
-    slice_origin_t origin = slice_port_value(log, runner, frame, first_byte, (uint8_t)bits);
+    slice_origin_t origin = slice_port_value(log, player, frame, first_byte, (uint8_t)bits);
     memo->place = origin.step->trace.place;
     memo->only_restores = origin.is_older;
 }
@@ -117,19 +117,19 @@ static int masked_sprite_colour(const vdp_t *vdp)
 
 static void look_at_frame(site_memo_t *memo, const game_run_t *game_run, quirk_t quirk, int frame)
 {
-    runner_t runner = game_run_runner(game_run, 0);
+    player_t player = game_run_player(game_run, 0);
     const register_trigger_t *trigger = mode_trigger(quirk);
     const quirk_set_t bit = QUIRK_BIT(quirk);
     step_log_t log = {0};
     *memo = (site_memo_t){.key = memo->key, .place.region = REGION_NOTHING};
     if (bit & of_masked_sprites) {
         console_t *console = allocated(malloc(sizeof *console));
-        runner_seek(&runner, frame - 1, console);
+        player_seek_console(&player, frame - 1, console);
         memo->colour = masked_sprite_colour(&console->vdp);
         free(console);
-    } else if (trigger && step_log_until(&log, runner, frame, enters_mode, trigger)) {
-        name_mode_setter(memo, &log, runner, frame, trigger->bits);
-    } else if (!trigger && step_log_until(&log, runner, frame, consults, &bit)) {
+    } else if (trigger && step_log_until(&log, player, frame, enters_mode, trigger)) {
+        name_mode_setter(memo, &log, player, frame, trigger->bits);
+    } else if (!trigger && step_log_until(&log, player, frame, consults, &bit)) {
         memo->place = log.steps[log.count - 1].trace.place;
     }
     free(log.steps);
@@ -140,7 +140,7 @@ static void add_span(site_spans_t *spans, const game_run_t *game_run, quirk_t qu
                      uint64_t history)
 {
     const uint64_t key = hash_more(history, (int[]){(int)quirk, frame}, 2 * sizeof(int)) | 1;
-    site_memo_t *memo = &game_run->game->site_memos[key / 2 % SITE_MEMOS];
+    site_memo_t *memo = &rom_of(game_run)->site_memos[key / 2 % SITE_MEMOS];
     if (memo->key != key) {
         memo->key = key;
         look_at_frame(memo, game_run, quirk, frame);
@@ -155,20 +155,20 @@ static void add_span(site_spans_t *spans, const game_run_t *game_run, quirk_t qu
         spans->items[spans->count++] = span;
 }
 
-void site_spans_find(game_t *game, const rom_input_t *input, quirk_t quirk, site_spans_t *spans)
+void site_spans_find(rom_t *rom, const play_t *input, quirk_t quirk, site_spans_t *spans)
 {
     const register_trigger_t *trigger = mode_trigger(quirk);
     spans->count = 0;
     if (!trigger && !(QUIRK_BIT(quirk) & (of_masked_sprites | of_port_accesses)))
         return;
-    game_run_t *game_run = game_run_open(game, input, &(trial_t){0});
+    game_run_t *game_run = rom_run_open(rom, input, &(trial_t){0});
     uint64_t *histories = allocate((size_t)input->frames, sizeof *histories);
-    for (runner_t runner = game_run_runner(game_run, 0); runner.played < input->frames;) {
-        int first = runner.played, length = runner_advance(&runner, NULL);
-        const segment_t *segment = runner.segment;
+    for (player_t player = game_run_player(game_run, 0); player.played < input->frames;) {
+        int first = player.played, length = player_advance(&player, NULL);
+        const segment_t *segment = player.segment;
         for (int i = 0; i < length; i++) {
             const frame_record_t *record = &segment->frames[i];
-            if (trigger ? record->mode_changes[trigger->number] & trigger->bits
+            if (trigger ? record->own[trigger->number] & trigger->bits
                         : record->consulted & QUIRK_BIT(quirk))
                 histories[first + i] = hash_more(segment->key, &segment->end.hash, 8) | 1;
         }
@@ -187,12 +187,11 @@ void site_spans_find(game_t *game, const rom_input_t *input, quirk_t quirk, site
     game_run_close(game_run);
 }
 
-bool site_of_verdict(game_t *game, const rom_input_t *input, const verdict_t *verdict,
-                     site_span_t *span)
+bool site_of_verdict(rom_t *rom, const play_t *input, const verdict_t *verdict, site_span_t *span)
 {
     site_spans_t spans = {0};
     if (verdict->site[0] && verdict->switches)
-        site_spans_find(game, input, (quirk_t)__builtin_ctzll(verdict->switches), &spans);
+        site_spans_find(rom, input, (quirk_t)__builtin_ctzll(verdict->switches), &spans);
     for (size_t i = 0; i < spans.count; i++) {
         if (strcmp(spans.items[i].site, verdict->site) == 0) {
             *span = spans.items[i];
@@ -202,10 +201,10 @@ bool site_of_verdict(game_t *game, const rom_input_t *input, const verdict_t *ve
     return false;
 }
 
-bool *site_idle_frames(game_t *game, const rom_input_t *input, quirk_t quirk, const char *site)
+bool *site_idle_frames(rom_t *rom, const play_t *input, quirk_t quirk, const char *site)
 {
     site_spans_t spans;
-    site_spans_find(game, input, quirk, &spans);
+    site_spans_find(rom, input, quirk, &spans);
     if (spans.count == 1 && strcmp(spans.items[0].site, site) == 0)
         return NULL;
     bool *idle = allocate((size_t)input->frames, sizeof *idle);

@@ -4,7 +4,7 @@
 #ifndef HARNESS_SEGA_CONSOLE_SITES_H
 #define HARNESS_SEGA_CONSOLE_SITES_H
 
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 
 /* The register bits that bring a switch into play. */
 typedef struct {
@@ -31,13 +31,12 @@ typedef struct {
 } site_spans_t;
 
 /* Those of one switch, on side A. There are none for a switch that has no sites. */
-void site_spans_find(game_t *game, const rom_input_t *input, quirk_t quirk, site_spans_t *spans);
+void site_spans_find(rom_t *rom, const play_t *input, quirk_t quirk, site_spans_t *spans);
 /* The span that the verdict's site begins with; false if it has none. */
-bool site_of_verdict(game_t *game, const rom_input_t *input, const verdict_t *verdict,
-                     site_span_t *span);
+bool site_of_verdict(rom_t *rom, const play_t *input, const verdict_t *verdict, site_span_t *span);
 /* By frame, from 0: whether the site is not at work then. Null if it always is. The caller frees
    it. */
-bool *site_idle_frames(game_t *game, const rom_input_t *input, quirk_t quirk, const char *site);
+bool *site_idle_frames(rom_t *rom, const play_t *input, quirk_t quirk, const char *site);
 
 size_t rom_list_sites(target_t *target, const void *input, size_t row, site_name_t *sites,
                       size_t limit);

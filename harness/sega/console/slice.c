@@ -157,7 +157,7 @@ static bool never(const void *context, const vdp_t *before, const console_t *aft
 }
 
 /* An argument may wait in a register or on the stack while its routine waits for the picture. */
-slice_origin_t slice_port_value(step_log_t *log, runner_t runner, int frame, size_t index,
+slice_origin_t slice_port_value(step_log_t *log, player_t player, int frame, size_t index,
                                 uint8_t bits)
 {
     holder_t holder = {IN_PORT, 0, bits};
@@ -165,7 +165,7 @@ slice_origin_t slice_port_value(step_log_t *log, runner_t runner, int frame, siz
     for (int last = frame - 2; last > MAX(frame - FURTHEST_BACK, 0) && origin.is_older &&
                                (log->count == 0 || is_in_flight(holder, log));
          last -= 2) {
-        step_log_until(log, runner, last, never, NULL);
+        step_log_until(log, player, last, never, NULL);
         if (log->count > 0)
             origin = slice(log, log->count - 1, &holder);
     }
@@ -186,17 +186,17 @@ static void log_step(step_log_t *log, const logged_step_t *step)
     log->steps[log->count++] = *step;
 }
 
-bool step_log_until(step_log_t *log, runner_t runner, int frame, step_test_t *test,
+bool step_log_until(step_log_t *log, player_t player, int frame, step_test_t *test,
                     const void *context)
 {
     console_t *console = allocated(malloc(sizeof *console));
     vdp_t *before = allocated(malloc(sizeof *before));
     const int first = MAX(frame - 1, 1);
-    runner_seek(&runner, first - 1, console);
+    player_seek_console(&player, first - 1, console);
     log->count = 0;
     bool found = false;
     for (int now = first; now <= frame; now++) {
-        console_hold_buttons(console, runner.buttons[now - 1]);
+        console_hold_buttons(console, (buttons_t)player.controls[now - 1]);
         for (bool ended = false; !ended && !found;) {
             logged_step_t step = {.cpu = console->cpu};
             console->vdp.quirks.consulted = console->vdp.events = 0;

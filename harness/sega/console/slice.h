@@ -4,7 +4,7 @@
 #ifndef HARNESS_SEGA_CONSOLE_SLICE_H
 #define HARNESS_SEGA_CONSOLE_SLICE_H
 
-#include "harness/sega/console/runner.h"
+#include "harness/sega/console/console_machine.h"
 
 typedef struct {
     z80_t cpu; /* before it */
@@ -24,7 +24,7 @@ typedef bool step_test_t(const void *context, const vdp_t *before, const console
 
 /* Logs the frame before this one, and this one up to the first step that passes the test. Gives
    whether there was one. The runner is at its start. */
-bool step_log_until(step_log_t *log, runner_t runner, int frame, step_test_t *test,
+bool step_log_until(step_log_t *log, player_t player, int frame, step_test_t *test,
                     const void *context);
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
 
 /* For these bits of the byte that step `index` sends to a port. The log is that of
    `frame`, and may be replaced by an earlier one. */
-slice_origin_t slice_port_value(step_log_t *log, runner_t runner, int frame, size_t index,
+slice_origin_t slice_port_value(step_log_t *log, player_t player, int frame, size_t index,
                                 uint8_t bits);
 /* For the address from which the last step reads. */
 slice_origin_t slice_address(const step_log_t *log);

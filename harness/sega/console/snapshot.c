@@ -33,7 +33,7 @@ static void overlay_unwritten(console_t *console, console_contents_t *contents, 
 {
     vdp_t *vdp = &console->vdp;
     for (uint32_t cell = 0; cell < cells; cell += BLOCK)
-        overlay(console->cells + cell, contents ? contents_cell(contents, cell) : NULL,
+        overlay(console->cells + cell, contents ? (uint8_t *)contents + cell : NULL,
                 unwritten_cells(console, cell));
     for (int at = 0; at < VDP_VRAM_SIZE; at += BLOCK)
         overlay(vdp->vram + at, contents ? contents->vram + at : NULL,
@@ -61,34 +61,31 @@ static void forget_setup(console_t *console)
     memset(vdp->unwritten.clean_rows, 0, sizeof vdp->unwritten.clean_rows);
 }
 
+/* The console's bytes come after a word that says whether cartridge RAM is among them. */
 snapshot_t snapshot_take(console_t *console)
 {
-    snapshot_t snapshot = {.has_cartridge_ram = wrote_cartridge_ram(console)};
+    const uint8_t r = z80_r(&console->cpu);
+    const bool whole = wrote_cartridge_ram(console);
     forget_setup(console);
-    overlay_unwritten(console, NULL, snapshot.has_cartridge_ram ? CONSOLE_CELLS : CONSOLE_RAM_SIZE);
-    size_t head = snapshot.has_cartridge_ram ? tail_start : head_size;
-    size_t size = head + sizeof *console - tail_start;
-    snapshot.bytes = allocated(malloc(size));
-    memcpy(snapshot.bytes, console, head);
-    memcpy(snapshot.bytes + head, (uint8_t *)console + tail_start, size - head);
-    snapshot.hash = hash_bytes(snapshot.bytes, size);
-    return snapshot;
+    overlay_unwritten(console, NULL, whole ? CONSOLE_CELLS : CONSOLE_RAM_SIZE);
+    const size_t head = whole ? tail_start : head_size, size = head + sizeof *console - tail_start;
+    uint64_t *state = allocated(malloc(sizeof *state + size));
+    *state = whole;
+    uint8_t *bytes = memcpy(state + 1, console, head);
+    memcpy(bytes + head, (uint8_t *)console + tail_start, size - head);
+    return (snapshot_t){state, hash_bytes(bytes, size), bytes + offsetof(console_t, cells), r};
 }
 
-void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, uint8_t r,
-                      console_t *console)
+void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, console_t *console)
 {
-    size_t head = snapshot->has_cartridge_ram ? tail_start : head_size;
-    memcpy(console, snapshot->bytes, head);
-    memcpy((uint8_t *)console + tail_start, snapshot->bytes + head, sizeof *console - tail_start);
-    overlay_unwritten(console, (console_contents_t *)&setup->contents, CONSOLE_CELLS);
-    console->cartridge = setup->cartridge;
-    console->vdp.quirks.enabled = setup->quirks;
-    console->vdp.renderer = setup->renderer;
-    z80_set_r(&console->cpu, r);
-}
-
-const uint8_t *snapshot_ram(const snapshot_t *snapshot)
-{
-    return snapshot->bytes + offsetof(console_t, cells);
+    const uint64_t *state = snapshot->state;
+    const size_t head = *state ? tail_start : head_size;
+    memcpy(console, state + 1, head);
+    memcpy((uint8_t *)console + tail_start, (const uint8_t *)(state + 1) + head,
+           sizeof *console - tail_start);
+    overlay_unwritten(console, setup->contents, CONSOLE_CELLS);
+    console->cartridge = setup_machine(setup)->cartridge;
+    console->vdp.quirks.enabled = setup->switches;
+    console->vdp.renderer = setup_machine(setup)->renderer;
+    z80_set_r(&console->cpu, snapshot->counter);
 }

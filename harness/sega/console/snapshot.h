@@ -3,19 +3,10 @@
 #ifndef HARNESS_SEGA_CONSOLE_SNAPSHOT_H
 #define HARNESS_SEGA_CONSOLE_SNAPSHOT_H
 
-#include "harness/sega/console/setup.h"
+#include "harness/sega/console/console_machine.h"
 
-typedef struct {
-    uint8_t *bytes; /* the owner frees them */
-    bool has_cartridge_ram;
-    uint64_t hash;
-} snapshot_t;
-
-/* Leaves the console fit only for snapshot_restore(). */
+/* Leaves the console fit only for snapshot_restore(). Free the state with free(). */
 snapshot_t snapshot_take(console_t *console);
-void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, uint8_t r,
-                      console_t *console);
-/* Work RAM, with zeros where it was never written. */
-const uint8_t *snapshot_ram(const snapshot_t *snapshot);
+void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, console_t *console);
 
 #endif

@@ -133,7 +133,6 @@ trace_t trace_follow(const game_run_t *game_run, int last_frame)
     for (int frame = 1; frame <= last_frame && !trace.parting.kind; frame++) {
         for (int side = 0; side < 2; side++) {
             setup_begin_frame(&game_run->setups[side], frame - 1, &now->sides[side]);
-            console_hold_buttons(&now->sides[side], game_run->buttons[frame - 1]);
         }
         *before = *now;
         bool suspect = run_frame(game_run, now);
@@ -180,7 +179,7 @@ moment_t trace_register_write(const game_run_t *game_run, int last_frame, int nu
     int changing_frame = 0;
     setup_power_on(&game_run->setups[0], now);
     for (int frame = 1; frame <= last_frame; frame++) {
-        console_hold_buttons(now, game_run->buttons[frame - 1]);
+        console_hold_buttons(now, (buttons_t)game_run->controls[frame - 1]);
         *before = *now;
         console_run_frame(now, NULL, NULL);
         if ((before->vdp.regs[number] ^ now->vdp.regs[number]) & bits &&

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_CONSOLE_TRACE_H
 #define HARNESS_SEGA_CONSOLE_TRACE_H
 
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 
 typedef enum {
     MOMENT_NONE,

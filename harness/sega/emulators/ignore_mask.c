@@ -61,10 +61,11 @@ static void disturb_wrapped_lines(ignore_mask_t *mask, const script_t *script, q
 {
     scene_player_t player;
     line_reading_t lines[VDP_LINES_PAL];
-    player_start(&player, script, &(scene_machine_t){&scene_model_chip, quirks, renderer_best()});
+    scene_player_start(&player, script,
+                       &(scene_machine_t){&scene_model_chip, quirks, renderer_best()});
     for (int frame = 0; frame < script->frames; frame++) {
         int before = doubtful_wrap(&player.vdp);
-        player_play_frame(&player, NULL, lines);
+        scene_player_play_frame(&player, NULL, lines);
         for (int line = MAX(before, doubtful_wrap(&player.vdp)); line-- > 0;)
             mask->disturbed[frame * mask->lines_per_frame + line] = true;
     }

@@ -22,10 +22,10 @@ static bool reaches(rehearsal_t *rehearsal, const sega_pair_t *pair, const scene
     const script_t *script = &rehearsal->script;
     line_reading_t lines[VDP_LINES_PAL];
     script_from_scene(&rehearsal->script, scene, pair->pal);
-    player_start(&rehearsal->player, script,
-                 &(scene_machine_t){&scene_model_chip, pair->quirks[0], pair->renderer});
+    scene_player_start(&rehearsal->player, script,
+                       &(scene_machine_t){&scene_model_chip, pair->quirks[0], pair->renderer});
     for (int frame = 0; frame < script->frames; frame++)
-        player_play_frame(&rehearsal->player, NULL, lines);
+        scene_player_play_frame(&rehearsal->player, NULL, lines);
     return (rehearsal->player.vdp.quirks.consulted & aim) == aim;
 }
 

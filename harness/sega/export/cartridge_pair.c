@@ -17,10 +17,10 @@ typedef struct {
 
 static void play_original(const script_t *script, quirk_set_t quirks, original_t *original)
 {
-    player_start(&original->player, script,
-                 &(scene_machine_t){&scene_model_chip, quirks, renderer_best()});
+    scene_player_start(&original->player, script,
+                       &(scene_machine_t){&scene_model_chip, quirks, renderer_best()});
     for (int i = 0; i < script->frames; i++) {
-        player_play_frame(&original->player, &original->frame, original->lines[i]);
+        scene_player_play_frame(&original->player, &original->frame, original->lines[i]);
         original->pictures[i] = *middle_of(original->frame.pixels[0], original->frame.height);
     }
 }

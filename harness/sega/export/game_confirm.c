@@ -87,7 +87,7 @@ static frame_votes_t tally_pictures(hearing_t *hearing, const middle_t *pictures
 
 static void ask_mame(hearing_t *hearing, const planted_t *rom, const char *prefix)
 {
-    const sega_pair_t *pair = &hearing->game_run->game->pair;
+    const sega_pair_t *pair = &rom_of(hearing->game_run)->pair;
     const mame_run_t run = {.model = mame_model_for(pair->machines),
                             .pal = pair->pal,
                             .rom = rom->image,
@@ -146,7 +146,7 @@ static const char *hear_blastem(hearing_t *hearing, problem_t *detail)
     uint16_t cells[MOST_CELLS];
     blastem_run_t run = {.rom = hearing->planted.image,
                          .rom_size = hearing->planted.size,
-                         .pal = hearing->game_run->game->pair.pal,
+                         .pal = rom_of(hearing->game_run)->pair.pal,
                          .most_frames = 2 * hearing->frames,
                          .stop_address = INTERRUPT_HANDLER,
                          .stop_count = run_to_interrupt(hearing, 0, INT32_MAX, rams[0]),
@@ -174,7 +174,7 @@ static void ask_blastem(hearing_t *hearing)
 {
     problem_t detail = {0};
     const char *side = "not run";
-    if (hearing->game_run->input->press_count > 0)
+    if (hearing->game_run->play->press_count > 0)
         problem_set(&detail, "it takes no presses when run without a window");
     else
         side = hear_blastem(hearing, &detail);
@@ -189,18 +189,18 @@ bool game_confirm(target_t *target, const void *input, const verdict_t *verdict,
     hearing->target = target;
     hearing->game_run = game_run;
     hearing->rows = rows;
-    hearing->first = verdict && verdict->frame > 0 ? verdict->frame : game_run->input->frames;
+    hearing->first = verdict && verdict->frame > 0 ? verdict->frame : game_run->play->frames;
     /* How a bug ends tells more than how it begins. */
     if (verdict && verdict->severity == SEVERITY_BUG)
-        hearing->first += game_run->game->lasting / 2;
+        hearing->first += game_run->game->rules.lasting / 2;
     hearing->frames = hearing->first + WATCHED_FRAMES + JUDGE_LAG_FRAMES;
-    hearing->buttons = allocate(hearing->frames + game_run->input->frames, sizeof(buttons_t));
-    memcpy(hearing->buttons, game_run->buttons, game_run->input->frames * sizeof(buttons_t));
+    hearing->buttons = buttons_of(game_run->controls, game_run->play->frames,
+                                  hearing->frames + game_run->play->frames);
 
     bool ready =
         confirm_has_sega_emulator(problem) && plant_contents(game_run, &hearing->planted, problem);
     if (ready) {
-        const rom_file_t *file = &game_run->game->file;
+        const rom_file_t *file = &rom_of(game_run)->file;
         ask_mame(hearing, &hearing->planted, hearing->planted.plants ? "patched; " : "");
         if (hearing->planted.plants)
             ask_mame(hearing, &(planted_t){file->image, file->size, false}, "unpatched; ");

@@ -20,12 +20,12 @@ game_run_t *game_run_for(target_t *target, const void *input, const verdict_t *v
     /* What the target named by itself, such as a mode, needs nothing planted. */
     if (verdict && !trial.against_a)
         trial = (trial_t){.flipped = target->flippable & ~QUIRKS_OF_POWER_ON, .against_a = true};
-    return game_run_open(target->state, input, &trial);
+    return rom_run_open(target->state, input, &trial);
 }
 
 static bool save_patch(const game_run_t *game_run, const char *path, problem_t *problem)
 {
-    const rom_file_t *file = &game_run->game->file;
+    const rom_file_t *file = &rom_of(game_run)->file;
     planted_t planted = {0};
     bool saved = plant_contents(game_run, &planted, problem);
     if (saved && !planted.plants)
@@ -48,10 +48,12 @@ static bool write_file(target_t *target, const void *input, const verdict_t *ver
                            "or with .bk2 for the presses",
                            path);
     game_run_t *game_run = game_run_for(target, input, verdict);
-    const movie_t movie = {game_run->buttons, (size_t)game_run->input->frames,
-                           game_run->game->pair.pal};
+    const int frames = game_run->play->frames;
+    const movie_t movie = {buttons_of(game_run->controls, frames, frames), (size_t)frames,
+                           rom_of(game_run)->pair.pal};
     bool saved = is_patch ? save_patch(game_run, path, problem)
                           : bk2_save(path, &movie, target->title, problem);
+    free(movie.frames);
     game_run_close(game_run);
     return saved;
 }

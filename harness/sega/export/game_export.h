@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_EXPORT_GAME_EXPORT_H
 #define HARNESS_SEGA_EXPORT_GAME_EXPORT_H
 
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 
 bool game_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                   problem_t *problem);

@@ -19,19 +19,20 @@ typedef struct {
 /* All that the afflicted machine shows and plays, with this image in it. */
 static uint64_t behaviour(const game_run_t *game_run, const uint8_t *image, size_t size)
 {
-    setup_t *setup = memcpy(allocate(1, sizeof *setup), &game_run->setups[1], sizeof *setup);
+    const rom_t *rom = rom_of(game_run);
     console_t *console = allocate(1, sizeof *console);
-    setup->cartridge.rom = image;
-    setup->cartridge.size = (uint32_t)size;
-    setup_power_on(setup, console);
-    for (int frame = 0; frame < game_run->input->frames; frame++) {
-        console_hold_buttons(console, game_run->buttons[frame]);
+    cartridge_t cartridge = rom->file.cartridge;
+    cartridge.rom = image;
+    cartridge.size = (uint32_t)size;
+    console_power_on(console, cartridge, game_run->setups[1].switches, rom->pair.pal,
+                     game_run->setups[1].contents);
+    for (int frame = 0; frame < game_run->play->frames; frame++) {
+        console_hold_buttons(console, (buttons_t)game_run->controls[frame]);
         console_run_frame(console, NULL, NULL);
     }
     uint64_t digest = hash_more(console->video_digest ^ console->sound_digest, console->cells,
                                 sizeof console->cells);
     free(console);
-    free(setup);
     return digest;
 }
 
@@ -63,8 +64,8 @@ static padding_t find_padding(const uint8_t *image, size_t size, size_t length, 
 static size_t place_stub(const game_run_t *game_run, planted_t *planted, const writer_t *stub)
 {
     uint8_t *image = planted->image;
-    uint64_t before =
-        behaviour(game_run, game_run->setups[1].cartridge.rom, game_run->setups[1].cartridge.size);
+    uint64_t before = behaviour(game_run, rom_of(game_run)->file.cartridge.rom,
+                                rom_of(game_run)->file.cartridge.size);
     size_t ceiling = SIZE_MAX;
     for (int tries = 0; tries < MOST_PLACES_TRIED; tries++) {
         padding_t padding = find_padding(image, planted->size, stub->size, ceiling);
@@ -89,7 +90,7 @@ static bool install(const game_run_t *game_run, planted_t *planted, writer_t *st
                                     "DI and a jump");
     if (stub->size == stub->capacity)
         return problem_set(problem, "its power-on contents are too varied to plant; minimize it");
-    const rom_file_t *file = &game_run->game->file;
+    const rom_file_t *file = &rom_of(game_run)->file;
     bool had_checksum = bios_check(file->cartridge).answer == BIOS_ACCEPTS ||
                         rom_sega_header(file->image, file->size).checksum_right;
     size_t address = place_stub(game_run, planted, stub);
@@ -122,12 +123,12 @@ static uint8_t append_vram(const game_run_t *game_run, planted_t *planted)
     while (more <= banks)
         more *= 2;
     size_t old_size = banks * CARTRIDGE_BANK_SIZE, size = more * CARTRIDGE_BANK_SIZE;
-    if (game_run->game->file.cartridge.mapper != MAPPER_SEGA || size > CARTRIDGE_MAX_SIZE)
+    if (rom_of(game_run)->file.cartridge.mapper != MAPPER_SEGA || size > CARTRIDGE_MAX_SIZE)
         return 0;
     uint8_t *image = planted->image = reallocate(planted->image, size, 1);
     for (size_t at = planted->size; at < size; at++)
         image[at] = at < old_size ? 0xFF : image[at - old_size];
-    memcpy(image + size - VDP_VRAM_SIZE, game_run->setups[1].contents.vram, VDP_VRAM_SIZE);
+    memcpy(image + size - VDP_VRAM_SIZE, setup_contents(&game_run->setups[1])->vram, VDP_VRAM_SIZE);
     planted->size = size;
     return (uint8_t)(more - 1);
 }
@@ -139,7 +140,7 @@ bool plant_contents(const game_run_t *game_run, planted_t *planted, problem_t *p
     writer_t stub = {code, sizeof code, 0};
     stub_plant(from, to, 0, &stub);
     planted->plants = stub.size > 0;
-    copy_image(&game_run->game->file, planted->plants ? 2 * CARTRIDGE_BANK_SIZE : 0, planted);
+    copy_image(&rom_of(game_run)->file, planted->plants ? 2 * CARTRIDGE_BANK_SIZE : 0, planted);
     if (stub_needs_vram_bank(from, to)) {
         stub.size = 0;
         stub_plant(from, to, append_vram(game_run, planted), &stub);

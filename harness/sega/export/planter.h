@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_EXPORT_PLANTER_H
 #define HARNESS_SEGA_EXPORT_PLANTER_H
 
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 
 typedef struct {
     uint8_t *image; /* the caller frees it */

@@ -75,7 +75,8 @@ bool stub_needs_vram_bank(const setup_t *from, const setup_t *to)
 {
     uint8_t bytes[LONGEST_VRAM_CODE];
     writer_t code = {bytes, sizeof bytes, 0};
-    plant_runs(&code, plant_video, 0, from->contents.vram, to->contents.vram, VDP_VRAM_SIZE);
+    plant_runs(&code, plant_video, 0, setup_contents(from)->vram, setup_contents(to)->vram,
+               VDP_VRAM_SIZE);
     return code.size == code.capacity;
 }
 
@@ -94,7 +95,7 @@ static void copy_vram(writer_t *code, uint8_t bank, uint8_t last_byte)
 
 void stub_plant(const setup_t *from, const setup_t *to, uint8_t vram_bank, writer_t *code)
 {
-    const console_contents_t *old = &from->contents, *new = &to->contents;
+    const console_contents_t *old = setup_contents(from), *new = setup_contents(to);
     plant_cartridge_ram(code, old->cartridge_ram, new->cartridge_ram);
     plant_runs(code, plant_ram, CONSOLE_RAM_ADDRESS, old->ram, new->ram, sizeof old->ram);
     if (vram_bank)
@@ -102,7 +103,7 @@ void stub_plant(const setup_t *from, const setup_t *to, uint8_t vram_bank, write
     else
         plant_runs(code, plant_video, CODE_WRITE << 14, old->vram, new->vram, sizeof old->vram);
     plant_runs(code, plant_video, CODE_CRAM << 14, old->cram, new->cram, sizeof old->cram);
-    if (from->quirks & ~to->quirks & QUIRK_BIT(QUIRK_BOOT_REGISTERS))
+    if (from->switches & ~to->switches & QUIRK_BIT(QUIRK_BOOT_REGISTERS))
         plant_registers(code, new);
 }
 

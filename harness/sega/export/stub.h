@@ -2,7 +2,7 @@
 #ifndef HARNESS_SEGA_EXPORT_STUB_H
 #define HARNESS_SEGA_EXPORT_STUB_H
 
-#include "harness/sega/console/setup.h"
+#include "harness/sega/console/console_machine.h"
 
 enum { Z80_JP = 0xC3, Z80_JP_SIZE = 3 };
 

@@ -13,7 +13,8 @@ static void send_command(scene_player_t *player, int code, int address)
     player->chip->write_control(&player->vdp, (uint8_t)(code << 6 | address >> 8), 0);
 }
 
-void player_start(scene_player_t *player, const script_t *script, const scene_machine_t *machine)
+void scene_player_start(scene_player_t *player, const script_t *script,
+                        const scene_machine_t *machine)
 {
     player->script = script;
     player->chip = machine->chip;
@@ -77,8 +78,8 @@ static inline line_reading_t finish_line(scene_player_t *player)
     return reading;
 }
 
-void player_play_frame(scene_player_t *player, vdp_frame_t *frame,
-                       line_reading_t lines[VDP_LINES_PAL])
+void scene_player_play_frame(scene_player_t *player, vdp_frame_t *frame,
+                             line_reading_t lines[VDP_LINES_PAL])
 {
     for (int line = 0, count = vdp_lines_per_frame(&player->vdp); line < count; line++) {
         start_line(player, frame);
@@ -86,7 +87,7 @@ void player_play_frame(scene_player_t *player, vdp_frame_t *frame,
     }
 }
 
-void player_run_to(scene_player_t *player, int frame, int line)
+void scene_player_run_to(scene_player_t *player, int frame, int line)
 {
     for (start_line(player, NULL); player->frame + 1 < frame || player->vdp.line < line;) {
         finish_line(player);

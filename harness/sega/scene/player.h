@@ -38,11 +38,12 @@ typedef struct {
 } scene_player_t;
 
 /* Leaves the chip at the end of line -1. The script must outlive the player. */
-void player_start(scene_player_t *player, const script_t *script, const scene_machine_t *machine);
+void scene_player_start(scene_player_t *player, const script_t *script,
+                        const scene_machine_t *machine);
 /* The frame may be null. */
-void player_play_frame(scene_player_t *player, vdp_frame_t *frame,
-                       line_reading_t lines[VDP_LINES_PAL]);
+void scene_player_play_frame(scene_player_t *player, vdp_frame_t *frame,
+                             line_reading_t lines[VDP_LINES_PAL]);
 /* Plays on, undrawn, and stops with this line just started. Frames count from 1. */
-void player_run_to(scene_player_t *player, int frame, int line);
+void scene_player_run_to(scene_player_t *player, int frame, int line);
 
 #endif

@@ -31,7 +31,7 @@ static divergence_t compare_pictures(const recorded_frame_t *a, const recorded_f
     return (divergence_t){0};
 }
 
-static symptom_t status_symptom(unsigned differing_bits)
+static scene_symptom_t status_symptom(unsigned differing_bits)
 {
     return differing_bits & STATUS_COLLISION  ? SYMPTOM_COLLISION
            : differing_bits & STATUS_OVERFLOW ? SYMPTOM_OVERFLOW
@@ -46,10 +46,10 @@ static divergence_t compare_readings(const script_t *script, recording_t *const 
         uint8_t a = sides[0]->readings[i], b = sides[1]->readings[i];
         if (a == b || access->frame != frame)
             continue;
-        symptom_t symptom = access->kind == ACCESS_READ_DATA        ? SYMPTOM_DATA_READ
-                            : access->kind == ACCESS_READ_STATUS    ? status_symptom(a ^ b)
-                            : access->kind == ACCESS_READ_INTERRUPT ? SYMPTOM_INTERRUPT
-                                                                    : SYMPTOM_V_COUNTER;
+        scene_symptom_t symptom = access->kind == ACCESS_READ_DATA        ? SYMPTOM_DATA_READ
+                                  : access->kind == ACCESS_READ_STATUS    ? status_symptom(a ^ b)
+                                  : access->kind == ACCESS_READ_INTERRUPT ? SYMPTOM_INTERRUPT
+                                                                          : SYMPTOM_V_COUNTER;
         return (divergence_t){symptom, 0, access->line, access->cycle, {a, b}};
     }
     return (divergence_t){0};

@@ -33,10 +33,10 @@ typedef enum {
     SYMPTOM_FRAME_FLAG,
     SYMPTOM_STATUS_BITS,
     SYMPTOM_INTERRUPT,
-} symptom_t;
+} scene_symptom_t;
 
 typedef struct {
-    symptom_t symptom;
+    scene_symptom_t symptom;
     int frame, line;
     int place;          /* the x of a pixel, or the cycle of a reading */
     uint32_t values[2]; /* each side's height, colour, byte, events or interrupt level */

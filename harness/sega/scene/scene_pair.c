@@ -65,10 +65,10 @@ static bool same_code(const scene_machine_t *a, const scene_machine_t *b)
 static void record(scene_pair_t *scenes, const scene_machine_t *machine, recording_t *recording)
 {
     vdp_frame_t *canvas = &scenes->canvases[!same_code(machine, &scenes->machines[0])];
-    player_start(&scenes->player, &scenes->script, machine);
+    scene_player_start(&scenes->player, &scenes->script, machine);
     for (int number = 0; number < scenes->script.frames; number++) {
         recorded_frame_t *frame = &recording->frames[number];
-        player_play_frame(&scenes->player, canvas, frame->lines);
+        scene_player_play_frame(&scenes->player, canvas, frame->lines);
         frame->height = canvas->height;
         if (number > 0 && canvas->lines_drawn == 0)
             frame->pixels = frame[-1].pixels;

@@ -119,9 +119,9 @@ static void play_to_verdict(const target_t *target, const verdict_t *verdict, co
                                sega_machine_quirks((sega_machine_t){.model = MACHINE_SMS2}),
                                renderer_best()};
     scene_player_t player;
-    player_start(&player, &script, &machine);
-    player_run_to(&player, CLAMP(verdict->frame, 1, scene->frames),
-                  CLAMP(verdict->line, 0, scene_target_lines(target) - 1));
+    scene_player_start(&player, &script, &machine);
+    scene_player_run_to(&player, CLAMP(verdict->frame, 1, scene->frames),
+                        CLAMP(verdict->line, 0, scene_target_lines(target) - 1));
     *vdp = player.vdp;
 }
 

@@ -134,8 +134,8 @@ void divergence_tell(const target_t *target, const divergence_t *divergence, con
     if (divergence->symptom == SYMPTOM_NONE)
         return;
     scene_player_t player;
-    player_start(&player, script, machine);
-    player_run_to(&player, divergence->frame, divergence->line);
+    scene_player_start(&player, script, machine);
+    scene_player_run_to(&player, divergence->frame, divergence->line);
     const vdp_t *vdp = &player.vdp;
 
     say_divergence(target, divergence, story);

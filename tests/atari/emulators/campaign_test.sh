@@ -12,7 +12,8 @@ expect_json stdout '[.findings[] | .id] == ["unexplained-picture"]'
 case=$(jq -r '.findings[0].case' stdout)
 # The bar starts at 8 and wraps at 16, so there is a way to its fault on either side.
 expect_json "$case" '.input | .ram == "zeros" and
-    (.joystick == [{hold: "left", ticks: 13}] or .joystick == [{hold: "right", ticks: 5}])'
+    (.joystick | .[1:] == [{hold: "none", ticks: 1}] and
+        (.[0] == {hold: "left", ticks: 12} or .[0] == {hold: "right", ticks: 4}))'
 expect_exit 1 twinbeam replay "$case" --json
 expect_json stdout '.reproduced and .hashes_match'
 

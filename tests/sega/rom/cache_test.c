@@ -8,7 +8,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/core/input.h"
-#include "harness/sega/console/game.h"
+#include "harness/sega/console/rom.h"
 
 static target_t *open_rom(char *name, const char *pair)
 {
@@ -30,17 +30,17 @@ static void expect_same_as_direct(const game_run_t *game_run, int side, bool pla
     console->vdp.unwritten.watch = 0;
     if (plainly)
         console->vdp.renderer = 0;
-    for (int i = 0; i < game_run->input->frames; i++) {
+    for (int i = 0; i < game_run->play->frames; i++) {
         console->sound_digest = 0;
-        console_hold_buttons(console, game_run->buttons[i]);
+        console_hold_buttons(console, (buttons_t)game_run->controls[i]);
         console_run_frame(console, frame, NULL);
         assert_int_equal(game_run->records[side][i].picture,
                          hash_bytes(frame->pixels, (size_t)frame->height * VDP_WIDTH));
         assert_int_equal(game_run->records[side][i].sound, console->sound_digest);
     }
-    runner_t runner = game_run_runner(game_run, side);
+    player_t player = game_run_player(game_run, side);
     console_t *resumed = allocate(1, sizeof *resumed);
-    runner_seek(&runner, game_run->input->frames, resumed);
+    player_seek_console(&player, game_run->play->frames, resumed);
     assert_memory_equal(resumed->cells, console->cells, CONSOLE_CELLS);
     assert_memory_equal(resumed->vdp.vram, console->vdp.vram, VDP_VRAM_SIZE);
     assert_int_equal(z80_r(&resumed->cpu), z80_r(&console->cpu));
@@ -49,16 +49,16 @@ static void expect_same_as_direct(const game_run_t *game_run, int side, bool pla
     free(console);
 }
 
-static void expect_round_trips(const target_t *target, const rom_input_t *input)
+static void expect_round_trips(const target_t *target, const play_t *input)
 {
     problem_t problem = {0};
     void *copy = input_new(target);
-    uint8_t *bytes = allocate(ROM_MAX_ENCODED_SIZE, 1);
+    uint8_t *bytes = allocate(PLAY_MAX_ENCODED_SIZE, 1);
     input_decode(target, bytes, input_encode(target, input, bytes), copy);
     assert_int_equal(input_order(target, input, copy), 0);
-    json_t *json = rom_to_json(target, input);
+    json_t *json = play_to_json(target, input);
     fields_t fields = fields_of_file(json, "case", &problem);
-    rom_from_json(target, &fields, copy);
+    play_from_json(target, &fields, copy);
     assert_true(fields_close(&fields));
     assert_int_equal(input_order(target, input, copy), 0);
     json_decref(json);
@@ -70,18 +70,18 @@ static void expect_round_trips(const target_t *target, const rom_input_t *input)
 static uint64_t check_rom(char *name, const char *pair, int rounds)
 {
     target_t *target = open_rom(name, pair);
-    rom_input_t *input = input_new(target);
+    play_t *input = input_new(target);
     rng_t rng = rng_stream(1, 0);
     uint64_t compared = 0;
     for (int round = 0; round < rounds; round++) {
         if (round % 4 == 0)
             input_generate(target, 1, (uint64_t)round / 2, input);
         else
-            rom_mutate(target, &rng, NULL, input);
+            play_mutate(target, &rng, NULL, input);
         expect_round_trips(target, input);
         const trial_t trial = {.flipped = rng_next(&rng) & target->flippable};
-        game_run_t *game_run = game_run_open(target->state, input, &trial);
-        game_run_play_plainly(game_run, &trial, &target->counts);
+        game_run_t *game_run = rom_run_open(target->state, input, &trial);
+        game_run_play(game_run, &trial, &target->counts);
         for (int side = 0; side < 2; side++)
             expect_same_as_direct(game_run, side, round == 0);
         compared += (uint64_t)input->frames;

@@ -39,7 +39,7 @@ static scene_machine_t load_scene(uint64_t index)
 
 static void play_frame(side_t *side, bool drawn)
 {
-    player_play_frame(&side->player, drawn ? &side->frame : NULL, side->lines);
+    scene_player_play_frame(&side->player, drawn ? &side->frame : NULL, side->lines);
 }
 
 static void assert_same_readings(void)
@@ -72,7 +72,7 @@ static void switches_not_consulted_change_nothing(void **state)
     quirk_set_t ever_consulted = 0;
     for (uint64_t index = 0; index < SCENES; index++) {
         scene_machine_t machine = load_scene(index);
-        player_start(&sides[0].player, &script, &machine);
+        scene_player_start(&sides[0].player, &script, &machine);
         for (int frame = 0; frame < script.frames; frame++) {
             quirks_t *quirks = &sides[0].player.vdp.quirks;
             quirks->consulted = 0;
@@ -94,8 +94,8 @@ static void drawing_changes_no_state(void **state)
     (void)state;
     for (uint64_t index = 0; index < SCENES; index++) {
         scene_machine_t machine = load_scene(index);
-        player_start(&sides[0].player, &script, &machine);
-        player_start(&sides[1].player, &script, &machine);
+        scene_player_start(&sides[0].player, &script, &machine);
+        scene_player_start(&sides[1].player, &script, &machine);
         for (int frame = 0; frame < script.frames; frame++) {
             play_frame(&sides[0], true);
             play_frame(&sides[1], false);
@@ -113,9 +113,9 @@ static void every_renderer_gives_the_same(void **state)
     for (uint64_t index = 0; index < SLOW_SCENES; index++) {
         scene_machine_t machine = load_scene(index);
         machine.renderer = index % 4 < 2 ? renderer_best() : RENDERER_PORTABLE;
-        player_start(&sides[0].player, &script, &machine);
+        scene_player_start(&sides[0].player, &script, &machine);
         machine.renderer = RENDERER_PLAIN;
-        player_start(&sides[1].player, &script, &machine);
+        scene_player_start(&sides[1].player, &script, &machine);
         for (int frame = 0; frame < script.frames; frame++) {
             play_frame(&sides[0], true);
             play_frame(&sides[1], true);
@@ -155,8 +155,8 @@ static void unwritten_memory_matters_only_once_reported(void **state)
     unsigned uses = 0;
     for (uint64_t index = 0; index < SCENES; index++) {
         scene_machine_t machine = load_scene(index);
-        player_start(&sides[0].player, &script, &machine);
-        player_start(&sides[1].player, &script, &machine);
+        scene_player_start(&sides[0].player, &script, &machine);
+        scene_player_start(&sides[1].player, &script, &machine);
         spoil_memory(&(rng_t){index});
         for (int frame = 0; frame < script.frames; frame++, clean_frames++) {
             play_frame(&sides[0], true);
@@ -178,7 +178,7 @@ static void lines_may_be_started_together(void **state)
     for (uint64_t index = 0; index < SCENES; index++) {
         scene_machine_t machine = load_scene(index);
         rng_t rng = rng_stream(3, index);
-        player_start(&sides[0].player, &script, &machine);
+        scene_player_start(&sides[0].player, &script, &machine);
         if (rng_one_in(&rng, 2))
             spoil_memory(&rng);
         play_frame(&sides[0], true);
