@@ -9,9 +9,10 @@ mutator_t mutator_new(worker_t *worker)
     /* A job that is started again, and a campaign that is resumed, must not repeat themselves. */
     rng_t rng = rng_stream(~shared->seed, shared->first_run);
     rng = rng_stream(rng_next(&rng), worker->job->starts * SHARED_STATE_MAX_JOBS + worker->index);
-    return (mutator_t){.worker = worker,
-                       .input = input_new(worker->target),
-                       .scheduler = {worker->target, rng, input_new(worker->target)}};
+    return (mutator_t){
+        .worker = worker,
+        .input = input_new(worker->target),
+        .scheduler = {.target = worker->target, .rng = rng, .donor = input_new(worker->target)}};
 }
 
 static bool take_opening(mutator_t *mutator)
