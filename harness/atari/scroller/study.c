@@ -248,16 +248,38 @@ static bool is_accounted_for(const study_t *study, const wrong_cell_t *wrong_cel
     return is_explained_by(wrong_cell, study->proven);
 }
 
+static bool is_at_alias(const study_t *study, const actor_t *actor, int frame,
+                        const wrong_cell_t *cell)
+{
+    if (frame < actor->first || frame > actor->last)
+        return false;
+    point_t name,
+        corner = scroll_play_actor_at(study->play, &study->runner->bench->rules, actor, frame);
+    return wrong_cell_is_reached(cell, corner, (point_t){actor->width, actor->height}, &name) &&
+           (name.x != cell->at.x || name.y != cell->at.y);
+}
+
 static bool visits_alias(const study_t *study, const actor_t *actor, const wrong_cell_t *cell)
 {
-    for (int frame = actor->first; frame <= MIN(actor->last, cell->drawn); frame++) {
-        point_t name,
-            corner = scroll_play_actor_at(study->play, &study->runner->bench->rules, actor, frame);
-        if (wrong_cell_is_reached(cell, corner, (point_t){actor->width, actor->height}, &name) &&
-            (name.x != cell->at.x || name.y != cell->at.y))
+    for (int frame = 1; frame <= cell->drawn; frame++)
+        if (is_at_alias(study, actor, frame, cell))
             return true;
-    }
     return false;
+}
+
+/* Whether the cell ends up otherwise if each sprite is left out while it is at an alias. */
+static bool needs_visits(study_t *study, const wrong_cell_t *cell)
+{
+    scroll_runner_t *runner = study->runner;
+    scroll_runner_start(runner, study->play, 0, 1u << cell->side);
+    for (int frame = 1; frame <= cell->frame; frame++) {
+        runner->cast = 0;
+        for (int id = 0; id < study->play->actor_count; id++)
+            runner->cast |= (uint32_t)!is_at_alias(study, &study->play->actors[id], frame, cell)
+                            << id;
+        scroll_runner_step(runner);
+    }
+    return planar_fetch(runner->sides[cell->side].ram, cell->address) != cell->content;
 }
 
 /* One sprite may leave a cell just as another covers it under its new name. The cell then ends up
@@ -349,6 +371,10 @@ static unsigned lasting_fits(study_t *study, int index)
         pixels += __builtin_popcount(again.wrong);
     }
     if (fits & ~ANY_ALIAS && !is_worked_on_unseen(study, wrong_cell))
+        fits &= ~(unsigned)ANY_ALIAS;
+    /* A moving sprite can put the very same pixels at both names. */
+    if (fits & ANY_ALIAS && fits & 1u << ORIGIN_OLD_SPRITE &&
+        wrong_cell->alias_sprites & wrong_cell->old_sprites && !needs_visits(study, wrong_cell))
         fits &= ~(unsigned)ANY_ALIAS;
     /* On top of a sprite, pixels that pass for a far sprite's must also go when that one does. */
     if (fits & ANY_ALIAS && wrong_cell->wrong & wrong_cell->covered) {

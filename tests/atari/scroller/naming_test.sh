@@ -45,3 +45,5 @@ expect_only missing-sprite 6 '{level: 0, camera_x: "0", camera_y: "301",
 echo "Nor is a wrong order of restoring there a fold."
 expect_only restore-order 3 '{level: 0, camera_x: ("17 " * 20 + "12 7 2"), camera_y: "0",
     sprites: [{x: -40, y: 265, dx: 2, dy: -9}, {x: 305, y: 84}, {x: 15, y: 84}]}'
+echo "Nor is a trail whose sprite had the same pixels a ring away."
+expect_only sprite-trail 8 '{level: 0, camera_x: ("0 " * 108 + "1"), camera_y: "0", sprites: [{x: 289, y: 177, dy: -2}]}'
