@@ -1,6 +1,7 @@
 # The two layers and the program. Dependencies point one way: harness to models.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(TWINBEAM_DEPS REQUIRED IMPORTED_TARGET jansson libpng libzip cgif libxxhash zlib)
+pkg_check_modules(TWINBEAM_DEPS REQUIRED IMPORTED_TARGET jansson libpng libzip cgif libxxhash zlib
+                  libdw libelf libmd)
 
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/*.c")
 add_library(twinbeam_models STATIC ${model_sources})

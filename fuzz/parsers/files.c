@@ -27,17 +27,29 @@ static void parse_symbols(const uint8_t *bytes, size_t size)
 {
     problem_t problem = {0};
     symbols_t symbols;
-    outcome(symbols_parse("input", bytes, size, &symbols, &problem), &problem);
-    for (size_t i = 0; i < symbols.count && i < 8; i++) {
+    outcome(symbols_parse("input", bytes, size, NULL, &symbols, &problem), &problem);
+    for (size_t i = 0; i < symbols.name_count && i < 8; i++) {
         console_place_t place;
         char name[SYMBOL_TEXT_SIZE];
-        if (!symbols.items[i].name || !symbols_find(&symbols, symbols.items[i].name, &place))
+        if (!symbols.names[i].text || !symbols_find(&symbols, symbols.names[i].text, &place))
             continue;
         place.offset++;
         if (symbols_name(&symbols, place, name))
             symbols_find(&symbols, name, &place);
     }
+    for (size_t i = 0; i < symbols.line_count; i++) {
+        const source_line_t *line = source_map_line(&symbols, symbols.lines[i].address);
+        insist(!line || line->file < symbols.file_count, "a line is in a file");
+    }
     symbols_free(&symbols);
+}
+
+static void parse_listing(const uint8_t *bytes, size_t size)
+{
+    static const char symbols[] = "[labels]\n[sections]\n00008000 02:0000 8000 00000100 far\n"
+                                  "[source files v2]\n0001:0001 00000000 game.asm\n";
+    replace_file("game.lst", bytes, size);
+    parse_symbols((const uint8_t *)symbols, sizeof symbols - 1);
 }
 
 static void parse_movie(const uint8_t *bytes, size_t size)
@@ -118,6 +130,9 @@ static void parse_corpus(const uint8_t *bytes, size_t size)
 const parser_t file_parsers[] = {
     {.name = "rom", .parse = parse_rom},
     {.name = "symbols", .parse = parse_symbols},
+    {.name = "wla-symbols", .parse = parse_symbols},
+    {.name = "wla-listing", .parse = parse_listing},
+    {.name = "elf", .parse = parse_symbols},
     {.name = "movie", .parse = parse_movie},
     {.name = "movie-log", .parse = parse_movie_log},
     {.name = "preprocessed", .parse = parse_preprocessed},

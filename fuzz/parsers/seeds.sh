@@ -44,12 +44,20 @@ make_seeds() {
         zip -qX0 seeds/stored.zip game.sms && zip -qX seeds/packed.zip game.sms seeds/short
         ;;
     symbols)
-        printf '[labels]\n00:0885 start\n02:8000 level\n[definitions]\n0000c000 lives\n' >seeds/wla
         printf 'DEF _main 0x1234\nDEF s__HEAP 0xC022\nDEF Fa\x24b\x240 0xC004\n' >seeds/sdcc
         printf '_main = \x2406C8 ; addr, public\nlives EQU 0C00AH\n  0000C010  _x  y\n' >seeds/others
+        printf 'L:C\x24a.c\x243\x241_0\x243:20A\nL:G\x24f\x240\x240:20A\nL:XG\x24f\x240\x240:213\n' >seeds/cdb
+        cp "$root/tests/sega/files/z88dk-debug.map" seeds
+        ;;
+    wla-symbols) cp "$root"/tests/sega/files/*.sym seeds ;;
+    wla-listing) cp "$root/tests/sega/files/wla-lines.lst" seeds ;;
+    elf)
+        printf 'f: nop\nrts\n' >code.s && m68k-linux-gnu-as -g code.s -o code.o
+        m68k-linux-gnu-ld -N -e 0 -Ttext=0x100 code.o -o seeds/linked
         ;;
     movie)
         movie_log >'Input Log.txt' && printf 'Platform SMS\r\nPAL True\r\n' >Header.txt
+        cp "$root"/tests/sega/files/*.bk2 seeds
         zip -qX0 seeds/stored.zip ./*.txt && zip -qX seeds/packed.zip ./*.txt
         ;;
     movie-log) movie_log >seeds/log ;;

@@ -23,9 +23,24 @@ json_t *result_new(void)
     return document_new("twinbeam-result", RESULT_VERSION);
 }
 
+static void use_symbols(json_t *spec, const char *path)
+{
+    char *absolute = path_absolute(path);
+    if (!json_object_get(spec, "settings"))
+        json_object_set_new(spec, "settings", json_object());
+    json_object_set_new(json_object_get(spec, "settings"), OPTION_NAME_SYMBOLS,
+                        json_string_nocheck(absolute));
+    free(absolute);
+}
+
 void invocation_retarget(invocation_t *invocation, json_t *spec)
 {
     json_t *paths = field_texts(&invocation->options, "target", ANY_NUMBER);
+    const char *symbols = field_text(&invocation->options, OPTION_NAME_SYMBOLS, NULL);
+    if (symbols)
+        use_symbols(spec, symbols);
+    else if (paths)
+        json_object_del(json_object_get(spec, "settings"), OPTION_NAME_SYMBOLS);
     if (!paths)
         return;
     json_t *names = json_array(), *path;

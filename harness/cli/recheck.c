@@ -105,6 +105,7 @@ const command_t recheck_command = {
         (const option_t[]){
             {"target", OPTION_FILES, "FILE", "the folder follows this build or copy from now on"},
             KNOWN_OPTION,
+            CASE_SYMBOLS_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

@@ -166,6 +166,7 @@ const command_t replay_command = {
             {"picture", OPTION_OUTPUT, "FILE", "write a PNG of both sides, the difference marked"},
             {"animation", OPTION_OUTPUT, "FILE", "write a side-by-side GIF"},
             CASE_TARGET_OPTION,
+            CASE_SYMBOLS_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

@@ -4,7 +4,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/cli/run_atari.h"
-#include "harness/sega/formats/bk2.h"
+#include "harness/sega/formats/movie_timing.h"
 #include "harness/sega/formats/rom_file.h"
 #include "harness/sega/pair.h"
 #include "harness/sega/view.h"
@@ -30,14 +30,15 @@ static bool prepare(console_run_t *session, invocation_t *invocation)
     session->frame_path = field_text(options, "dump-frame", NULL);
     session->machine = sega_field_machine(options, "machine", "sms2");
     const char *movie_path = field_text(options, "play", NULL);
-    if (movie_path && !bk2_load(movie_path, &session->movie, problem))
+    mapper_t mapper = rom_mapper_setting(options);
+    renderer_t renderer = chosen_renderer(problem);
+    if (problem_is_set(problem) || !rom_file_load(session->path, mapper, &session->rom, problem) ||
+        (movie_path && !movie_load_for(movie_path, &session->rom, &session->movie, problem)))
         return false;
     int usual_frames = movie_path ? (int)session->movie.count : RUN_DEFAULT_FRAMES;
     session->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES, usual_frames);
     bool pal = field_flag(options, "pal", session->movie.pal);
-    mapper_t mapper = rom_mapper_setting(options);
-    renderer_t renderer = chosen_renderer(problem);
-    if (problem_is_set(problem) || !rom_file_load(session->path, mapper, &session->rom, problem))
+    if (problem_is_set(problem))
         return false;
     console_power_on(&session->console, session->rom.cartridge,
                      sega_machine_quirks(session->machine), pal, NULL);

@@ -10,6 +10,7 @@ static json_t *settings_for(const known_finding_t *item, const target_t *target)
 {
     json_t *settings = json_object();
     json_object_update(settings, json_object_get(known_fault(item).spec, "settings"));
+    json_object_del(settings, OPTION_NAME_SYMBOLS);
     for (const option_t *option = target->kind->settings; option && option->name; option++)
         if ((option->type == OPTION_FILE || option->type == OPTION_FILES) &&
             (strcmp(option->name, "base") != 0 || json_object_get(settings, option->name)))

@@ -52,6 +52,7 @@ static json_t *portable_settings(const target_kind_t *kind, json_t *settings)
         if (value && (option->type == OPTION_FILE || option->type == OPTION_FILES))
             json_object_set_new(portable, option->name, without_folders(value));
     }
+    json_object_del(portable, OPTION_NAME_SYMBOLS);
     return portable;
 }
 

@@ -7,7 +7,7 @@
 #include "harness/sega/console/fingerprint.h"
 #include "harness/sega/console/random_noise.h"
 #include "harness/sega/console/sites.h"
-#include "harness/sega/formats/bk2.h"
+#include "harness/sega/formats/movie_timing.h"
 #include "harness/sega/formats/rom_identify.h"
 #include "models/common/util.h"
 
@@ -16,6 +16,7 @@ static const char *const bundled[] = {"alf", "testcard", NULL};
 static const option_t settings[] = {
     SEGA_PAIR_OPTIONS,
     ROM_MAPPER_OPTION,
+    ROM_SYMBOLS_OPTION,
     GAME_OPTIONS,
     {0},
 };
@@ -27,7 +28,7 @@ static bool claims(const char *name, const json_t *given)
     return true;
 }
 
-static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, problem_t *problem)
+static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, const char *symbols, problem_t *problem)
 {
     const char *name = target_name(target, 0);
     if (json_array_size(target->names) > 1)
@@ -37,7 +38,7 @@ static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, problem_t 
     char *path = name[0] == '/' ? text_new("%s", name) : path_beside_program(shipped);
     free(shipped);
     bool loaded = rom_file_load(path, mapper, &rom->file, problem) &&
-                  symbols_load_beside(path, &rom->symbols, problem);
+                  symbols_load(path, &rom->file, symbols, &rom->symbols, problem);
     text_format(target->title, sizeof target->title, "%s",
                 rom->file.title[0] ? rom->file.title : strrchr(path, '/') + 1);
     target->hash = name[0] == '/' ? rom->file.hash : 0;
@@ -56,8 +57,9 @@ bool rom_open(target_t *target, size_t size, fields_t *fields, problem_t *proble
     if (rom->pair.quirks[1] & ~rom->pair.quirks[0] & QUIRKS_OF_POWER_ON)
         sega_pair_swap(&rom->pair, target); /* experiments start from the cleaner machine */
     const mapper_t mapper = rom_mapper_setting(fields);
+    const char *symbols = field_text(fields, OPTION_NAME_SYMBOLS, NULL);
     if (!game_open(target, fields, rom->pair.pal ? 50 : 60) ||
-        !load_files(target, rom, mapper, problem))
+        !load_files(target, rom, mapper, symbols, problem))
         return false;
     rom->game.format = &console_play_format;
     rom->game.rules.garbling = QUIRK_BIT(QUIRK_MODE5);
@@ -121,7 +123,7 @@ static bool import_movie(const target_t *target, const char *path, void *input, 
 {
     const rom_t *rom = target->state;
     movie_t movie;
-    if (!bk2_load(path, &movie, problem))
+    if (!movie_load_for(path, &rom->file, &movie, problem))
         return false;
     controls_t *controls = allocate(movie.count, sizeof *controls);
     for (size_t i = 0; i < movie.count; i++)

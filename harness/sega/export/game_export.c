@@ -50,7 +50,7 @@ static bool write_file(target_t *target, const void *input, const verdict_t *ver
     game_run_t *game_run = game_run_for(target, input, verdict);
     const int frames = game_run->play->frames;
     const movie_t movie = {buttons_of(game_run->controls, frames, frames), (size_t)frames,
-                           rom_of(game_run)->pair.pal};
+                           .pal = rom_of(game_run)->pair.pal};
     bool saved = is_patch ? save_patch(game_run, path, problem)
                           : bk2_save(path, &movie, target->title, problem);
     free(movie.frames);

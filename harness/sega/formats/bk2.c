@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "harness/base/archive.h"
+#include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/lines.h"
 #include "harness/base/memory.h"
@@ -11,6 +12,7 @@
 
 #define LOG_NAME "Input Log.txt"
 #define HEADER_NAME "Header.txt"
+#define SETTINGS_NAME "SyncSettings.json"
 #define KEY_PREFIX "LogKey:"
 
 enum { MAX_COLUMNS = 128 };
@@ -137,7 +139,7 @@ bool bk2_parse_log(const char *origin, const uint8_t *text, size_t size, movie_t
 }
 
 /* Lines of "Key value". */
-static bool read_header(const char *origin, const uint8_t *text, size_t size, bool *pal,
+static bool read_header(const char *origin, const uint8_t *text, size_t size, movie_t *movie,
                         problem_t *problem)
 {
     lines_t lines = lines_open(text, size);
@@ -153,7 +155,13 @@ static bool read_header(const char *origin, const uint8_t *text, size_t size, bo
             sound = problem_set(
                 problem, "%s: starts from a saved state or game; record from power-on", origin);
         else if (strcasecmp(key, "PAL") == 0)
-            *pal = is_true;
+            movie->pal = is_true;
+        else if (strcasecmp(key, "Core") == 0)
+            movie->is_from_gpgx = strcasecmp(value, "Genplus-gx") == 0;
+        else if (*value && (!strcasecmp(key, "SHA1") || !strcasecmp(key, "MD5") ||
+                            !strcasecmp(key, "CRC32")))
+            text_format(movie->rom_hash, sizeof movie->rom_hash, "%s",
+                        strchr(value, ':') ? strchr(value, ':') + 1 : value);
     }
     lines_close(&lines);
     return sound;
@@ -168,22 +176,41 @@ static size_t find_member(const archive_t *archive, const char *name)
     return index;
 }
 
+/* Each core has its own name for it. */
+static bool uses_bios(const archive_t *archive)
+{
+    size_t index = find_member(archive, SETTINGS_NAME), size;
+    problem_t ignored = {0};
+    uint8_t *text =
+        index < archive->count ? archive_read(archive, index, BK2_MAX_SIZE, &size, &ignored) : NULL;
+    json_t *document = text ? document_parse(text, size, SETTINGS_NAME, &ignored) : NULL;
+    const json_t *settings = json_object_get(document, "o");
+    const bool uses = json_is_true(json_object_get(settings, "UseBios")) ||
+                      json_is_true(json_object_get(settings, "LoadBIOS"));
+    json_decref(document);
+    free(text);
+    return uses;
+}
+
 static bool read_members(const archive_t *archive, movie_t *movie, problem_t *problem)
 {
     size_t header = find_member(archive, HEADER_NAME), log = find_member(archive, LOG_NAME), size;
     if (log == archive->count)
         return problem_set(problem, "%s: holds no '" LOG_NAME "'; name a BizHawk movie",
                            archive->origin);
-    bool pal = false, sound = true;
+    movie_t facts = {.uses_bios = uses_bios(archive)};
+    bool sound = true;
     if (header < archive->count) {
         uint8_t *text = archive_read(archive, header, BK2_MAX_SIZE, &size, problem);
-        sound = text && read_header(archive->origin, text, size, &pal, problem);
+        sound = text && read_header(archive->origin, text, size, &facts, problem);
         free(text);
     }
     uint8_t *text = sound ? archive_read(archive, log, BK2_MAX_SIZE, &size, problem) : NULL;
     sound = text && bk2_parse_log(archive->origin, text, size, movie, problem);
     free(text);
-    movie->pal = pal;
+    facts.frames = movie->frames;
+    facts.count = movie->count;
+    *movie = facts;
     return sound;
 }
 
@@ -250,7 +277,7 @@ uint8_t *bk2_pack(const movie_t *movie, const char *game_name, size_t *size)
                               movie->pal ? "Pal" : "Ntsc");
     char *log = log_text(movie);
     const archive_member_t members[] = {
-        {HEADER_NAME, header}, {"SyncSettings.json", settings}, {LOG_NAME, log}};
+        {HEADER_NAME, header}, {SETTINGS_NAME, settings}, {LOG_NAME, log}};
     uint8_t *bytes = archive_pack(members, COUNT_OF(members), size);
     free(name);
     free(header);

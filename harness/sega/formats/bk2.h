@@ -12,6 +12,9 @@ typedef struct {
     buttons_t *frames; /* frames[0] is held during frame 1 */
     size_t count;
     bool pal;
+    /* Of one that was read. */
+    bool is_from_gpgx, uses_bios;
+    char rom_hash[48]; /* SHA-1, MD5 or CRC32, in hexadecimal; or empty */
 } movie_t;
 
 /* After success the caller frees movie->frames. A movie that we could not play as recorded is

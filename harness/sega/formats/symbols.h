@@ -1,43 +1,36 @@
-/* Names for addresses, from the symbol files of WLA-DX (.sym), SDCC (.noi, .map), z88dk (.map)
-   and pasmo or SjASMPlus (.sym). */
+/* Names and source lines for a ROM, from the files of WLA-DX (.sym), SDCC (.noi, .map, .cdb), z88dk
+   (.map), pasmo or SjASMPlus (.sym), and from an ELF file. */
 #ifndef HARNESS_SEGA_FORMATS_SYMBOLS_H
 #define HARNESS_SEGA_FORMATS_SYMBOLS_H
 
-#include "harness/base/problem.h"
+#include "harness/base/option.h"
+#include "harness/sega/formats/rom_file.h"
+#include "harness/source/source_map.h"
 #include "models/sega/console.h"
 
-enum {
-    SYMBOLS_MAX_FILE_SIZE = 32 << 20,
-    SYMBOLS_MAX_COUNT = 500000,
-    SYMBOL_MAX_NAME = 127, /* a longer one is left out */
-    SYMBOL_TEXT_SIZE = SYMBOL_MAX_NAME + 9,
-};
+enum { SYMBOLS_MAX_FILE_SIZE = 64 << 20, SYMBOL_TEXT_SIZE = SOURCE_MAX_NAME + 9 };
 
-typedef struct {
-    char *name; /* null where a linker's area starts, which ends the symbol before it */
-    uint16_t address;
-    uint8_t bank;
-    bool is_constant; /* it may be an address, or only a number like one */
-} symbol_t;
+/* clang-format off */
+#define ROM_SYMBOLS_OPTION \
+    {OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE", "the symbol file, if it is not beside the ROM"}
+/* clang-format on */
 
-/* All zero is the empty table. */
-typedef struct {
-    symbol_t *items;
-    size_t count;
-    int bank_shift; /* 1 if "bank 0" is 32 KiB long and "bank 1" is the third 16 KiB */
-    bool banked;
-} symbols_t;
+/* Its addresses are those of symbols_address(). All zero is the empty table. */
+typedef source_map_t symbols_t;
 
-/* For game.sms or game.zip, reads the first of game.sym, game.sms.sym, game.noi, ... game.map that
-   holds symbols. It is no failure to find none. */
-bool symbols_load_beside(const char *rom_path, symbols_t *symbols, problem_t *problem);
-/* The format is told from the lines. Text of any other kind gives an empty table. */
-bool symbols_parse(const char *origin, const uint8_t *bytes, size_t size, symbols_t *symbols,
-                   problem_t *problem);
+/* Reads the file `given`. If that is null, then for game.sms or game.zip it reads the first of
+   game.sym, game.sms.sym, game.noi, ... that holds symbols, and it is no failure to find none. */
+bool symbols_load(const char *rom_path, const rom_file_t *rom, const char *given,
+                  symbols_t *symbols, problem_t *problem);
+/* The format is told from the contents, and text of any other kind gives an empty table. So does a
+   file that says that it was made for another ROM than `rom`, which may be null. */
+bool symbols_parse(const char *origin, const uint8_t *bytes, size_t size, const rom_file_t *rom,
+                   symbols_t *symbols, problem_t *problem);
 void symbols_free(symbols_t *symbols);
 
-/* Writes "name" or "name+12", safe to print; or "" and gives false if no symbol is near. Work RAM
-   and ROM go by the place's region and offset, cartridge RAM by its address. */
+/* Work RAM and ROM go by the place's region and offset, cartridge RAM by its address. */
+uint32_t symbols_address(console_place_t place);
+/* Writes "name" or "name+12", safe to print; or "" and gives false if no symbol is near. */
 bool symbols_name(const symbols_t *symbols, console_place_t place, char text[SYMBOL_TEXT_SIZE]);
 /* The reverse. */
 bool symbols_find(const symbols_t *symbols, const char *text, console_place_t *place);

@@ -50,7 +50,7 @@ static void load(const char *name, rom_file_t *rom, symbols_t *symbols)
     problem_t problem = {0};
     char *path = path_join(getenv("BUILD_DIR"), name ? name : "share/twinbeam/alf.sms");
     assert_true(rom_file_load(path, MAPPER_AUTO, rom, &problem));
-    assert_true(symbols_load_beside(path, symbols, &problem));
+    assert_true(symbols_load(path, rom, NULL, symbols, &problem));
     free(path);
 }
 

@@ -48,7 +48,7 @@ static void reading_undoes_writing(void **state)
     rng_t rng = rng_stream(2, 0);
     for (size_t i = 0; i < 500; i++)
         frames[i] = (buttons_t)rng_next(&rng) & BUTTONS_ALL;
-    movie_t written = {frames, 500, true}, read;
+    movie_t written = {frames, 500, .pal = true}, read;
     problem_t problem = {0};
     size_t size;
     uint8_t *bytes = bk2_pack(&written, "Bats\nPlatform NES", &size);

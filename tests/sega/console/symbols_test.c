@@ -2,6 +2,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/sega/formats/symbols.h"
+#include "harness/source/source_text.h"
 #include "tests/unit.h"
 
 #include <string.h>
@@ -12,7 +13,7 @@ static void parse_bytes(const char *text, size_t size)
 {
     problem_t problem = {0};
     symbols_free(&symbols);
-    if (!symbols_parse("game.sym", (const uint8_t *)text, size, &symbols, &problem))
+    if (!symbols_parse("game.sym", (const uint8_t *)text, size, NULL, &symbols, &problem))
         fail_msg("%s", problem.message);
 }
 
@@ -40,6 +41,146 @@ static console_place_t in_rom(uint32_t offset)
 static console_place_t in_ram(uint16_t address)
 {
     return (console_place_t){address, REGION_RAM, 0, address % CONSOLE_RAM_SIZE};
+}
+
+static void expect_line(uint32_t offset, const char *wanted)
+{
+    const source_line_t *line = source_map_line(&symbols, offset);
+    char found[64] = "";
+    if (line)
+        text_format(found, sizeof found, "%s:%d", symbols.files[line->file].path, line->number);
+    assert_string_equal(found, wanted);
+}
+
+static char *sample_path(const char *name)
+{
+    return text_new("%s/tests/sega/files/%s", getenv("SOURCE_DIR"), name);
+}
+
+static void load_sample(const char *name)
+{
+    char *path = sample_path(name);
+    problem_t problem = {0};
+    symbols_free(&symbols);
+    if (!symbols_load("", NULL, path, &symbols, &problem))
+        fail_msg("%s", problem.message);
+    free(path);
+}
+
+static void expect_text(uint32_t offset, const char *wanted)
+{
+    assert_string_equal(source_text_of(&symbols, source_map_line(&symbols, offset)).text, wanted);
+}
+
+/* The three files are what WLA-DX 9, 10.1 and 10.7 make of wla-lines.asm. */
+static void wla_dx_lines(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"wla-lines-9.sym", "wla-lines-10.1.sym", "wla-lines.sym"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        load_sample(names[i]);
+        expect_line(0x0005, "wla-lines.asm:27");
+        expect_line(0x000A, "wla-lines.asm:28");
+        expect_line(0x8001, "wla-lines.asm:34");
+        expect_text(0x0008, "@child: call far");
+        expect_name(in_rom(0x8001), "far+1");
+        expect_name(in_ram(0xC00A), "table+9");
+        expect_name(in_ram(0xC00B), "");
+    }
+    expect_line(0x0041, "");
+    expect_name(in_rom(0x8005), "");
+    symbols.files[0].crc32++;
+    expect_text(0x0008, "");
+}
+
+static void wla_dx_sections_say_where_banks_lie(void **state)
+{
+    (void)state;
+    load_sample("wla-big-bank.sym");
+    expect_name(in_rom(0x8007), "paint+7");
+    expect_name(in_rom(0xC007), "title_music+7");
+    expect_name(in_rom(0x8012), "");
+    expect_name(in_ram(0xC002), "last_var");
+    parse("[labels]\n00:0000 boot\n01:8000 paint\n02:8000 music\n");
+    expect_name(in_rom(0x8007), "");
+    parse("[labels]\n01:7ff0 header\n02:8000 paint\n03:8000 music\n"
+          "[sections]\n00007ff0 01:0000 7ff0 00000010 header\n");
+    expect_name(in_rom(0x7FF1), "header+1");
+    expect_name(in_rom(0xC001), "music+1");
+}
+
+static void wla_dx_symbols_of_another_build_are_not_used(void **state)
+{
+    (void)state;
+    char *path = sample_path("wla-big-bank.sms");
+    problem_t problem = {0};
+    rom_file_t rom;
+    assert_true(rom_file_load(path, MAPPER_SEGA, &rom, &problem));
+    for (int changed = 0; changed < 2; changed++, rom.crc32++) {
+        symbols_free(&symbols);
+        assert_true(symbols_load(path, &rom, NULL, &symbols, &problem));
+        expect_name(in_rom(0x8007), changed ? "" : "paint+7");
+    }
+    assert_non_null(strstr(symbols.advice, "another build"));
+    rom_file_free(&rom);
+    free(path);
+}
+
+static void sdcc_lines(void **state)
+{
+    (void)state;
+    static const char *const forms[][3] = {
+        {"DEF ", " 0x", "\n"}, {"L:", ":", "\r\n"}};
+    static const char *const records[][2] = {
+        {"G$PORT$0_0$0", "7E"},        {"C$a.c$100$1_0$3", "20A"}, {"C$a.c$99$0_0$3", "20A"},
+        {"Fa$inner$0$0", "20A"},       {"A$a$65", "20D"},          {"C$a.c$101$1_0$3", "213"},
+        {"XFa$inner$0$0", "213"},      {"G$main$0$0", "214"},      {"C$a.c$104$1_0$5", "214"},
+        {"XG$main$0$0", "229"},        {"G$far$0$0", "28000"},     {"C$b.c$7$1_0$1", "28000"},
+        {"La.main$seen$1_0$5", "C00C"}};
+    for (size_t form = 0; form < sizeof forms / sizeof *forms; form++) {
+        char text[1024] = "";
+        for (size_t i = 0; i < sizeof records / sizeof *records; i++)
+            text_append(text, sizeof text, "%s%s%s%s%s", forms[form][0], records[i][0],
+                        forms[form][1], records[i][1], forms[form][2]);
+        parse(text);
+        expect_line(0x20D, "a.c:100");
+        expect_line(0x213, "a.c:101");
+        expect_line(0x229, "a.c:104");
+        expect_line(0x240, "");
+        expect_line(0x8002, "b.c:7");
+        expect_name(in_rom(0x80), "");
+        expect_name(in_rom(0x20D), "_inner+3");
+        expect_name(in_rom(0x240), "");
+        expect_name(in_ram(0xC00C), "_main.seen");
+    }
+    parse("DEF _main 0x200\n");
+    assert_true(!source_map_has_lines(&symbols) && strstr(symbols.advice, "--debug"));
+}
+
+static void z88dk_lines(void **state)
+{
+    (void)state;
+    load_sample("z88dk-debug.map");
+    expect_name(in_rom(0x8007), "_paint+7");
+    expect_line(0x8007, "main.c:16");
+    expect_name(in_ram(0xC002), "_last_var");
+    expect_name(in_rom(0), "");
+    expect_line(0, "");
+}
+
+static void many_symbols(void **state)
+{
+    (void)state;
+    char *text;
+    size_t size;
+    FILE *stream = allocated(open_memstream(&text, &size));
+    for (int i = 50000; i-- > 0;)
+        fprintf(stream, "%02x:%04x n%d\n", 2 + i / 2048, 0x8000 + i % 2048 * 8, i);
+    fclose(stream);
+    parse(text);
+    expect_name(in_rom(0x8000 + 8 * 49999 + 3), "n49999+3");
+    expect_name(in_rom(0x8000 + 8 * 2048), "n2048");
+    free(text);
 }
 
 static void wla_dx(void **state)
@@ -137,7 +278,7 @@ static void a_broken_label_is_named(void **state)
     problem_t problem = {0};
     symbols_free(&symbols);
     assert_false(
-        symbols_parse("game.sym", (const uint8_t *)TEXT, strlen(TEXT), &symbols, &problem));
+        symbols_parse("game.sym", (const uint8_t *)TEXT, strlen(TEXT), NULL, &symbols, &problem));
     assert_non_null(strstr(problem.message, "game.sym: line 3"));
 }
 
@@ -151,14 +292,14 @@ static void files_are_found_beside_the_rom(void **state)
         char *path = path_join(folder, NAMES[i]), *text = text_new("00:c000 %s\n", NAMES[i]);
         assert_true(file_write(path, text, strlen(text), &problem));
         symbols_free(&symbols);
-        assert_true(symbols_load_beside(rom, &symbols, &problem));
+        assert_true(symbols_load(rom, NULL, NULL, &symbols, &problem));
         expect_name(in_ram(0xC000), NAMES[i]);
         free(path);
         free(text);
     }
     folder_remove(folder);
     symbols_free(&symbols);
-    assert_true(symbols_load_beside(rom, &symbols, &problem) && symbols.count == 0);
+    assert_true(symbols_load(rom, NULL, NULL, &symbols, &problem) && !source_map_has_names(&symbols));
     free(rom);
     free(folder);
 }
@@ -168,7 +309,13 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wla_dx),
         cmocka_unit_test(wla_dx_with_a_first_bank_of_32_kib),
+        cmocka_unit_test(wla_dx_lines),
+        cmocka_unit_test(wla_dx_sections_say_where_banks_lie),
+        cmocka_unit_test(wla_dx_symbols_of_another_build_are_not_used),
         cmocka_unit_test(sdcc),
+        cmocka_unit_test(sdcc_lines),
+        cmocka_unit_test(z88dk_lines),
+        cmocka_unit_test(many_symbols),
         cmocka_unit_test(z88dk),
         cmocka_unit_test(pasmo),
         cmocka_unit_test(however_it_was_saved),
