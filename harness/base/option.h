@@ -12,7 +12,8 @@ typedef enum {
     OPTION_FILES,  /* likewise, of files */
 } option_type_t;
 
-/* The setting that names a symbol file. It goes with one build, and is no part of the comparison. */
+/* The setting that names a symbol file. It goes with one build, and is no part of the comparison.
+ */
 #define OPTION_NAME_SYMBOLS "symbols"
 
 /* A table of these ends with a null name. */

@@ -45,8 +45,11 @@ const command_t *command_named(const char *name);
 /* Opens the target that the operands and settings name, and pins its build; or gives null. */
 target_t *invocation_target(invocation_t *invocation);
 /* For a command whose first operand is a case. */
-#define CASE_SYMBOLS_OPTION \
-    {OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE", "a ROM's symbol file, if it is not beside the ROM"}
+#define CASE_SYMBOLS_OPTION                                                                        \
+    {                                                                                              \
+        OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE",                                                  \
+            "a ROM's symbol file, if it is not beside the ROM"                                     \
+    }
 #define CASE_TARGET_OPTION                                                                         \
     {                                                                                              \
         "target", OPTION_FILES, "FILE", "use this build or copy of the case's program"             \

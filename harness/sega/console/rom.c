@@ -14,11 +14,7 @@
 static const char *const bundled[] = {"alf", "testcard", NULL};
 
 static const option_t settings[] = {
-    SEGA_PAIR_OPTIONS,
-    ROM_MAPPER_OPTION,
-    ROM_SYMBOLS_OPTION,
-    GAME_OPTIONS,
-    {0},
+    SEGA_PAIR_OPTIONS, ROM_MAPPER_OPTION, ROM_SYMBOLS_OPTION, GAME_OPTIONS, {0},
 };
 
 /* This kind comes last, and takes any file: the loader says what is wrong with one. */
@@ -28,7 +24,8 @@ static bool claims(const char *name, const json_t *given)
     return true;
 }
 
-static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, const char *symbols, problem_t *problem)
+static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, const char *symbols,
+                       problem_t *problem)
 {
     const char *name = target_name(target, 0);
     if (json_array_size(target->names) > 1)

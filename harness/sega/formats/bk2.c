@@ -158,8 +158,8 @@ static bool read_header(const char *origin, const uint8_t *text, size_t size, mo
             movie->pal = is_true;
         else if (strcasecmp(key, "Core") == 0)
             movie->is_from_gpgx = strcasecmp(value, "Genplus-gx") == 0;
-        else if (*value && (!strcasecmp(key, "SHA1") || !strcasecmp(key, "MD5") ||
-                            !strcasecmp(key, "CRC32")))
+        else if (*value &&
+                 (!strcasecmp(key, "SHA1") || !strcasecmp(key, "MD5") || !strcasecmp(key, "CRC32")))
             text_format(movie->rom_hash, sizeof movie->rom_hash, "%s",
                         strchr(value, ':') ? strchr(value, ':') + 1 : value);
     }

@@ -1,6 +1,7 @@
 /* A frame of ours is a picture and then its blanking, and the Z80 starts at the top. A frame of
-   Genesis Plus GX is a blanking and then the next picture, and the Z80 starts near the bottom of the
-   first one. So a game may miss the first interrupt there, and run a frame behind from then on. */
+   Genesis Plus GX is a blanking and then the next picture, and the Z80 starts near the bottom of
+   the first one. So a game may miss the first interrupt there, and run a frame behind from then on.
+ */
 #include "harness/sega/formats/movie_timing.h"
 
 #include <md5.h>
@@ -17,7 +18,8 @@ enum { FIRST_BLANK_LINE = 192 };
 
 static void power_on(console_t *console, const rom_file_t *rom, bool pal)
 {
-    console_power_on(console, rom->cartridge, sega_machine_quirks((sega_machine_t){.model = MACHINE_SMS2}), pal, NULL);
+    console_power_on(console, rom->cartridge,
+                     sega_machine_quirks((sega_machine_t){.model = MACHINE_SMS2}), pal, NULL);
 }
 
 static size_t distance(const console_t *a, const console_t *b)

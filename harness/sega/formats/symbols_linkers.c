@@ -36,7 +36,8 @@ static int line_number(const char *text)
 
 /* What --debug adds. C$file$line$ starts a line, and XG$name$ or XFfile$name$ is a function's last
    instruction. G$name$ is global, Ffile$name$ static, and Lfile.function$name$ a static local. */
-static void add_sdcc_debug_symbol(symbols_t *symbols, json_t *last_instructions, char *rest, uint32_t value)
+static void add_sdcc_debug_symbol(symbols_t *symbols, json_t *last_instructions, char *rest,
+                                  uint32_t value)
 {
     const char *scope = strsep(&rest, "$"), *name = strsep(&rest, "$"), *line = strsep(&rest, "$");
     if (!line) /* a .map cuts long names short */

@@ -98,7 +98,8 @@ bool wla_claims(const lines_t *lines)
     uint32_t numbers[2];
     for (const char *line = lines->next; *(line += strspn(line, " \t\r\n"));
          line += strcspn(line, "\r\n"))
-        if (strncasecmp(line, parts[PART_LABELS].heading, strlen(parts[PART_LABELS].heading)) == 0 ||
+        if (strncasecmp(line, parts[PART_LABELS].heading, strlen(parts[PART_LABELS].heading)) ==
+                0 ||
             is_label(line, numbers))
             return true;
     return false;
@@ -215,7 +216,8 @@ static bool read_parts(wla_reader_t *reader, const char *origin, lines_t *lines,
             end--;
         *end = '\0';
         uint32_t numbers[MAX_NUMBERS] = {0};
-        const char *rest = part < PART_OTHER ? read_numbers(line, parts[part].numbers, numbers) : "";
+        const char *rest =
+            part < PART_OTHER ? read_numbers(line, parts[part].numbers, numbers) : "";
         if (line[0] == '[') {
             for (part = 0; part < PART_OTHER && strcasecmp(line, parts[part].heading) != 0;)
                 part++;
@@ -308,8 +310,9 @@ static void read_listing(wla_reader_t *reader, uint32_t file)
     char *name = text_new("%.*s.lst", (int)(dot ? (size_t)(dot - source) : strlen(source)), source);
     char *path = path_join(reader->symbols->folder, name);
     size_t size = 0;
-    uint8_t *bytes =
-        pinned_exists(path) ? pinned_read(path, SYMBOLS_MAX_FILE_SIZE, &size, &(problem_t){0}) : NULL;
+    uint8_t *bytes = pinned_exists(path)
+                         ? pinned_read(path, SYMBOLS_MAX_FILE_SIZE, &size, &(problem_t){0})
+                         : NULL;
     lines_t lines = lines_open(bytes, size);
     const size_t first = reader->symbols->line_count;
     for (char *line; !source_map_is_full(reader->symbols) && (line = lines_next(&lines));) {
@@ -318,8 +321,8 @@ static void read_listing(wla_reader_t *reader, uint32_t file)
             numbers[4] > UINT16_MAX || (numbers[1] > 0 && !reader->banks[numbers[1]].is_placed))
             continue;
         const uint32_t offset = reader->banks[numbers[1]].start + numbers[4];
-        const bool is_in_rom =
-            !reader->rom || (offset < reader->rom->size && reader->rom->image[offset] == numbers[5]);
+        const bool is_in_rom = !reader->rom || (offset < reader->rom->size &&
+                                                reader->rom->image[offset] == numbers[5]);
         /* A listing from an earlier build would have other bytes. So may the ROM's header. */
         if (!is_in_rom && offset % CARTRIDGE_BANK_SIZE < CARTRIDGE_BANK_SIZE - 0x20) {
             reader->symbols->line_count = first;
@@ -364,7 +367,8 @@ bool wla_read(const char *origin, lines_t *lines, const rom_file_t *rom, symbols
     reader->sizes = json_object();
     reader->files = json_object();
     reader->sections = allocate(MAX_SECTIONS, sizeof *reader->sections);
-    symbols->advice = "For source lines, assemble with `wla-z80 -i` and link with `wlalink -S -A -i`.";
+    symbols->advice =
+        "For source lines, assemble with `wla-z80 -i` and link with `wlalink -S -A -i`.";
     const bool sound = read_parts(reader, origin, lines, problem);
     if (sound && reader->is_of_other_rom) {
         symbols->line_count = 0;

@@ -129,8 +129,7 @@ static void wla_dx_symbols_of_another_build_are_not_used(void **state)
 static void sdcc_lines(void **state)
 {
     (void)state;
-    static const char *const forms[][3] = {
-        {"DEF ", " 0x", "\n"}, {"L:", ":", "\r\n"}};
+    static const char *const forms[][3] = {{"DEF ", " 0x", "\n"}, {"L:", ":", "\r\n"}};
     static const char *const records[][2] = {
         {"G$PORT$0_0$0", "7E"},        {"C$a.c$100$1_0$3", "20A"}, {"C$a.c$99$0_0$3", "20A"},
         {"Fa$inner$0$0", "20A"},       {"A$a$65", "20D"},          {"C$a.c$101$1_0$3", "213"},
@@ -299,7 +298,8 @@ static void files_are_found_beside_the_rom(void **state)
     }
     folder_remove(folder);
     symbols_free(&symbols);
-    assert_true(symbols_load(rom, NULL, NULL, &symbols, &problem) && !source_map_has_names(&symbols));
+    assert_true(symbols_load(rom, NULL, NULL, &symbols, &problem) &&
+                !source_map_has_names(&symbols));
     free(rom);
     free(folder);
 }
