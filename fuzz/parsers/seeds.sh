@@ -127,6 +127,9 @@ make_seeds() {
         echo 'level-size=128x32, sprite-size=16x16 tile-edits=no speed=4' >seeds/text
         echo 'play-area=320x184+0+16 stf-step=4x1 stf-rate=1/2 guard=8/8/none/none raster-colours=0/4-7' >seeds/design
         ;;
+    settings-file)
+        printf '%s\n' '# hints' 'set 0xC010:2 = 300' 'hold = "0xC020=3" ; why' 'progress 0xC000' 'frames: 90' pal >seeds/text
+        ;;
     scene-settings) echo '{"pair": "sms1,pbc+no-mode5", "pal": true, "opt-in": ["all"]}' >seeds/settings ;;
     esac
 }

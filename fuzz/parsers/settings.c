@@ -7,6 +7,7 @@
 #include "harness/atari/scroller/settings.h"
 #include "harness/campaign/status.h"
 #include "harness/cli/arguments.h"
+#include "harness/cli/settings_file.h"
 
 enum { MAX_WORDS = 64 };
 
@@ -29,6 +30,23 @@ static void parse_settings(const uint8_t *bytes, size_t size)
     outcome(opened != NULL, &problem);
     target_close(opened);
     json_decref(spec);
+}
+
+/* Its hints are read as the game opens. Other kinds of target would start other programs. */
+static void parse_settings_file(const uint8_t *bytes, size_t size)
+{
+    problem_t problem = {0};
+    settings_file_t file;
+    if (outcome(settings_file_parse("input", "alf", bytes, size, &file, &problem), &problem)) {
+        json_t *spec =
+            json_pack("{s:s, s:[s], s:O}", "kind", "rom", "names", "alf", "settings", file.values);
+        target_t *opened = target_open(spec, NULL, &problem);
+        settings_file_own_problem(&file, &problem);
+        outcome(opened != NULL, &problem);
+        target_close(opened);
+        json_decref(spec);
+    }
+    settings_file_free(&file);
 }
 
 /* Stops short of opening the target, which would start Hatari. */
@@ -84,6 +102,7 @@ static void parse_arguments(const uint8_t *bytes, size_t size)
 
 const parser_t setting_parsers[] = {
     {.name = "arguments", .parse = parse_arguments},
+    {.name = "settings-file", .parse = parse_settings_file},
     {"scene-settings", parse_settings, true, open_bundled, "sms"},
     {"scroll-settings", parse_settings, true, open_bundled, "scroll-fixed"},
     {.name = "hatari-settings", .parse = parse_hatari_settings, .is_json = true},

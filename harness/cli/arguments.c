@@ -28,8 +28,12 @@ static void add_options(option_list_t *list, const option_t *options)
 
 option_list_t options_of(const command_t *command)
 {
+    static const option_t of_settings[] = {
+        {NO_SETTINGS_FILE, OPTION_FLAG, NULL, "do not read game.twinbeam beside game.sms"}, {0}};
     option_list_t list = {0};
     add_options(&list, command->options);
+    if (command->takes_settings)
+        add_options(&list, of_settings);
     list.own_count = list.count;
     for (const target_kind_t *const *kind = target_kinds; command->takes_settings && *kind; kind++)
         add_options(&list, (*kind)->settings);

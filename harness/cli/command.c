@@ -6,14 +6,28 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
+#include "harness/cli/settings_file.h"
 #include "harness/store/store.h"
 
 target_t *invocation_target(invocation_t *invocation)
 {
+    problem_t *problem = invocation->problem;
+    const char *program = invocation->operands[0];
+    settings_file_t file = {0};
+    json_t *spec = NULL;
     pinned_start();
-    json_t *spec = target_spec_from_names(invocation->operands, invocation->operand_count,
-                                          invocation->settings, invocation->problem);
-    target_t *target = spec ? target_open(spec, NULL, invocation->problem) : NULL;
+    if (field_flag(&invocation->options, NO_SETTINGS_FILE, false) || target_is_bundled(program) ||
+        settings_file_load_beside(program, &file, problem)) {
+        settings_file_apply(&file, invocation->settings);
+        spec = target_spec_from_names(invocation->operands, invocation->operand_count,
+                                      invocation->settings, problem);
+    }
+    target_t *target = spec ? target_open(spec, NULL, problem) : NULL;
+    if (!target)
+        settings_file_own_problem(&file, problem);
+    else if (file.path)
+        text_print_line(stderr, "note: using the settings in %s", file.path);
+    settings_file_free(&file);
     json_decref(spec);
     return target;
 }

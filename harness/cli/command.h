@@ -42,7 +42,10 @@ extern const command_t *const commands[];
 /* Null if there is none. */
 const command_t *command_named(const char *name);
 
-/* Opens the target that the operands and settings name, and pins its build; or gives null. */
+/* An option of every command that takes settings. */
+#define NO_SETTINGS_FILE "no-settings-file"
+/* Opens the target that the operands, the settings and its settings file name, and pins its build;
+   or gives null. */
 target_t *invocation_target(invocation_t *invocation);
 /* For a command whose first operand is a case. */
 #define CASE_SYMBOLS_OPTION                                                                        \

@@ -4,6 +4,7 @@
 #include "harness/cli/command.h"
 #include "harness/cli/table.h"
 #include "harness/core/exporter.h"
+#include "harness/core/hinted.h"
 
 typedef status_t action_t(invocation_t *invocation, const case_t *opened, const verdict_t *verdict);
 
@@ -20,12 +21,30 @@ static const verdict_t *choose_verdict(const case_t *opened, const replay_t *rep
     return replay->verdicts.count ? &replay->verdicts.items[0] : NULL;
 }
 
+/* Nothing outside twinbeam follows hints, so a case goes there only if it can do without them. */
+static bool drop_hints(invocation_t *invocation, case_t *opened)
+{
+    if (!target_is_hinted(opened->target))
+        return true;
+    target_t *plain = target_without_hints(opened->target, invocation->problem);
+    if (!plain)
+        return false;
+    target_close(opened->target);
+    opened->target = plain;
+    return (opened->expects_verdict && input_shows(plain, opened->input, &opened->expected)) ||
+           problem_set(invocation->problem,
+                       "%s: this case needs its hints, which only twinbeam follows; build the game "
+                       "with those values, and search that build",
+                       invocation->operands[0]);
+}
+
 static status_t with_case(invocation_t *invocation, action_t *action, bool tells_of_bugs)
 {
     case_t opened = {0};
     replay_t *replay = allocate(1, sizeof *replay);
     status_t status = STATUS_TROUBLE;
-    if (invocation_case(invocation, &opened) && case_replay(&opened, replay, invocation->problem))
+    if (invocation_case(invocation, &opened) && drop_hints(invocation, &opened) &&
+        case_replay(&opened, replay, invocation->problem))
         status = action(invocation, &opened, choose_verdict(&opened, replay));
     if (status == STATUS_CLEAN && tells_of_bugs && verdicts_have_bug(&replay->verdicts))
         status = STATUS_BUG;

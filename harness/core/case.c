@@ -8,6 +8,7 @@
 #include "harness/core/examine.h"
 #include "harness/core/fault.h"
 #include "harness/core/frame_hashes.h"
+#include "harness/core/hinted.h"
 #include "harness/core/input.h"
 #include "harness/core/reach.h"
 #include "harness/core/same_program.h"
@@ -261,5 +262,7 @@ json_t *finding_to_json(const target_t *target, const void *input, const verdict
     json_object_set_new(finding, "size", input_size_json(target, input));
     if (verdict_is_unexplained(verdict))
         json_object_set_new(finding, "provisional", json_true());
+    if (target_is_hinted(target))
+        json_object_set_new(finding, "hints", target_hints(target));
     return finding;
 }

@@ -4,6 +4,7 @@
 
 #include "harness/base/hash.h"
 #include "harness/core/explain.h"
+#include "harness/core/hinted.h"
 
 static void set_rough_id(verdict_t *verdict)
 {
@@ -127,4 +128,5 @@ void tell_story(target_t *target, const void *input, const verdict_t *verdict, s
         story_say(story, STORY_WHAT,
                   "No known difference explains this. Such cases are grouped by the look of their "
                   "smallest form, and that grouping is provisional.");
+    tell_of_hints(target, input, verdict, story);
 }

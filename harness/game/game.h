@@ -38,7 +38,8 @@ typedef struct {
     switches_t switches[2];
     bool clean_power_on; /* the search leaves the power-on state alone */
 
-    int frames; /* of a fresh play */
+    int frames;           /* of a fresh play */
+    variables_t progress; /* by the author's word, higher is further; as side A has them */
     judge_rules_t rules;
     segment_cache_t cache;
 } game_t;

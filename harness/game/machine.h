@@ -18,6 +18,7 @@
 #ifndef HARNESS_GAME_MACHINE_H
 #define HARNESS_GAME_MACHINE_H
 
+#include "harness/game/hints.h"
 #include "harness/game/play.h"
 
 typedef struct machine machine_t;
@@ -130,6 +131,9 @@ typedef struct {
     /* A cell's symbol as a JSON string, or null; and a symbol's cell, if it has one. */
     json_t *(*name_cell)(const machine_t *machine, uint32_t cell);
     void (*find_cell)(const machine_t *machine, const char *symbol, uint32_t *cell);
+    /* A variable's value now; 0 while it is unwritten. A machine that has this also has
+       find_cell(), and follows its `hints` from power_on(). */
+    uint32_t (*read_variable)(const machine_t *machine, const variable_t *variable);
 } machine_kind_t;
 
 struct machine {
@@ -138,6 +142,7 @@ struct machine {
     uint64_t identity;
 
     /* The rest may stay 0. */
+    hints_t hints;       /* they are a part of the identity */
     size_t program_size; /* if it has coverage: it fills in `edges` and `executed` */
     /* The switches that decide whether a play's cells, other memories, registers and counter are
        used or cleared. */

@@ -7,6 +7,7 @@
 #define MODELS_SEGA_CONSOLE_H
 
 #include "models/sega/cartridge.h"
+#include "models/sega/cheats.h"
 #include "models/sega/vdp.h"
 #include "models/z80/z80.h"
 
@@ -87,6 +88,7 @@ typedef struct {
     buttons_t buttons;
     uint8_t memory_control, pin_control; /* ports $3E and $3F */
     th_edges_t th_edges[CONSOLE_PADS];
+    cheats_t cheats; /* the owner may add some after power-on */
 
     /* Records, which change nothing in the machine. The owner may clear them. */
     uint64_t video_digest, sound_digest; /* of the bytes written to those ports, in order */

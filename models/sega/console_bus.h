@@ -44,6 +44,11 @@ void bus_write(z80_core_t *core, uint16_t address, uint8_t value);
 void bus_raise_sign(console_bus_t *bus, sign_t sign);
 bool console_is_unwritten(const console_t *console, console_place_t place);
 
+/* cheats.c. The last two come before the access. */
+bool cheats_watch_page(const cheats_t *cheats, uint32_t first_cell);
+void cheats_read(console_bus_t *bus, uint16_t address);
+void cheats_write(console_bus_t *bus, uint16_t address, uint8_t value);
+
 /* console_pads.c. Setting the pins returns whether a TH pin rose. */
 uint8_t pads_read(console_bus_t *bus, uint8_t port);
 bool pads_set_pins(console_t *console, uint8_t pin_control, int32_t cycle);

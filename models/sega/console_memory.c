@@ -80,7 +80,7 @@ static void map_page(console_bus_t *bus, int page)
     if (place.region == REGION_ROM && place.offset + Z80_PAGE_SIZE <= console->cartridge.size) {
         core->readable[page] = console->cartridge.rom + place.offset;
         core->code[page] = bus->probe.executed ? NULL : core->readable[page];
-    } else if (is_cell(place) &&
+    } else if (is_cell(place) && !cheats_watch_page(&console->cheats, cell_of(place)) &&
                console->written_in_page[cell_of(place) / Z80_PAGE_SIZE] == Z80_PAGE_SIZE) {
         core->readable[page] = console->cells + cell_of(place);
         /* The last page holds the Sega mapper, and the edge that a runaway program falls off. */
@@ -169,6 +169,8 @@ static __attribute__((noinline)) uint8_t read_anything(console_bus_t *bus, uint1
 uint8_t bus_read(z80_core_t *core, uint16_t address)
 {
     console_bus_t *bus = bus_of(core);
+    if (bus->console->cheats.count)
+        cheats_read(bus, address);
     return is_plain_ram(bus->console, address) ? bus->console->cells[address % CONSOLE_RAM_SIZE]
                                                : read_anything(bus, address);
 }
@@ -241,6 +243,8 @@ static __attribute__((noinline)) void write_anything(console_bus_t *bus, uint16_
 void bus_write(z80_core_t *core, uint16_t address, uint8_t value)
 {
     console_bus_t *bus = bus_of(core);
+    if (bus->console->cheats.count)
+        cheats_write(bus, address, value);
     if (is_plain_ram(bus->console, address))
         store(bus, address % CONSOLE_RAM_SIZE, value);
     else

@@ -101,6 +101,16 @@ static void prepare(const machine_t *machine, setup_t *setup, const parts_t *kep
             : hash_more(contents->sp, contents->registers, sizeof contents->registers);
 }
 
+_Static_assert((int)MAX_HINTS <= MAX_CHEATS && (int)MAX_VARIABLE_SIZE <= MAX_CHEAT_SIZE,
+               "a hint fits a cheat");
+
+static void follow_hints(const hints_t *hints, console_t *console)
+{
+    for (const hint_t *hint = hints->items; hint < hints->items + hints->count; hint++)
+        cheats_add(&console->cheats, hint->variable.cell, hint->variable.size, hint->value,
+                   hint->held);
+}
+
 void setup_power_on(const setup_t *setup, console_t *console)
 {
     const console_machine_t *machine = setup_machine(setup);
@@ -109,6 +119,7 @@ void setup_power_on(const setup_t *setup, console_t *console)
     console->vdp.quirks.consulted = 0;
     console->vdp.unwritten.watch = UNWRITTEN_ANY;
     console->cpu.r_series = setup->counter_series;
+    follow_hints(&machine->machine.hints, console);
 }
 
 void setup_begin_frame(const setup_t *setup, int played, console_t *console)
@@ -275,11 +286,21 @@ static void find_cell(const machine_t *machine, const char *symbol, uint32_t *ce
         *cell = cell_of_place(place);
 }
 
+static uint32_t read_variable(const machine_t *machine, const variable_t *variable)
+{
+    const console_t *console = &((const console_machine_t *)machine)->console;
+    uint32_t value = 0;
+    for (uint32_t cell = variable->cell + variable->size; cell-- > variable->cell;)
+        value = value << 8 | (cell_set_has(&console->written, cell) ? console->cells[cell] : 0);
+    return value;
+}
+
 void console_machine_open(console_machine_t *machine, const rom_file_t *file,
                           const symbols_t *symbols, const sega_pair_t *pair)
 {
-    static const machine_kind_t kind = {power_on, run_frame,  prepare,  save,      restore,
-                                        free,     list_reads, run_step, name_cell, find_cell};
+    static const machine_kind_t kind = {power_on,  run_frame, prepare,      save,
+                                        restore,   free,      list_reads,   run_step,
+                                        name_cell, find_cell, read_variable};
     machine->machine = (machine_t){
         .kind = &kind,
         .identity =

@@ -14,7 +14,7 @@
 static const char *const bundled[] = {"alf", "testcard", NULL};
 
 static const option_t settings[] = {
-    SEGA_PAIR_OPTIONS, ROM_MAPPER_OPTION, ROM_SYMBOLS_OPTION, GAME_OPTIONS, {0},
+    SEGA_PAIR_OPTIONS, ROM_MAPPER_OPTION, ROM_SYMBOLS_OPTION, GAME_OPTIONS, HINT_OPTIONS, {0},
 };
 
 /* This kind comes last, and takes any file: the loader says what is wrong with one. */
@@ -74,7 +74,7 @@ static bool open_on_consoles(target_t *target, fields_t *fields, problem_t *prob
     target->with_parts = QUIRK_BIT(QUIRK_RAM);
     target->harmless =
         (quirks_of_timing() & ~QUIRK_BIT(QUIRK_LOST_WRITES)) | QUIRK_BIT(QUIRK_REFRESH_SEED);
-    return rom_open(target, sizeof(rom_t), fields, problem);
+    return rom_open(target, sizeof(rom_t), fields, problem) && game_read_hints(target, fields);
 }
 
 void rom_close(target_t *target)
