@@ -107,15 +107,36 @@ bool input_from_word(target_t *target, const char *word, void *input, problem_t 
 {
     char *path = case_path_from_word(word);
     case_t opened = {0};
+    json_t *document = NULL;
     if (target->kind->input->import && !text_ends_with(path, ".json")) {
         target->kind->input->decode(target, &(reader_t){0}, input);
         target->kind->input->import(target, path, input, problem);
-    } else if (case_open(&opened, path, target, problem)) {
-        memcpy(input, opened.input, target->kind->input->size);
+    } else if ((document = case_load(path, problem))) {
+        json_t *spec = json_object_get(document, "target");
+        const target_kind_t *kind =
+            target_kind_named(json_string_value(json_object_get(spec, "kind")));
+        if (kind && kind->input == target->kind->input) /* as a game's, with a core or without */
+            json_object_set_new(spec, "kind", json_string(target->kind->name));
+        if (case_from_json(&opened, document, path, target, problem))
+            memcpy(input, opened.input, target->kind->input->size);
     }
+    json_decref(document);
     case_close(&opened);
     free(path);
     return !problem_is_set(problem);
+}
+
+void *invocation_starts(invocation_t *invocation, target_t *target, size_t *count)
+{
+    enum { MAX_STARTS = 1024 };
+    json_t *paths = field_texts(&invocation->options, "from", MAX_STARTS), *word;
+    *count = json_array_size(paths);
+    char *starts = allocate(*count + 1, target->kind->input->size);
+    size_t index;
+    json_array_foreach (paths, index, word)
+        input_from_word(target, json_string_value(word), starts + index * target->kind->input->size,
+                        invocation->problem);
+    return starts;
 }
 
 bool invocation_case(invocation_t *invocation, case_t *opened)

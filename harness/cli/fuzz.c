@@ -11,7 +11,7 @@
 #include "harness/search/worker.h"
 #include "harness/store/doubt.h"
 
-enum { DEFAULT_MILLISECONDS = 60000, MAX_STARTS = 1024 };
+enum { DEFAULT_MILLISECONDS = 60000 };
 
 static void read_budget(fields_t *options, plan_t *plan)
 {
@@ -41,19 +41,6 @@ static plan_t read_plan(fields_t *options)
                      plan.corpus_folder);
     read_budget(options, &plan);
     return plan;
-}
-
-/* The caller frees them. */
-static void *read_starts(invocation_t *invocation, target_t *target, size_t *count)
-{
-    json_t *paths = field_texts(&invocation->options, "from", MAX_STARTS), *word;
-    *count = json_array_size(paths);
-    char *starts = allocate(*count + 1, target->kind->input->size);
-    size_t index;
-    json_array_foreach (paths, index, word)
-        input_from_word(target, json_string_value(word), starts + index * target->kind->input->size,
-                        invocation->problem);
-    return starts;
 }
 
 static bool print_json(const campaign_t *campaign, problem_t *problem)
@@ -95,7 +82,7 @@ static status_t run_fuzz(invocation_t *invocation)
     char *default_folder = text_new(STORE_HOME "/%s", basename(target_name(target, 0)));
     if (!plan.folder)
         plan.folder = default_folder;
-    void *starts = read_starts(invocation, target, &plan.start_count);
+    void *starts = invocation_starts(invocation, target, &plan.start_count);
     plan.starts = starts;
 
     campaign_t campaign = {0};

@@ -153,13 +153,17 @@ static status_t run_gate(invocation_t *invocation)
     char *default_out = text_new(STORE_HOME "/%s" STORE_GATE_ENDING, target_spec_short_name(spec));
     plan.folder = field_text(options, "out", default_out);
     plan.runs = plan.runs ? plan.runs : target->gate_runs;
-    gate_t gate;
+    void *starts = invocation_starts(invocation, target, &plan.start_count);
+    plan.starts = starts;
+    gate_t gate = {0};
     plan.known_folder = field_text(options, "known", NULL);
     const char *known = plan.known_folder ? plan.known_folder : default_known;
-    status_t status = gate_run(&gate, plan, target, known, invocation->problem)
+    status_t status = !problem_is_set(invocation->problem) &&
+                              gate_run(&gate, plan, target, known, invocation->problem)
                           ? report(&gate, invocation)
                           : cannot_tell(invocation->problem);
     gate_close(&gate);
+    free(starts);
     free(default_out);
     free(default_known);
     json_decref(spec);
@@ -177,6 +181,7 @@ const command_t gate_command = {
     .options =
         (const option_t[]){
             KNOWN_OPTION,
+            {"from", OPTION_FILES, "FILE", "first play this case or recording, whole"},
             {"junit", OPTION_OUTPUT, "FILE", "also write the checks as JUnit XML"},
             {"runs", OPTION_NUMBER, "N", "the budget, in place of the target's own"},
             {"seed", OPTION_NUMBER, "N", "the seed of the search (1)"},

@@ -174,7 +174,7 @@ bool case_save(const char *path, target_t *target, const void *input, const verd
 static void add_reach(json_t *document, target_t *target, const void *input,
                       const verdict_t *verdict)
 {
-    const reach_kind_t *reach = target->kind->reach;
+    const reach_kind_t *reach = target->reach;
     if (reach && reach->record && target->hash)
         json_object_set_new(json_object_get(document, "expected"), "reach",
                             reach->record(target, input, verdict));

@@ -19,7 +19,7 @@ const char *const proof_result_names[] = {"shown", "gone", "unreached", NULL};
 static const reach_kind_t *reach_of(const target_t *target)
 {
     static const reach_kind_t none = {0};
-    return target->kind->reach ? target->kind->reach : &none;
+    return target->reach ? target->reach : &none;
 }
 
 static bool open_kept(kept_case_t *kept, const case_t *stored, const verdict_t *verdict,

@@ -46,7 +46,7 @@ static unsigned shifts_survived(shrinker_t *shrinker, const void *input, const v
                                 unsigned needed)
 {
     target_t *target = shrinker->target;
-    const reach_kind_t *reach = target->kind->reach;
+    const reach_kind_t *reach = target->reach;
     unsigned survived = 0;
     for (size_t step = 0; reach && reach->shift && verdict->severity == SEVERITY_BUG; step++) {
         verdict_t moved = *verdict;

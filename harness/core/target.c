@@ -136,6 +136,7 @@ target_t *target_open(json_t *spec, const char *origin, problem_t *problem)
 
     target_t *target = allocate(1, sizeof *target);
     target->kind = kind;
+    target->reach = kind->reach;
     target->names = json_deep_copy(names);
     target->settings = settings.object ? json_deep_copy(settings.object) : json_object();
     anchor_files(target, origin);

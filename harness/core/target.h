@@ -133,6 +133,7 @@ struct target {
     json_t *settings; /* an object */
 
     /* Filled in by `open`. */
+    const struct reach_kind *reach; /* starts as the kind's */
     void *state;
     char title[128];     /* for people; may hold users' text */
     char sides[2][64];   /* the machines' names, for people */

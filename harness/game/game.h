@@ -38,6 +38,7 @@ typedef struct {
     switches_t switches[2];
     bool clean_power_on; /* the search leaves the power-on state alone */
 
+    bool has_base;        /* see base_build.h */
     int frames;           /* of a fresh play */
     variables_t progress; /* by the author's word, higher is further; as side A has them */
     judge_rules_t rules;

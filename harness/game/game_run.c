@@ -37,6 +37,15 @@ void game_run_close(game_run_t *run)
     free(run);
 }
 
+controls_t *game_run_own_controls(game_run_t *run, int side)
+{
+    const size_t frames = (size_t)run->setups->frames;
+    run->setups[!side].controls = run->controls =
+        reallocate(run->controls, 2 * frames, sizeof *run->controls);
+    run->setups[side].controls = run->controls + frames;
+    return memcpy(run->controls + frames, run->controls, frames * sizeof *run->controls);
+}
+
 player_t game_run_player(const game_run_t *run, int side)
 {
     player_t player = player_start(&run->game->cache, &run->setups[side]);

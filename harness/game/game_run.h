@@ -31,6 +31,8 @@ typedef struct game_run {
 /* Borrows the play. Part i of the switch for cells is cell i. */
 game_run_t *game_run_open(game_t *game, const play_t *play, const trial_t *trial);
 void game_run_close(game_run_t *run);
+/* Gives one side controls of its own, which start as the play's, for the caller to edit. */
+controls_t *game_run_own_controls(game_run_t *run, int side);
 /* At the start of one side's run. */
 player_t game_run_player(const game_run_t *run, int side);
 /* Leaves the outcome in run->judge. */

@@ -37,6 +37,7 @@ typedef struct {
     const bool *idle_frames;
     switches_t idling;
     uint8_t counter_series; /* unless 0, reads of the counter give this fixed series instead */
+    int stolen_cycles; /* from each frame, to see whether timing matters; a machine may ignore it */
 
     /* For prepare() to fill in. */
     void *contents; /* starts with the cells; it is freed with free() */
@@ -75,6 +76,7 @@ typedef struct {
     picture_t *picture;     /* gets a new picture, for the caller to free */
     uint8_t *edges;         /* set one of EDGE_COUNT bytes to 1 for each way that a branch goes */
     uint8_t *executed;      /* set a 1 for each byte of the program run as code; has 1 KiB spare */
+    int stolen_cycles;      /* as in setup_t */
 } frame_job_t;
 
 /* For a machine that draws every frame: records the picture, and keeps or frees it. */

@@ -31,7 +31,8 @@ player_t player_start(segment_cache_t *cache, const setup_t *setup)
 static frame_job_t job_for(const player_t *player, int played)
 {
     return (frame_job_t){player->controls[played],
-                         .switches = setup_switches(player->setup, played)};
+                         .switches = setup_switches(player->setup, played),
+                         .stolen_cycles = player->setup->stolen_cycles};
 }
 
 /* Brings the machine to the end of so many frames, which are no fewer than have been played. */
@@ -104,7 +105,8 @@ static uint64_t segment_key(const player_t *player, int length)
     const setup_t *setup = player->setup;
     const bool whole = !setup->machine->kind->save;
     const int first = whole ? 0 : player->played, count = whole ? setup->frames : length;
-    uint64_t start[4] = {setup->machine->identity, setup->start_hash, setup->counter_series};
+    uint64_t start[4] = {setup->machine->identity, setup->start_hash,
+                         setup->counter_series | (uint64_t)setup->stolen_cycles << 8};
     if (whole)
         start[3] = hash_more(setup->switches, (int[]){player->played, length}, 2 * sizeof(int));
     else if (player->segment)

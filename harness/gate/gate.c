@@ -243,10 +243,12 @@ static size_t reserve_ids(const known_finding_t *item, const proof_t *proof, ver
     return 2;
 }
 
-/* The marked cases run first: what else they show is for the search to find. */
+/* The user's plays and the marked cases run first: what else they show is for the search to find.
+ */
 static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *problem)
 {
-    char *starts = allocate(gate->known.count + 1, target->kind->input->size);
+    char *starts = allocate(plan.start_count + gate->known.count + 1, target->kind->input->size);
+    memcpy(starts, plan.starts, plan.start_count * target->kind->input->size);
     verdict_t *reserved = allocate(2 * gate->known.count + 1, sizeof *reserved);
     for (size_t i = 0; i < gate->known.count; i++) {
         const marked_case_t *marked = &gate->cases.items[i];

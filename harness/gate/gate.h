@@ -17,8 +17,8 @@ typedef struct {
     json_t *cured; /* by id, the commands that keep the bugs of the run before that are gone */
 } gate_t;
 
-/* The plan gives the folder, the seed, the jobs and the runs to make. Fails only when the gate
-   has no checks to show. Call gate_close() whatever this gives. */
+/* The plan gives the folder, the seed, the jobs, the plays to start with and the runs to make.
+   Fails only when the gate has no checks to show. Call gate_close() whatever this gives. */
 bool gate_run(gate_t *gate, plan_t plan, target_t *target, const char *known_folder,
               problem_t *problem);
 void gate_close(gate_t *gate);

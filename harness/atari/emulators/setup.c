@@ -5,6 +5,7 @@
 #include "harness/atari/emulators/session.h"
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
+#include "harness/game/base_build.h"
 #include "models/common/util.h"
 
 enum {
@@ -24,7 +25,7 @@ enum {
 };
 
 const option_t setup_options[] = {
-    {"base", OPTION_FILES, "OLD", "compare with this older build, on one machine"},
+    GAME_BASE_OPTION,
     {"machine", OPTION_TEXT, "ste|stf", "Atari program: the machine for --base (ste)"},
     {"tos", OPTION_FILE, "FILE", "Atari program: the TOS image, if it needs one"},
     {"stf-tos", OPTION_FILE, "FILE", "Atari program: another TOS image for the STf"},
@@ -231,7 +232,7 @@ static void read_guard(hatari_setup_t *setup, fields_t *settings)
 static void read_sides(hatari_setup_t *setup, const target_t *target, fields_t *settings)
 {
     static const char *const machines[] = {"ste", "stf", NULL};
-    const char *base = json_string_value(json_array_get(field_texts(settings, "base", 1), 0));
+    const char *base = game_base_path(settings);
     atari_t machine = (atari_t)field_choice(settings, "machine", machines, ATARI_STE);
     if (!base && field_value(settings, "machine"))
         field_refuse(settings, "machine", "is for --base; without it both machines run");

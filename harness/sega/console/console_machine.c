@@ -190,6 +190,7 @@ static void run_frame(machine_t *machine, const frame_job_t *job)
     if (job->record && own->just_restored && console->memory_control != MEMORY_CONTROL_RUNNING)
         has_quirk(&console->vdp.quirks, QUIRK_MEMORY_CONTROL);
     own->just_restored = false;
+    console->cpu.cycle += job->stolen_cycles;
     if (job->executed)
         console->vdp.unwritten.watch = 0;
     console_hold_buttons(console, (buttons_t)job->controls);

@@ -3,6 +3,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/game/base_build.h"
 #include "harness/sega/console/dead.h"
 #include "harness/sega/console/fingerprint.h"
 #include "harness/sega/console/random_noise.h"
@@ -14,7 +15,14 @@
 static const char *const bundled[] = {"alf", "testcard", NULL};
 
 static const option_t settings[] = {
-    SEGA_PAIR_OPTIONS, ROM_MAPPER_OPTION, ROM_SYMBOLS_OPTION, GAME_OPTIONS, HINT_OPTIONS, {0},
+    SEGA_PAIR_OPTIONS,
+    ROM_MAPPER_OPTION,
+    ROM_SYMBOLS_OPTION,
+    GAME_OPTIONS,
+    HINT_OPTIONS,
+    GAME_BASE_OPTION,
+    {"machine", OPTION_TEXT, "NAME", "ROM: the console for --base (sms2)"},
+    {0},
 };
 
 /* This kind comes last, and takes any file: the loader says what is wrong with one. */
@@ -68,20 +76,48 @@ bool rom_open(target_t *target, size_t size, fields_t *fields, problem_t *proble
     return true;
 }
 
+static bool open_base(target_t *target, const char *path, fields_t *fields, problem_t *problem)
+{
+    rom_t *rom = target->state;
+    for (const char *const *key = (const char *const[]){"pair", "opt-in", NULL}; *key; key++)
+        if (field_value(fields, *key))
+            return field_refuse(
+                fields, *key,
+                "does not go with --base, which uses one console; choose it with --machine");
+    const sega_machine_t machine = sega_field_machine(fields, "machine", "sms2");
+    if (problem_is_set(problem) ||
+        !rom_file_load(path, rom_mapper_setting(fields), &rom->base, problem) ||
+        !symbols_load(path, &rom->base, NULL, &rom->base_symbols, problem))
+        return false;
+    rom->pair.machines[0] = rom->pair.machines[1] = machine;
+    rom->game.switches[0] = rom->pair.quirks[0] = rom->pair.quirks[1] =
+        sega_machine_quirks(machine);
+    console_machine_open(&rom->consoles[1], &rom->base, &rom->base_symbols, &rom->pair);
+    game_use_base(target);
+    return true;
+}
+
 static bool open_on_consoles(target_t *target, fields_t *fields, problem_t *problem)
 {
     target->is_game = true;
     target->with_parts = QUIRK_BIT(QUIRK_RAM);
     target->harmless =
         (quirks_of_timing() & ~QUIRK_BIT(QUIRK_LOST_WRITES)) | QUIRK_BIT(QUIRK_REFRESH_SEED);
-    return rom_open(target, sizeof(rom_t), fields, problem) && game_read_hints(target, fields);
+    const char *base = game_base_path(fields);
+    if (!base && field_value(fields, "machine"))
+        return field_refuse(fields, "machine",
+                            "is for --base or --core; choose two consoles with --pair");
+    return rom_open(target, sizeof(rom_t), fields, problem) &&
+           (!base || open_base(target, base, fields, problem)) && game_read_hints(target, fields);
 }
 
 void rom_close(target_t *target)
 {
     rom_t *rom = target->state;
     rom_file_free(&rom->file);
+    rom_file_free(&rom->base);
     symbols_free(&rom->symbols);
+    symbols_free(&rom->base_symbols);
     free(rom->usual_reads);
     game_close(target);
 }
@@ -108,9 +144,12 @@ void rom_run_play(game_run_t *run, const trial_t *trial, frame_counts_t *counts)
 difference_t rom_compare(target_t *target, const void *input, const trial_t *trial)
 {
     game_run_t *run = rom_run_open(target->state, input, trial);
-    rom_run_play(run, trial, &target->counts);
-    difference_t difference = game_run_difference(run);
-    if (!trial->against_a && !trial->flipped && run->judge.judged == run->play->frames)
+    if (!run->game->has_base)
+        rom_run_play(run, trial, &target->counts);
+    difference_t difference = run->game->has_base ? base_build_compare(run, trial, &target->counts)
+                                                  : game_run_difference(run);
+    if (!trial->against_a && !trial->flipped && !difference.doubt &&
+        run->judge.judged == run->play->frames)
         difference.doubt = dead_on_both(run);
     game_run_close(run);
     return difference;
@@ -155,6 +194,11 @@ static bool lengthen(const target_t *target, void *stored, const verdict_t *expe
     return true;
 }
 
+static void describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
+{
+    (game_of(target)->has_base ? game_describe : rom_describe)(target, input, verdict, story);
+}
+
 const input_format_t rom_input = {PLAY_FUNCTIONS, .generate = play_generate,
                                   .to_json = play_to_json, .from_json = play_from_json,
                                   .import = import_movie};
@@ -172,6 +216,6 @@ const target_kind_t rom_kind = {
     .name_parts = rom_name_parts,
     .list_sites = rom_list_sites,
     .reach = &rom_reach,
-    .describe = rom_describe,
+    .describe = describe,
     .survey = game_survey,
 };

@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     game_t game;
-    rom_file_t file;
-    symbols_t symbols;
+    rom_file_t file, base;
+    symbols_t symbols, base_symbols;
     sega_pair_t pair;
     console_machine_t consoles[2];
 

@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
+#include "harness/game/base_build.h"
 #include "harness/sega/view.h"
 #include "models/common/util.h"
 
@@ -15,7 +16,7 @@ bool builds_are_wanted(const json_t *settings)
 bool builds_open(builds_t *builds, target_t *target, fields_t *settings, problem_t *problem)
 {
     core_side_t *old = &builds->sides[OLD_BUILD], *new = &builds->sides[NEW_BUILD];
-    const char *base = json_string_value(json_array_get(field_texts(settings, "base", 1), 0));
+    const char *base = game_base_path(settings);
     if (!base || !file_exists(base))
         return field_refuse(settings, "base", "there is no file %s; give the core's earlier build",
                             base ? base : "");

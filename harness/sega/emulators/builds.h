@@ -13,8 +13,6 @@
     SEGA_PAL_OPTION
 /* clang-format on */
 
-#define CAUSE_CHANGED_PICTURE "changed-picture"
-
 enum { OLD_BUILD, NEW_BUILD };
 
 typedef struct {

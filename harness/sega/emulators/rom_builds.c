@@ -1,4 +1,5 @@
 /* A game on two builds of a libretro core, with the same RAM and the same presses. */
+#include "harness/game/base_build.h"
 #include "harness/sega/emulators/builds.h"
 #include "harness/sega/emulators/core_machine.h"
 

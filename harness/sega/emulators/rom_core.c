@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "harness/base/memory.h"
+#include "harness/game/base_build.h"
 #include "harness/sega/emulators/core_machine.h"
 #include "models/common/util.h"
 
@@ -81,12 +82,10 @@ static game_run_t *open_run(rom_core_t *state, int side, side_variation_t how)
     game_run_t *run =
         game_run_open(&state->on_core, state->play, &(trial_t){.flipped = how.flipped});
     const int frames = state->play->frames;
-    run->controls = reallocate(run->controls, 2 * (size_t)frames, sizeof *run->controls);
+    controls_t *delayed = game_run_own_controls(run, side);
     for (int i = 0; i < frames; i++)
-        run->controls[frames + i] =
+        delayed[i] =
             (unsigned)(i - how.delay) < (unsigned)frames ? run->controls[i - how.delay] : 0;
-    run->setups[!side].controls = run->controls;
-    run->setups[side].controls = run->controls + frames;
     return run;
 }
 
@@ -242,7 +241,7 @@ static difference_t compare_with_core(rom_core_t *state, const side_frames_t *ou
     } else if (difference.severity && !trial->flipped) {
         state->unknown_cause = find_unknown_cause(state, ours, difference.frame);
         if (state->unknown_cause || is_down_to_timing(state, ours, delay, difference.frame)) {
-            name_note(trial, state->unknown_cause ? "unknown-behaviour" : "game-timing",
+            name_note(trial, state->unknown_cause ? "unknown-behaviour" : CAUSE_GAME_TIMING,
                       difference.frame);
             difference.severity = SEVERITY_NONE;
         }
