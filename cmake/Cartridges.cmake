@@ -20,3 +20,10 @@ add_cartridge(testcard "${PROJECT_SOURCE_DIR}/corpus/testcard/testcard.asm"
 add_cartridge(scene_player "${PROJECT_SOURCE_DIR}/harness/sega/export/player.asm"
               "${PROJECT_BINARY_DIR}/share/twinbeam/scene-player.sms")
 add_dependencies(twinbeam_harness alf testcard scene_player)
+
+set(stub "${PROJECT_SOURCE_DIR}/harness/sega/export/bios_stub.asm")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${stub}")
+execute_process(COMMAND "${PASMO}" --bin "${stub}" "${PROJECT_BINARY_DIR}/bios_stub.bin"
+                COMMAND_ERROR_IS_FATAL ANY)
+file(READ "${PROJECT_BINARY_DIR}/bios_stub.bin" digits HEX)
+embed_bytes(bios_stub "${digits}")

@@ -20,3 +20,12 @@ target_compile_options(twinbeam_harness PRIVATE ${TWINBEAM_WARNINGS})
 add_executable(twinbeam "${PROJECT_SOURCE_DIR}/harness/cli/main.c")
 target_link_libraries(twinbeam PRIVATE twinbeam_harness)
 target_compile_options(twinbeam PRIVATE ${TWINBEAM_WARNINGS})
+
+# Compiles bytes, given in hexadecimal, into the harness as `name`, with a zero after them, and their
+# count as `name`_size.
+function(embed_bytes name digits)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  file(CONFIGURE OUTPUT ${name}.c @ONLY CONTENT "const unsigned char @name@[] = {@bytes@0};
+const unsigned long @name@_size = sizeof @name@ - 1;\n")
+  target_sources(twinbeam_harness PRIVATE "${PROJECT_BINARY_DIR}/${name}.c")
+endfunction()

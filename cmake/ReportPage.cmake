@@ -16,10 +16,7 @@ function(embed_report_page)
   string(CONFIGURE "${page}" page @ONLY)
 
   string(HEX "${page}" digits)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
-  file(CONFIGURE OUTPUT page_template.c
-       CONTENT "const unsigned char page_template[] = {@bytes@0};\n" @ONLY)
-  target_sources(twinbeam_harness PRIVATE "${PROJECT_BINARY_DIR}/page_template.c")
+  embed_bytes(page_template "${digits}")
 endfunction()
 
 embed_report_page()

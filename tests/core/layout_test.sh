@@ -17,7 +17,7 @@ breaches() {
     tsort includes 2>&1 >/dev/null || true
     grep -E '^models[^ ]* harness' includes || true
     grep -E '^[a-z]*/sega[^ ]* [a-z]*/atari|^[a-z]*/atari[^ ]* [a-z]*/sega' includes || true
-    grep -vE '^(models|harness/(sega|atari|cli))' includes |
+    grep -E '^harness/(base|source|core|game|report|store|marks|search|campaign|hosts|gate|triage) ' includes |
         grep -E ' (harness/(sega|atari)|models/)' | grep -v ' models/common$' || true
     grep -rniwE 'sega|genesis|atari|hatari|libretro|z80|68000|vdp|vram|vbl' "$1/harness/game" || true
     grep -rhoP --include='*.[ch]' '^(\} |typedef (?!struct \w+ \w+;)[^(]*[ *])\K\w+_t(?=;)' "$1/harness" "$1/models" |

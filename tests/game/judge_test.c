@@ -161,10 +161,10 @@ static const char *ending(stop_t first, stop_t second, int later)
 {
     animate(0);
     for (int i = 99; i < FRAMES; i++) {
-        runs[0][i].stop = first;
-        runs[1][i].stop = i < 99 + later ? STOP_NONE : second;
+        runs[0][i].stop = (uint8_t)first;
+        runs[1][i].stop = i < 99 + later ? STOP_NONE : (uint8_t)second;
     }
-    judge_t judge = {{runs[0], runs[1]}, FRAMES, rules()};
+    judge_t judge = {{runs[0], runs[1]}, FRAMES, .rules = rules()};
     judge.rules.stop_slack = 4;
     for (int available = 1; available <= judge_frames_needed(&judge); available++)
         judge_advance(&judge, available);

@@ -19,17 +19,9 @@ static const driver_t drivers[2][2] = {
     {{"sms", "mpr-12808.ic2", 0x20000, 224, 16}, {"smspal", "mpr-12808.ic2", 0x20000, 240, 24}},
 };
 
-/* Stands in for Sega's BIOS. The OUT that swaps it for the cartridge runs from the last two bytes
-   of memory, so the next instruction is the cartridge's first. */
-static const uint8_t bios_stub[] = {
-    0xF3, 0xED, 0x56, /* di; im 1 */
-    0x31, 0xF0, 0xDF, /* ld sp,$DFF0 */
-    0x21, 0xD3, 0x3E, /* ld hl,the bytes of out ($3E),a */
-    0x22, 0xFE, 0xDF, /* ld ($DFFE),hl */
-    0x3E, 0xAB,       /* ld a,$AB */
-    0x32, 0x00, 0xC0, /* ld ($C000),a */
-    0xC3, 0xFE, 0xFF, /* jp $FFFE */
-};
+/* Assembled from bios_stub.asm. */
+extern const unsigned char bios_stub[];
+extern const unsigned long bios_stub_size;
 
 /* The screen's pixels are a frame old when frame_done asks for them. */
 static const char script_format[] =
@@ -70,7 +62,7 @@ static const char script_format[] =
 static bool put_files(const emulator_t *mame, const driver_t *driver, const mame_run_t *run,
                       problem_t *problem)
 {
-    uint8_t *bios = memcpy(allocate(driver->bios_size, 1), bios_stub, sizeof bios_stub);
+    uint8_t *bios = memcpy(allocate(driver->bios_size, 1), bios_stub, bios_stub_size);
     char *bios_name = text_new("roms/%s/%s", driver->name, driver->bios);
     char *script = text_new(script_format, CONSOLE_RAM_ADDRESS + run->cue_cell, run->cue_value,
                             run->frames, run->first_picture, run->picture_count);

@@ -30,6 +30,13 @@ expect_findings 1 "bug:unexplained-picture-inexact"
 write_case spot.prg '{}' zeros none:10 right:60
 expect_findings 1 "bug:unexplained-picture-inexact"
 
+echo "What blinks adds up, and a bug takes ten ticks unless --lasting says otherwise."
+cp "$SOURCE_DIR/tests/atari/emulators/blinking.prg" .
+write_case blinking.prg "$exact" zeros none:25
+expect_findings 1 "bug:unexplained-picture"
+write_case blinking.prg "{$places, \"lasting\": 20}" zeros none:22
+expect_findings 0 "note:flicker"
+
 echo "Junk in free RAM is named as the cause."
 slider uncleared.prg UNCLEARED
 write_case uncleared.prg "$exact" random none:12

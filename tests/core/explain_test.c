@@ -1,0 +1,135 @@
+/* Naming causes by experiment, on a made-up target whose sides show which faults are at work. */
+#include <string.h>
+
+#include "harness/core/examine.h"
+#include "tests/unit.h"
+
+enum { A = 1, B = 2, C = 4, RAM = 8, FOREIGN = 16 };
+
+/* It shows when all of its switches are on, and all of its bytes hold junk. */
+typedef struct {
+    switches_t needs;
+    severity_t severity;
+    uint32_t bytes[2]; /* 0 for none */
+} planted_fault_t;
+
+typedef struct {
+    planted_fault_t faults[3];
+} made_up_t;
+
+static bool shows(const planted_fault_t *fault, switches_t on, const parts_t *parts)
+{
+    for (int i = 0; i < 2 && parts; i++)
+        if (fault->bytes[i] && !parts_has(parts, fault->bytes[i]))
+            return false;
+    return (on & fault->needs) == fault->needs;
+}
+
+/* Side B has every switch on, and one more that the table lacks. */
+static difference_t compare(target_t *target, const void *input, const trial_t *trial)
+{
+    const made_up_t *made_up = input;
+    difference_t difference = {.symptom = "", .consulted = target->flippable};
+    for (uint32_t part = 1; part < 200 && trial->parts_read; part++)
+        parts_add(trial->parts_read, part);
+    for (int i = 3; i-- > 0;) {
+        const planted_fault_t *fault = &made_up->faults[i];
+        if (fault->needs && fault->severity >= difference.severity &&
+            shows(fault, trial->flipped, trial->parts) !=
+                shows(fault, trial->against_a ? 0 : ~0U, NULL)) {
+            difference.severity = fault->severity;
+            difference.symptom = "picture";
+            difference.frame = i + 1;
+        }
+    }
+    return difference;
+}
+
+static void name_parts(target_t *target, const void *input, size_t row, verdict_t *verdict,
+                       parts_t *group)
+{
+    (void)target, (void)input, (void)row, (void)group;
+    for (size_t i = 0; i < verdict->part_count; i++) {
+        char cause[VERDICT_WORD_SIZE];
+        text_format(cause, sizeof cause, "ram:%u", verdict->parts[i]);
+        verdict_add_cause(verdict, cause);
+    }
+}
+
+static void expect(bool is_game, made_up_t input, const char *expected)
+{
+    static const switch_t switches[] = {
+        {.name = "a"}, {.name = "b"}, {.name = "c"}, {.name = "ram"}};
+    static const input_format_t format = {.size = sizeof input};
+    static const target_kind_t kind = {
+        .input = &format, .compare = compare, .name_parts = name_parts};
+    static verdicts_t verdicts;
+    target_t target = {.kind = &kind,
+                       .switches = switches,
+                       .switch_count = 4,
+                       .flippable = A | B | C | RAM,
+                       .is_game = is_game,
+                       .with_parts = is_game ? RAM : 0,
+                       .harmless = C};
+    examine(&target, &input, NULL, &verdicts);
+    char found[256] = "";
+    for (size_t i = 0; i < verdicts.count; i++)
+        text_append(found, sizeof found, "%s%s ", verdicts.items[i].id,
+                    verdicts.items[i].severity == SEVERITY_NOTE ? "/note" : "");
+    assert_string_equal(found, expected);
+}
+
+#define BUG(switches)                                                                              \
+    {                                                                                              \
+        .needs = (switches), .severity = SEVERITY_BUG                                              \
+    }
+#define JUNK(...)                                                                                  \
+    {                                                                                              \
+        RAM, SEVERITY_BUG,                                                                         \
+        {                                                                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
+
+static void only_the_switches_that_are_needed_are_causes(void **state)
+{
+    (void)state;
+    expect(false, (made_up_t){0}, "");
+    expect(false, (made_up_t){{BUG(B)}}, "b ");
+    expect(false, (made_up_t){{BUG(C), BUG(A)}}, "a c ");
+    expect(false, (made_up_t){{BUG(B | C)}}, "b ");
+}
+
+static void a_known_cause_hides_no_new_one(void **state)
+{
+    (void)state;
+    expect(false, (made_up_t){{BUG(A), BUG(FOREIGN)}}, "unexplained-picture ");
+}
+
+static void a_game_has_a_finding_for_each_cause(void **state)
+{
+    (void)state;
+    expect(true, (made_up_t){{BUG(A), BUG(B)}}, "a b ");
+    expect(true, (made_up_t){{BUG(A | B)}}, "a+b ");
+    expect(true, (made_up_t){{BUG(B), {.needs = A, .severity = SEVERITY_NOTE}}}, "b a/note ");
+    expect(true, (made_up_t){{BUG(C)}}, "c/note ");
+}
+
+static void junk_is_narrowed_to_its_bytes(void **state)
+{
+    (void)state;
+    expect(true, (made_up_t){{JUNK(77)}}, "ram:77 ");
+    expect(true, (made_up_t){{JUNK(150), JUNK(9)}}, "ram:9 ram:150 ");
+    expect(true, (made_up_t){{JUNK(20, 140)}}, "ram:20+ram:140 ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_the_switches_that_are_needed_are_causes),
+        cmocka_unit_test(a_known_cause_hides_no_new_one),
+        cmocka_unit_test(a_game_has_a_finding_for_each_cause),
+        cmocka_unit_test(junk_is_narrowed_to_its_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
