@@ -52,5 +52,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beyond its libraries, twinbeam runs AFL++, and a compiler on users' scrollers.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "afl++, gcc, libc6-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "blastem, hatari, mame, openssh-client, parallel, rsync")
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS
+    "blastem, hatari, mame, openssh-client, parallel, rsync, twinbeam-play")
+# The window is a package of its own, so that a server gets no display library.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME twinbeam)
+set(CPACK_DEBIAN_PLAY_PACKAGE_DEPENDS "twinbeam (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_PLAY_DESCRIPTION "The window of twinbeam play, which records a play for twinbeam to search on from.")
 include(CPack)

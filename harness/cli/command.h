@@ -15,6 +15,7 @@ typedef enum {
 enum { ANY_NUMBER = 1 << 20, RESULT_VERSION = 1 };
 
 typedef struct {
+    char *const *words; /* the command line from the command's name on; ends with null */
     char *const *operands;
     size_t operand_count;
     fields_t options; /* the command's own; see whether problem is set after reading them */

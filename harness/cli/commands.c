@@ -12,7 +12,7 @@ extern const command_t minimize_command;
 
 extern const command_t export_command, confirm_command, scorecard_command, core_host_command;
 
-extern const command_t run_command;
+extern const command_t run_command, play_command;
 
 extern const command_t triage_command;
 
@@ -36,6 +36,7 @@ const command_t *const commands[] = {
     &core_host_command,
 
     &run_command,
+    &play_command,
 
     &quirks_command,
 

@@ -4,6 +4,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/cli/run_atari.h"
+#include "harness/sega/console/rom.h"
 #include "harness/sega/formats/movie_timing.h"
 #include "harness/sega/formats/rom_file.h"
 #include "harness/sega/pair.h"
@@ -19,6 +20,70 @@ typedef struct {
     vdp_frame_t picture;
 } console_run_t;
 
+/* Takes the case's presses, and powers on with its memory and hints. */
+static void follow_case(console_run_t *session, const case_t *opened)
+{
+    rom_t *rom = opened->target->state;
+    const play_t *play = opened->input;
+    setup_t setup = {rom->game.machines[0], play,
+                     .switches = sega_machine_quirks(session->machine)};
+    setup_prepare(&setup, NULL);
+    setup_power_on(&setup, &session->console);
+    free(setup.contents);
+    session->rom = rom->file; /* the console goes on using it */
+    rom->file = (rom_file_t){0};
+    controls_t *controls = play_controls(play);
+    session->movie = (movie_t){.frames = buttons_of(controls, play->frames, play->frames),
+                               .count = (size_t)play->frames};
+    free(controls);
+}
+
+/* Of the case's settings, only those count that concern one console and any build. */
+static void aim_case(json_t *spec, const char *rom_path, json_t *options)
+{
+    json_t *settings = json_object(), *own = json_object_get(spec, "settings");
+    for (const char *const *key = (const char *const[]){"pal", "mapper", "set", "hold", NULL}; *key;
+         key++)
+        if (json_object_get(options, *key) || json_object_get(own, *key))
+            json_object_set(settings, *key,
+                            json_object_get(json_object_get(options, *key) ? options : own, *key));
+    if (json_object_get(settings, "set") || json_object_get(settings, "hold"))
+        json_object_set(settings, "symbols", json_object_get(own, "symbols"));
+    char *absolute = path_absolute(rom_path);
+    json_object_update_new(spec, json_pack("{s:s, s:[o], s:o}", "kind", "rom", "names",
+                                           json_string_nocheck(absolute), "settings", settings));
+    free(absolute);
+}
+
+static bool start_case(console_run_t *session, const char *path, invocation_t *invocation)
+{
+    problem_t *problem = invocation->problem;
+    json_t *document = case_load(path, problem), *spec = json_object_get(document, "target");
+    const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    case_t opened = {0};
+    if (!kind || kind->input != &rom_input) {
+        problem_set(problem, "%s: is no case of a Master System game; give one, or a .bk2", path);
+    } else {
+        aim_case(spec, session->path, invocation->options.object);
+        if (case_from_json(&opened, document, path, NULL, problem))
+            follow_case(session, &opened);
+    }
+    case_close(&opened);
+    json_decref(document);
+    return !problem_is_set(problem);
+}
+
+static bool start_clean(console_run_t *session, const char *movie_path, invocation_t *invocation)
+{
+    problem_t *problem = invocation->problem;
+    if (!rom_file_load(session->path, rom_mapper_setting(&invocation->options), &session->rom, problem) ||
+        (movie_path && !movie_load_for(movie_path, &session->rom, &session->movie, problem)))
+        return false;
+    console_power_on(&session->console, session->rom.cartridge, sega_machine_quirks(session->machine),
+                     field_flag(&invocation->options, "pal", session->movie.pal), NULL);
+    return true;
+}
+
 static bool prepare(console_run_t *session, invocation_t *invocation)
 {
     fields_t *options = &invocation->options;
@@ -29,21 +94,20 @@ static bool prepare(console_run_t *session, invocation_t *invocation)
     session->ram_path = field_text(options, "dump-ram", NULL);
     session->frame_path = field_text(options, "dump-frame", NULL);
     session->machine = sega_field_machine(options, "machine", "sms2");
-    const char *movie_path = field_text(options, "play", NULL);
-    mapper_t mapper = rom_mapper_setting(options);
+    const char *word = field_text(options, "play", NULL);
+    rom_mapper_setting(options); /* a wrong one is the option's fault, and not a case's */
+    session->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES, 0);
     renderer_t renderer = chosen_renderer(problem);
-    if (problem_is_set(problem) || !rom_file_load(session->path, mapper, &session->rom, problem) ||
-        (movie_path && !movie_load_for(movie_path, &session->rom, &session->movie, problem)))
-        return false;
-    int usual_frames = movie_path ? (int)session->movie.count : RUN_DEFAULT_FRAMES;
-    session->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES, usual_frames);
-    bool pal = field_flag(options, "pal", session->movie.pal);
     if (problem_is_set(problem))
         return false;
-    console_power_on(&session->console, session->rom.cartridge,
-                     sega_machine_quirks(session->machine), pal, NULL);
+    char *path = word ? case_path_from_word(word) : NULL;
+    const bool started = path && text_ends_with(path, ".json") ? start_case(session, path, invocation)
+                                                               : start_clean(session, path, invocation);
+    free(path);
+    if (!session->frames)
+        session->frames = word ? (uint32_t)session->movie.count : RUN_DEFAULT_FRAMES;
     session->console.vdp.renderer = renderer;
-    return true;
+    return started && !problem_is_set(problem);
 }
 
 static void play(console_run_t *session)
@@ -165,14 +229,14 @@ const command_t run_command = {
              "sms2 (default), pbc or sms1, with any +SWITCH or +no-SWITCH; for Atari, ste "
              "(default) or stf"},
             {"frames", OPTION_NUMBER, "N",
-             "how many frames to run (default 600, or the whole movie)"},
+             "how many frames to run (default 600, or all of --play)"},
             {"dump-ram", OPTION_OUTPUT, "FILE",
              "write the 8 KiB at $C000, or all of an Atari's RAM, after the last frame"},
             {"dump-frame", OPTION_OUTPUT, "FILE",
              "write the last frame: a PNG, or one --BBGGRR byte a pixel if FILE ends in .rgb6, or "
              "for Atari one big-endian $0RGB word if it ends in .rgb12"},
-            {"play", OPTION_FILE, "MOVIE",
-             "press the buttons of a BizHawk .bk2; otherwise none is held"},
+            {"play", OPTION_FILE, "FILE",
+             "follow a case, or press the buttons of a BizHawk .bk2; otherwise none is held"},
             SEGA_PAL_OPTION,
             ROM_MAPPER_OPTION,
             {"memory", OPTION_NUMBER, "MB",

@@ -50,6 +50,9 @@ static inline game_t *game_of(const target_t *target)
     return target->state;
 }
 
+/* Null if the target is no game. */
+game_t *target_game(const target_t *target);
+
 /* Reads GAME_OPTIONS, and sets the usual rules and budgets. */
 bool game_open(target_t *target, fields_t *settings, int frames_a_second);
 

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Plays the platformer under a virtual display. The window's title is the only clock.
+# shellcheck source=tests/lib.sh
+. "$SOURCE_DIR/tests/lib.sh"
+[ -x "$BUILD_DIR/twinbeam-play" ] || skip "twinbeam was built without SDL2"
+command -v Xvfb xdotool >/dev/null || skip "it needs xvfb and xdotool"
+cp "$SOURCE_DIR"/tests/platformer/clean.{sms,noi} .
+! ldd "$TWINBEAM" | grep -i 'sdl\|libX' || fail "twinbeam itself needs a display library"
+
+unset DISPLAY WAYLAND_DISPLAY
+export SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+export ASAN_OPTIONS=detect_leaks=0 # the display's libraries keep what they allocate
+expect_refusal "play needs a desktop" twinbeam play clean.sms
+expect_refusal "only a game" twinbeam play sms
+expect_refusal "ends in .json" twinbeam play clean.sms -o play.bk2
+
+cleanup() { kill "${player:-}" "${display:-}" 2>/dev/null || true; }
+mkfifo number
+Xvfb -displayfd 3 -nolisten tcp -noreset -screen 0 800x600x24 3>number 2>/dev/null &
+display=$!
+DISPLAY=:$(head -n 1 number)
+export DISPLAY
+
+start() {
+    "$TWINBEAM" play clean.sms --hold lives=7 --json "$@" >played.json 2>stderr &
+    player=$!
+    window=$(timeout 120 xdotool search --sync --onlyvisible --name clean.sms) || fail "no window: $(cat stderr)"
+    xdotool windowfocus --sync "$window"
+}
+seconds() { xdotool getwindowname "$window" | awk -F' - |:' '{ print $2 * 60 + $3 }'; }
+until_second() { while [ "$(seconds)" -lt "$1" ]; do sleep 0.05; done; }
+until_stopped() { until [[ $(xdotool getwindowname "$window") = *stopped* ]]; do sleep 0.05; done; }
+
+expect_same_frames() {
+    local case frames frame
+    case=$(jq -r .case played.json) frames=$(jq .frames played.json)
+    for frame in $(seq 50 47 "$frames") "$frames"; do
+        twinbeam run clean.sms --play "$case" --frames "$frame" --json >ran.json
+        expect_json ran.json ".picture_hash == $(jq ".picture_hashes[$frame - 1]" played.json)"
+    done
+}
+
+# Start the game, go left, think better of it, and go right instead.
+start
+xdotool keydown Tab && until_second 4 && xdotool keyup Tab key z
+until_second $(($(seconds) + 2))
+xdotool keydown Tab && until_second $(($(seconds) + 2)) && xdotool keyup Tab
+turned=$(seconds)
+xdotool keydown Left && until_second $((turned + 2)) && xdotool key p && until_stopped
+xdotool keyup Left
+while [ "$(seconds)" -ge "$turned" ]; do
+    before=$(seconds)
+    xdotool key BackSpace
+    while [ "$(seconds)" = "$before" ]; do sleep 0.05; done
+done
+xdotool keydown Right key p && until_second $((turned + 2)) && xdotool key Escape keyup Right
+wait "$player" || fail "play failed: $(cat stderr)"
+
+first=twinbeam-plays/clean.sms/play-1.json
+expect_json $first '[.input.presses[].buttons] | unique == ["1", "right"]'
+expect_json played.json '.picture_hashes | unique | length > 20'
+expect_same_frames
+
+# Go on from there. Ending the program saves too, and under a new name.
+start --after $first
+until_second $(($(seconds) + 1))
+kill -TERM "$player"
+wait "$player" || fail "play failed: $(cat stderr)"
+expect_json played.json "(.case | endswith(\"play-2.json\")) and .frames > $(jq .input.frames $first)"
+expect_same_frames
+
+expect_exit 0 twinbeam fuzz clean.sms --from twinbeam-plays/clean.sms --fuzzer random --runs 1
