@@ -10,6 +10,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/base/process.h"
+#include "harness/game/machine.h"
 #include "harness/sega/emulators/core_api.h"
 #include "harness/sega/formats/rom_file.h"
 
@@ -107,21 +108,34 @@ static void run_ours(ours_t *ours, buttons_t held, bool redraws)
     ours->seconds += own_seconds() - start;
 }
 
+/* As the search plays: with coverage, and no picture. */
+static void run_undrawn(ours_t *ours, buttons_t held)
+{
+    static uint8_t edges[EDGE_COUNT];
+    double start = own_seconds();
+    console_hold_buttons(&ours->console, held);
+    for (int i = 0; i < FRAMES_A_TURN; i++)
+        console_run_frame(&ours->console, NULL,
+                          &(console_probe_t){.edges = edges, .edge_mask = EDGE_COUNT - 1});
+    ours->seconds += own_seconds() - start;
+}
+
 static console_rates_t take_turns(const rom_file_t *rom, bool with_peer)
 {
-    static ours_t drawn, kept;
+    static ours_t drawn, kept, undrawn;
     quirk_set_t quirks = sega_machine_quirks((sega_machine_t){.model = MACHINE_SMS2});
     console_power_on(&drawn.console, rom->cartridge, quirks, false, NULL);
-    kept = drawn;
+    kept = undrawn = drawn;
     rng_t rng = rng_stream(1, 0);
     for (int turn = 0; turn < TURNS; turn++) {
         buttons_t held = (buttons_t)rng_next(&rng) & FIRST_PAD;
         run_ours(&drawn, held, true);
         run_ours(&kept, held, false);
+        run_undrawn(&undrawn, held);
         if (with_peer)
             run_peer(held);
     }
-    console_rates_t rates = {.drawn = FRAMES / drawn.seconds, .kept = FRAMES / kept.seconds};
+    console_rates_t rates = {.drawn = FRAMES / drawn.seconds, .kept = FRAMES / kept.seconds, .undrawn = FRAMES / undrawn.seconds};
     if (with_peer) {
         rates.peer = FRAMES / peer.seconds;
         rates.peer_hashed = FRAMES / (peer.seconds + peer.hashing_seconds);

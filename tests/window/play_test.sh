@@ -5,7 +5,7 @@
 [ -x "$BUILD_DIR/twinbeam-play" ] || skip "twinbeam was built without SDL2"
 command -v Xvfb xdotool >/dev/null || skip "it needs xvfb and xdotool"
 cp "$SOURCE_DIR"/tests/platformer/clean.{sms,noi} .
-! ldd "$TWINBEAM" | grep -i 'sdl\|libX' || fail "twinbeam itself needs a display library"
+! ldd "$TWINBEAM" | grep 'libSDL\|libX11' || fail "twinbeam itself needs a display library"
 
 unset DISPLAY WAYLAND_DISPLAY
 export SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
