@@ -8,11 +8,19 @@
 enum { PADS_OFF = 0x04, RAM_OFF = 0x10, CARTRIDGE_OFF = 0x40 };
 enum { UNDRIVEN = 0xFF };
 
+/* The last read of the V counter. */
+typedef struct {
+    int32_t cycle;
+    uint16_t instruction;
+    int misses; /* how often a loop has turned out to do more than wait */
+} last_poll_t;
+
 typedef struct {
     z80_core_t core; /* first, so that a hook's argument is the bus */
     console_t *console;
     vdp_frame_t *picture;
     console_probe_t probe;
+    last_poll_t last_poll;
     bool tracing; /* every page stays null, so that the hooks see everything */
 } console_bus_t;
 
@@ -53,6 +61,10 @@ void cheats_write(console_bus_t *bus, uint16_t address, uint8_t value);
 uint8_t pads_read(console_bus_t *bus, uint8_t port);
 bool pads_set_pins(console_t *console, uint8_t pin_control, int32_t cycle);
 void pads_end_frame(console_t *console, int32_t frame_cycles);
+
+/* console_polling.c. As the V counter is read: if the program only waits for it to change, moves the
+   clock on to a later round of that loop. */
+void bus_skip_polling(console_bus_t *bus);
 
 /* console_ports.c */
 uint8_t bus_in(z80_core_t *core, uint16_t port);

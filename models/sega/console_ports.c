@@ -41,6 +41,9 @@ int32_t bus_quiet_until(const console_bus_t *bus)
     /* The counter only ever falls by one or is reloaded. */
     if (vdp->regs[REG_MODE0] & MODE0_LINE_IRQ)
         lines = 1 + MIN(vdp->line_counter, vdp->regs[REG_LINE_COUNTER]);
+    /* Below the picture it is reloaded on every line, and counts again from line 0. */
+    if (line > VDP_HEIGHT && vdp_keeps_usual_height(vdp))
+        return bus->console->line_start + (vdp_lines_per_frame(vdp) - line) * VDP_CYCLES_PER_LINE;
     for (size_t i = 0; i < COUNT_OF(HEIGHTS); i++)
         if (line <= HEIGHTS[i])
             lines = MIN(lines, HEIGHTS[i] + 1 - line);
@@ -136,6 +139,7 @@ static uint8_t read_vdp(console_bus_t *bus, uint8_t port)
     bus_catch_up(bus);
     switch (port & PORT_LINES) {
     case PORT_V_COUNTER:
+        bus_skip_polling(bus);
         return vdp_v_counter(vdp);
     case PORT_H_COUNTER:
         return vdp->h_counter;

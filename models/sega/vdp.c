@@ -19,7 +19,7 @@ void vdp_reset(vdp_t *vdp, quirk_set_t quirks, bool pal)
 }
 
 /* The counter has 256 values and the frame more lines, so it jumps back once, to end on $FF. */
-uint8_t vdp_running_v_counter(const vdp_t *vdp)
+uint8_t vdp_v_counter_on(const vdp_t *vdp, int line)
 {
     int last_before_jump;
     if (vdp->counted_height == VDP_HEIGHT)
@@ -28,8 +28,12 @@ uint8_t vdp_running_v_counter(const vdp_t *vdp)
         last_before_jump = vdp->pal ? 0x102 : 0xEA;
     else
         last_before_jump = 0x10A; /* NTSC's sequence is uncertain, and ends before this. */
-    int jump = vdp->line > last_before_jump ? vdp_lines_per_frame(vdp) : 0;
-    return (uint8_t)(vdp->line - jump);
+    return (uint8_t)(line - (line > last_before_jump ? vdp_lines_per_frame(vdp) : 0));
+}
+
+uint8_t vdp_running_v_counter(const vdp_t *vdp)
+{
+    return vdp_v_counter_on(vdp, vdp->line);
 }
 
 static bool counters_are_frozen(vdp_t *vdp)
@@ -129,19 +133,24 @@ static inline void show_line(vdp_t *vdp, const vdp_line_t *line, const uint8_t *
         vdp_output_line(vdp, line, cells, frame);
 }
 
+static inline void finish_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame,
+                               void (*plan_background)(vdp_t *vdp, vdp_line_t *line))
+{
+    int ninth = vdp_select_sprites(vdp, vdp->line, line);
+    if (ninth)
+        vdp_raise_overflow(vdp, ninth);
+    plan_background(vdp, line);
+
+    uint8_t buffer[VDP_WIDTH];
+    show_line(vdp, line, vdp_buffer_picture_line(vdp, line, buffer) ? buffer : NULL, frame);
+}
+
 static void run_displayed_line(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame)
 {
     memcpy(line->cram, vdp->cram, sizeof line->cram);
     line->backdrop = backdrop_index(vdp);
     line->mask_width = vdp_masked(vdp) ? VDP_MASK_WIDTH : 0;
-
-    int ninth = vdp_select_sprites(vdp, vdp->line, line);
-    if (ninth)
-        vdp_raise_overflow(vdp, ninth);
-    vdp_plan_background(vdp, line);
-
-    uint8_t buffer[VDP_WIDTH];
-    show_line(vdp, line, vdp_buffer_picture_line(vdp, line, buffer) ? buffer : NULL, frame);
+    finish_line(vdp, line, frame, vdp_plan_background);
 }
 
 /* Gives `line`, with the plan of a line of the picture; or null in the border. */
@@ -214,11 +223,32 @@ static int start_alike_lines(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame, i
     return count;
 }
 
+/* Likewise, lines with sprites keep the mode and the colours of the one above. */
+static int start_sprite_lines(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame, int most)
+{
+    if (!line || vdp->request.waits || vdp->counted_height != vdp->height)
+        return 0;
+    most = MIN(most, vdp->height - 1 - vdp->line);
+    int count = 0;
+    for (; count < most && line->sprite_count > 0; count++) {
+        if (vdp->overlaps.any)
+            vdp_settle_overlaps(vdp, vdp_dot(VDP_CYCLES_PER_LINE));
+        vdp->line++;
+        count_line(vdp);
+        memset(line->sprites, 0, sizeof line->sprites);
+        finish_line(vdp, line, frame, vdp_plan_next_background);
+    }
+    return count;
+}
+
 void vdp_start_lines(vdp_t *vdp, vdp_frame_t *frame, int count)
 {
     while (count-- > 0) {
         vdp_line_t room, *line = start_line(vdp, &room, frame);
-        if (count > 1 && vdp->renderer != RENDERER_PLAIN)
+        if (vdp->renderer == RENDERER_PLAIN)
+            continue;
+        count -= start_sprite_lines(vdp, line, frame, count);
+        if (count > 1)
             count -= start_alike_lines(vdp, line, frame, count);
     }
 }

@@ -196,6 +196,8 @@ void vdp_write_data(vdp_t *vdp, uint8_t value, int cycle);
 uint8_t vdp_read_data(vdp_t *vdp, int cycle);
 uint8_t vdp_read_status(vdp_t *vdp, int cycle);
 uint8_t vdp_v_counter(vdp_t *vdp);
+/* What the counter reads on a line, if it runs and the mode stays as it is. */
+uint8_t vdp_v_counter_on(const vdp_t *vdp, int line);
 /* A TH pin has risen: refreshes h_counter. */
 void vdp_latch_h_counter(vdp_t *vdp, int cycle);
 /* The Z80 takes the interrupt. Only Mode 5 notices. */
@@ -229,6 +231,13 @@ static inline bool vdp_irq(const vdp_t *vdp)
 static inline int vdp_lines_per_frame(const vdp_t *vdp)
 {
     return vdp->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+}
+
+/* This line belongs to a picture of 192 lines, and so will all until a register is written. */
+static inline bool vdp_keeps_usual_height(const vdp_t *vdp)
+{
+    return vdp->counted_height == VDP_HEIGHT &&
+           !(vdp->regs[REG_MODE1] & (MODE1_M1 | MODE1_M3 | MODE1_MODE5));
 }
 
 static inline int vdp_sprite_table(const uint8_t regs[VDP_REGISTERS])

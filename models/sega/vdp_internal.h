@@ -52,7 +52,7 @@ void vdp_find_overlaps_by_bits(const vdp_line_t *line, vdp_pixel_set_t *overlaps
 
 /* vdp_background.c. The line's sprites must have been selected. */
 void vdp_plan_background(vdp_t *vdp, vdp_line_t *line);
-/* Turns the plan of the line above into this line's. Neither may have sprites. */
+/* Turns the plan of the line above into this line's. No port may have been used since. */
 void vdp_plan_next_background(vdp_t *vdp, vdp_line_t *line);
 
 /* vdp_sprites.c. Selection returns the ninth sprite on line y, or 0 if there is none. */

@@ -60,9 +60,19 @@ static uint64_t opaque_bits(const vdp_sprite_t *sprite)
     return bits * 3;
 }
 
+/* Most sprites on a line stand apart or side by side. */
+static bool any_two_meet(const vdp_line_t *line)
+{
+    bool meet = false;
+    for (const vdp_sprite_t *one = line->sprites + 1; one < line->sprites + line->sprite_count; one++)
+        for (const vdp_sprite_t *other = line->sprites; other < one; other++)
+            meet |= (one->x < other->x + other->width) & (other->x < one->x + one->width);
+    return meet;
+}
+
 void vdp_find_overlaps_by_bits(const vdp_line_t *line, vdp_pixel_set_t *overlaps)
 {
-    if (line->sprite_count < 2)
+    if (line->sprite_count < 2 || (line->sprite_count <= 4 && !any_two_meet(line)))
         return;
     /* With a spare word on each side for what is off the screen. */
     uint64_t occupied[6] = {0}, hits[6] = {0};
