@@ -25,7 +25,8 @@ static char *unused_path(const target_t *target)
 static bool can_save(const char *path, problem_t *problem)
 {
     if (folder_exists(path) || !text_ends_with(path, ".json"))
-        return problem_set(problem, "%s: a play is a file whose name ends in .json; give one", path);
+        return problem_set(problem, "%s: a play is a file whose name ends in .json; give one",
+                           path);
     char *absolute = path_absolute(path), *folder = path_folder(absolute);
     if (folder_make(folder, problem) && access(folder, W_OK) != 0)
         problem_set(problem, "%s: %s; give another -o", folder, strerror(errno));
@@ -98,7 +99,8 @@ int main(int argc, char **argv)
 {
     problem_t problem = {0};
     invocation_t invocation;
-    if (read_arguments(command_named("play"), argc, argv, &invocation, &problem) == ARGUMENTS_READ) {
+    if (read_arguments(command_named("play"), argc, argv, &invocation, &problem) ==
+        ARGUMENTS_READ) {
         if (field_value(&invocation.options, "output"))
             outputs_declare(field_text(&invocation.options, "output", NULL));
         target_t *target = invocation_target(&invocation);

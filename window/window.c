@@ -19,7 +19,8 @@ static bool window_open(window_t *window, const picture_t *picture, problem_t *p
     /* With no display, SDL falls back on drivers that show nothing. */
     const char *driver = SDL_GetCurrentVideoDriver();
     if (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0)
-        return problem_set(problem, "cannot open a window: there is no display; play needs a desktop");
+        return problem_set(problem,
+                           "cannot open a window: there is no display; play needs a desktop");
     if (SDL_CreateWindowAndRenderer(SCALE * picture->width, SCALE * picture->height,
                                     SDL_WINDOW_RESIZABLE, &window->window, &window->renderer) != 0)
         return problem_set(problem, "cannot open a window: %s", SDL_GetError());
@@ -33,9 +34,9 @@ static void window_show(window_t *window, const picture_t *picture)
             SDL_DestroyTexture(window->texture);
         window->width = picture->width;
         window->height = picture->height;
-        window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888,
-                                            SDL_TEXTUREACCESS_STREAMING, picture->width,
-                                            picture->height);
+        window->texture =
+            SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+                              picture->width, picture->height);
         SDL_RenderSetLogicalSize(window->renderer, picture->width, picture->height);
     }
     SDL_UpdateTexture(window->texture, NULL, picture->pixels,
@@ -54,7 +55,8 @@ static void window_name(const window_t *window, const char *title, int seconds, 
         SDL_SetWindowTitle(window->window, name);
 }
 
-/* Gives when the frame after is due. The clock decides when frames are shown, never what they are. */
+/* Gives when the frame after is due. The clock decides when frames are shown, never what they are.
+ */
 static Uint64 wait_for_frame(Uint64 due, int frames_a_second)
 {
     const Uint64 second = SDL_GetPerformanceFrequency(), now = SDL_GetPerformanceCounter();

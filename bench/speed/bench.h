@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     double drawn;       /* ours, with every line of every frame drawn and the frame hashed */
     double kept;        /* ours as campaigns run it, keeping unchanged lines */
-    double undrawn; /* ours as the search plays, with coverage and no picture */
+    double undrawn;     /* ours as the search plays, with coverage and no picture */
     double peer;        /* drawing every frame */
     double peer_hashed; /* and hashing it */
 } console_rates_t;

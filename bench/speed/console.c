@@ -135,7 +135,9 @@ static console_rates_t take_turns(const rom_file_t *rom, bool with_peer)
         if (with_peer)
             run_peer(held);
     }
-    console_rates_t rates = {.drawn = FRAMES / drawn.seconds, .kept = FRAMES / kept.seconds, .undrawn = FRAMES / undrawn.seconds};
+    console_rates_t rates = {.drawn = FRAMES / drawn.seconds,
+                             .kept = FRAMES / kept.seconds,
+                             .undrawn = FRAMES / undrawn.seconds};
     if (with_peer) {
         rates.peer = FRAMES / peer.seconds;
         rates.peer_hashed = FRAMES / (peer.seconds + peer.hashing_seconds);

@@ -29,16 +29,17 @@ static bool going(const bench_t *bench)
 static void console_part(bench_t *bench, FILE *summary)
 {
     samples_t ratios = {0};
-    puts(
-        "\n| Frames per CPU-second | All drawn | Unchanged lines kept | Not drawn | Peer | All drawn / peer |\n"
-        "|---|--:|--:|--:|--:|--:|");
+    puts("\n| Frames per CPU-second | All drawn | Unchanged lines kept | Not drawn | Peer | All "
+         "drawn / peer |\n"
+         "|---|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < bench->rom_count; i++) {
         console_rates_t rates = measure_console(bench, bench->roms[i]);
         if (!going(bench))
             return;
         samples_add(&ratios, rates.drawn / rates.peer);
-        text_print_line(stdout, "| %s | %.0f | %.0f | %.0f | %.0f | %.2f |", short_name(bench->roms[i]),
-                        rates.drawn, rates.kept, rates.undrawn, rates.peer, rates.drawn / rates.peer);
+        text_print_line(stdout, "| %s | %.0f | %.0f | %.0f | %.0f | %.2f |",
+                        short_name(bench->roms[i]), rates.drawn, rates.kept, rates.undrawn,
+                        rates.peer, rates.drawn / rates.peer);
     }
     summary_row(summary, "One console, every frame drawn and hashed, / the peer", ratios, AT_LEAST,
                 4);

@@ -2,10 +2,8 @@
 
 #include <assert.h>
 #include <getopt.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "harness/base/files.h"
 #include "models/common/util.h"
 
 /* getopt_long gives this plus an option's index. */
@@ -93,16 +91,6 @@ static bool store_option(json_t *values, const option_t *option, const char *tex
     return true;
 }
 
-/* For several files after one --from. No target has such a name. */
-static bool names_play(const char *word)
-{
-    char *inside = path_join(word, FINDING_CASE);
-    const bool is_play = word[0] != '-' && (text_ends_with(word, ".json") ||
-                                            text_ends_with(word, ".bk2") || file_exists(inside));
-    free(inside);
-    return is_play;
-}
-
 static bool check_operands(const command_t *command, const invocation_t *invocation)
 {
     if (invocation->operand_count < command->min_operands)
@@ -128,7 +116,8 @@ static void refuse_option(const command_t *command, int code, char **argv, probl
 arguments_result_t read_arguments(const command_t *command, int argc, char **argv,
                                   invocation_t *invocation, problem_t *problem)
 {
-    *invocation = (invocation_t){.words = argv, .options = fields_of_options(json_object(), problem),
+    *invocation = (invocation_t){.words = argv,
+                                 .options = fields_of_options(json_object(), problem),
                                  .settings = json_object(),
                                  .problem = problem};
     const option_list_t list = options_of(command);
@@ -156,7 +145,9 @@ arguments_result_t read_arguments(const command_t *command, int argc, char **arg
         }
         json_t *values = index < list.own_count ? invocation->options.object : invocation->settings;
         store_option(values, list.items[index], optarg, problem);
-        while (strcmp(list.items[index]->name, "from") == 0 && optind < argc && names_play(argv[optind]))
+        /* A shell's pattern gives several plays after one --from. */
+        while (strcmp(list.items[index]->name, "from") == 0 && optind < argc &&
+               argv[optind][0] != '-' && word_names_play(argv[optind]))
             store_option(values, list.items[index], argv[optind++], problem);
     }
     if (problem_is_set(problem))

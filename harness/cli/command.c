@@ -7,6 +7,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/pinned.h"
 #include "harness/cli/settings_file.h"
+#include "harness/core/hinted.h"
 #include "harness/store/store.h"
 
 target_t *invocation_target(invocation_t *invocation)
@@ -119,6 +120,9 @@ bool input_from_word(target_t *target, const char *word, void *input, problem_t 
             json_object_set_new(spec, "kind", json_string(target->kind->name));
         if (case_from_json(&opened, document, path, target, problem))
             memcpy(input, opened.input, target->kind->input->size);
+        if (!problem_is_set(problem) && !target_has_hints_of(target, spec))
+            text_print_line(stderr,
+                            "note: %s was made with other hints, and may go another way now", path);
     }
     json_decref(document);
     case_close(&opened);
@@ -126,16 +130,55 @@ bool input_from_word(target_t *target, const char *word, void *input, problem_t 
     return !problem_is_set(problem);
 }
 
+bool word_names_play(const char *word)
+{
+    char *inside = path_join(word, FINDING_CASE);
+    const bool is_play =
+        text_ends_with(word, ".json") || text_ends_with(word, ".bk2") || file_exists(inside);
+    free(inside);
+    return is_play;
+}
+
+/* Adds the play that a word names, or those of a folder. */
+static void list_plays(fields_t *options, const char *word, json_t *paths)
+{
+    if (!folder_exists(word) || word_names_play(word)) {
+        json_array_append_new(paths, json_string_nocheck(word));
+        return;
+    }
+    const size_t before = json_array_size(paths);
+    json_t *names = folder_list(word), *name;
+    size_t index;
+    json_array_foreach (names, index, name) {
+        char *path = path_join(word, json_string_value(name));
+        if (strcmp(json_string_value(name), "campaign.json") == 0)
+            field_refuse(options, "from", "%s is a campaign's folder; give it to --corpus", word);
+        else if (word_names_play(path))
+            json_array_append_new(paths, json_string_nocheck(path));
+        free(path);
+    }
+    json_decref(names);
+    if (json_array_size(paths) == before)
+        field_refuse(options, "from", "%s holds no case and no .bk2; name a folder of plays", word);
+}
+
 void *invocation_starts(invocation_t *invocation, target_t *target, size_t *count)
 {
     enum { MAX_STARTS = 1024 };
-    json_t *paths = field_texts(&invocation->options, "from", MAX_STARTS), *word;
-    *count = json_array_size(paths);
-    char *starts = allocate(*count + 1, target->kind->input->size);
+    json_t *words = field_texts(&invocation->options, "from", MAX_STARTS);
+    json_t *paths = json_array(), *word;
     size_t index;
-    json_array_foreach (paths, index, word)
-        input_from_word(target, json_string_value(word), starts + index * target->kind->input->size,
-                        invocation->problem);
+    json_array_foreach (words, index, word)
+        list_plays(&invocation->options, json_string_value(word), paths);
+    if (json_array_size(paths) > MAX_STARTS)
+        field_refuse(&invocation->options, "from", "these are %zu plays; give at most %d",
+                     json_array_size(paths), MAX_STARTS);
+    *count = problem_is_set(invocation->problem) ? 0 : json_array_size(paths);
+    char *starts = allocate(*count + 1, target->kind->input->size);
+    for (index = 0; index < *count; index++)
+        input_from_word(target, json_string_value(json_array_get(paths, index)),
+                        starts + index * target->kind->input->size, invocation->problem);
+    json_decref(paths);
     return starts;
 }
 

@@ -69,6 +69,8 @@ void invocation_retarget(invocation_t *invocation, json_t *spec);
 char *case_path_from_word(const char *word);
 /* Reads the input of a case, or a recording in a format that the target knows. */
 bool input_from_word(target_t *target, const char *word, void *input, problem_t *problem);
+/* By its ending, or as a finding's folder. No target has such a name. */
+bool word_names_play(const char *word);
 /* The inputs of --from, end to end. The caller frees them. */
 void *invocation_starts(invocation_t *invocation, target_t *target, size_t *count);
 /* Opens that case, honouring --target. Call case_close() whatever this gives. */

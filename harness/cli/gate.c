@@ -181,7 +181,8 @@ const command_t gate_command = {
     .options =
         (const option_t[]){
             KNOWN_OPTION,
-            {"from", OPTION_FILES, "FILE", "first play this case or recording, whole"},
+            {"from", OPTION_FILES, "FILE",
+             "first play these cases or recordings, or a folder of them, whole"},
             {"junit", OPTION_OUTPUT, "FILE", "also write the checks as JUnit XML"},
             {"runs", OPTION_NUMBER, "N", "the budget, in place of the target's own"},
             {"seed", OPTION_NUMBER, "N", "the seed of the search (1)"},

@@ -76,10 +76,12 @@ static bool start_case(console_run_t *session, const char *path, invocation_t *i
 static bool start_clean(console_run_t *session, const char *movie_path, invocation_t *invocation)
 {
     problem_t *problem = invocation->problem;
-    if (!rom_file_load(session->path, rom_mapper_setting(&invocation->options), &session->rom, problem) ||
+    if (!rom_file_load(session->path, rom_mapper_setting(&invocation->options), &session->rom,
+                       problem) ||
         (movie_path && !movie_load_for(movie_path, &session->rom, &session->movie, problem)))
         return false;
-    console_power_on(&session->console, session->rom.cartridge, sega_machine_quirks(session->machine),
+    console_power_on(&session->console, session->rom.cartridge,
+                     sega_machine_quirks(session->machine),
                      field_flag(&invocation->options, "pal", session->movie.pal), NULL);
     return true;
 }
@@ -101,8 +103,9 @@ static bool prepare(console_run_t *session, invocation_t *invocation)
     if (problem_is_set(problem))
         return false;
     char *path = word ? case_path_from_word(word) : NULL;
-    const bool started = path && text_ends_with(path, ".json") ? start_case(session, path, invocation)
-                                                               : start_clean(session, path, invocation);
+    const bool started = path && text_ends_with(path, ".json")
+                             ? start_case(session, path, invocation)
+                             : start_clean(session, path, invocation);
     free(path);
     if (!session->frames)
         session->frames = word ? (uint32_t)session->movie.count : RUN_DEFAULT_FRAMES;

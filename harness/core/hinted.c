@@ -23,6 +23,17 @@ bool target_is_hinted(const target_t *target)
     return any;
 }
 
+bool target_has_hints_of(const target_t *target, const json_t *spec)
+{
+    for (const char *const *key = hint_keys; *key; key++) {
+        const json_t *ours = json_object_get(target->settings, *key);
+        const json_t *theirs = json_object_get(json_object_get(spec, "settings"), *key);
+        if ((ours || theirs) && !json_equal(ours, theirs))
+            return false;
+    }
+    return true;
+}
+
 target_t *target_without_hints(const target_t *target, problem_t *problem)
 {
     json_t *spec = target_spec(target);

@@ -8,6 +8,7 @@
 /* A new array of the settings that change the program's run, such as "set level=7". */
 json_t *target_hints(const target_t *target);
 bool target_is_hinted(const target_t *target);
+bool target_has_hints_of(const target_t *target, const json_t *spec);
 /* The same target, opened again without those settings; or null. */
 target_t *target_without_hints(const target_t *target, problem_t *problem);
 /* Whether the input shows that fault, no less severely. */

@@ -62,8 +62,8 @@ uint8_t pads_read(console_bus_t *bus, uint8_t port);
 bool pads_set_pins(console_t *console, uint8_t pin_control, int32_t cycle);
 void pads_end_frame(console_t *console, int32_t frame_cycles);
 
-/* console_polling.c. As the V counter is read: if the program only waits for it to change, moves the
-   clock on to a later round of that loop. */
+/* console_polling.c. As the V counter is read: if the program only waits for it to change, moves
+   the clock on to a later round of that loop. */
 void bus_skip_polling(console_bus_t *bus);
 
 /* console_ports.c */

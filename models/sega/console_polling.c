@@ -28,25 +28,25 @@ typedef struct {
     bool returned;                      /* from the function that reads */
     int test_count;
     counter_test_t tests[MOST_TESTS];
-} round_t;
+} poll_round_t;
 
 static bool flag_for(counter_test_t test, uint8_t counter)
 {
     return test.by_carry ? counter < test.operand : counter == test.operand;
 }
 
-static uint8_t next_byte(round_t *round)
+static uint8_t next_byte(poll_round_t *round)
 {
     return console_peek(round->console, round->pc++);
 }
 
-static uint16_t word_at(const round_t *round, uint16_t address)
+static uint16_t word_at(const poll_round_t *round, uint16_t address)
 {
     return (uint16_t)(console_peek(round->console, address) |
                       console_peek(round->console, (uint16_t)(address + 1)) << 8);
 }
 
-static bool follow_load(round_t *round, int to, int from, bool immediate)
+static bool follow_load(poll_round_t *round, int to, int from, bool immediate)
 {
     if (to == FIELD_MEMORY || (!immediate && !(round->copies >> from & 1)))
         return false;
@@ -58,7 +58,7 @@ static bool follow_load(round_t *round, int to, int from, bool immediate)
 }
 
 /* CP or SUB. */
-static bool follow_comparison(round_t *round, uint8_t op)
+static bool follow_comparison(poll_round_t *round, uint8_t op)
 {
     const bool immediate = op >= 0xC0;
     if (!(round->copies >> Z80_A & 1) || (!immediate && (op & 7) == FIELD_MEMORY))
@@ -71,7 +71,7 @@ static bool follow_comparison(round_t *round, uint8_t op)
 }
 
 /* JR or JP, always or on Z or C. */
-static bool follow_jump(round_t *round, uint8_t op)
+static bool follow_jump(poll_round_t *round, uint8_t op)
 {
     const bool relative = op < 0x40;
     bool taken = true;
@@ -92,7 +92,7 @@ static bool follow_jump(round_t *round, uint8_t op)
 }
 
 /* The call must push what is on the stack already. */
-static bool follow_call_or_return(round_t *round, bool calls)
+static bool follow_call_or_return(poll_round_t *round, bool calls)
 {
     const uint16_t sp = round->cpu->sp, back = word_at(round, sp);
     if (round->returned != calls || sp < CONSOLE_RAM_ADDRESS || sp >= SEGA_MAPPER_ADDRESS - 1 ||
@@ -104,7 +104,7 @@ static bool follow_call_or_return(round_t *round, bool calls)
     return true;
 }
 
-static bool follow_instruction(round_t *round)
+static bool follow_instruction(poll_round_t *round)
 {
     const uint8_t op = next_byte(round);
     round->instructions++;
@@ -121,7 +121,7 @@ static bool follow_instruction(round_t *round)
     return (op == OP_CALL || op == OP_RET) && follow_call_or_return(round, op == OP_CALL);
 }
 
-static bool only_waits(round_t *round, uint16_t read)
+static bool only_waits(poll_round_t *round, uint16_t read)
 {
     while (round->pc != read)
         if (round->instructions == LONGEST_ROUND || !follow_instruction(round))
@@ -129,7 +129,7 @@ static bool only_waits(round_t *round, uint16_t read)
     return !round->returned && !(round->compared & round->written);
 }
 
-static bool goes_round(const round_t *round, uint8_t counter)
+static bool goes_round(const poll_round_t *round, uint8_t counter)
 {
     for (int i = 0; i < round->test_count; i++)
         if (flag_for(round->tests[i], counter) != round->tests[i].flag)
@@ -138,7 +138,7 @@ static bool goes_round(const round_t *round, uint8_t counter)
 }
 
 /* The cycle from which a read would leave the loop, or `until` if that is sooner. */
-static int32_t end_of_wait(const round_t *round, int32_t until)
+static int32_t end_of_wait(const poll_round_t *round, int32_t until)
 {
     const vdp_t *vdp = &round->console->vdp;
     int32_t end = round->console->line_start;
@@ -162,10 +162,17 @@ void bus_skip_polling(console_bus_t *bus)
         !vdp_keeps_usual_height(&console->vdp))
         return;
 
-    round_t round = {console,      cpu,         vdp_v_counter_on(&console->vdp, console->vdp.line),
-                     cpu->pc,      IN_T_STATES, .instructions = 1,
-                     .copies = 1U << Z80_A, .written = 1U << Z80_A, .operand = -1};
-    if (console_peek(console, core->instruction) != OP_IN || !only_waits(&round, core->instruction)) {
+    poll_round_t round = {console,
+                          cpu,
+                          vdp_v_counter_on(&console->vdp, console->vdp.line),
+                          cpu->pc,
+                          IN_T_STATES,
+                          .instructions = 1,
+                          .copies = 1U << Z80_A,
+                          .written = 1U << Z80_A,
+                          .operand = -1};
+    if (console_peek(console, core->instruction) != OP_IN ||
+        !only_waits(&round, core->instruction)) {
         bus->last_poll.misses++;
         return;
     }

@@ -141,7 +141,8 @@ AVX2_INLINE void exchange(__m256i *low, __m256i *high, int distance, __m256i mas
 }
 
 /* Gives pixel x of every tile, from 0 to 15, in columns[x]. */
-AVX2_INLINE void decode_tiles(const uint8_t *vram, const tiles_t *tiles, __m256i columns[TILE_WIDTH])
+AVX2_INLINE void decode_tiles(const uint8_t *vram, const tiles_t *tiles,
+                              __m256i columns[TILE_WIDTH])
 {
     __m256i rows[4];
 #pragma GCC unroll 4
@@ -163,7 +164,8 @@ AVX2_INLINE void decode_tiles(const uint8_t *vram, const tiles_t *tiles, __m256i
 #pragma GCC unroll 4
     for (int bit = 0; bit < 4; bit++) {
         columns[7 - bit] = _mm256_and_si256(planes[bit], _mm256_set1_epi8(15));
-        columns[3 - bit] = _mm256_and_si256(_mm256_srli_epi16(planes[bit], 4), _mm256_set1_epi8(15));
+        columns[3 - bit] =
+            _mm256_and_si256(_mm256_srli_epi16(planes[bit], 4), _mm256_set1_epi8(15));
     }
     const __m256i flipped = tiles_with(tiles, NAME_FLIP_X);
     if (!_mm256_movemask_epi8(flipped))
@@ -225,13 +227,15 @@ AVX2_INLINE void store_colours(const vdp_line_t *line, const tiles_t *tiles,
 }
 
 /* $FF where the background is in front of the sprites. */
-AVX2_INLINE void store_cover(const tiles_t *tiles, const __m256i columns[TILE_WIDTH], two_rows_t *rows)
+AVX2_INLINE void store_cover(const tiles_t *tiles, const __m256i columns[TILE_WIDTH],
+                             two_rows_t *rows)
 {
     const __m256i in_front = tiles_with(tiles, NAME_PRIORITY);
     __m256i cover[TILE_WIDTH];
 #pragma GCC unroll 8
     for (int x = 0; x < TILE_WIDTH; x++)
-        cover[x] = _mm256_and_si256(_mm256_cmpgt_epi8(columns[x], _mm256_setzero_si256()), in_front);
+        cover[x] =
+            _mm256_and_si256(_mm256_cmpgt_epi8(columns[x], _mm256_setzero_si256()), in_front);
     store_pixels(cover, rows);
 }
 
@@ -262,8 +266,8 @@ AVX2_INLINE void draw_gap(const vdp_line_t *line, uint8_t *pixels, uint8_t *cove
                                                   : _mm_setzero_si128());
 }
 
-AVX2_INLINE void draw_sprite_part(const vdp_line_t *line, const vdp_sprite_t *sprite, long long bits,
-                                  int x, uint8_t *pixels, const uint8_t *cover)
+AVX2_INLINE void draw_sprite_part(const vdp_line_t *line, const vdp_sprite_t *sprite,
+                                  long long bits, int x, uint8_t *pixels, const uint8_t *cover)
 {
     const __m128i colours = decode_row(sprite->planes, _mm_set1_epi64x(bits));
     __m128i hidden = _mm_cmpeq_epi8(colours, _mm_setzero_si128());

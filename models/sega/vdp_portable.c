@@ -64,7 +64,8 @@ static uint64_t opaque_bits(const vdp_sprite_t *sprite)
 static bool any_two_meet(const vdp_line_t *line)
 {
     bool meet = false;
-    for (const vdp_sprite_t *one = line->sprites + 1; one < line->sprites + line->sprite_count; one++)
+    for (const vdp_sprite_t *one = line->sprites + 1; one < line->sprites + line->sprite_count;
+         one++)
         for (const vdp_sprite_t *other = line->sprites; other < one; other++)
             meet |= (one->x < other->x + other->width) & (other->x < one->x + one->width);
     return meet;
