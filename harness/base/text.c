@@ -68,6 +68,11 @@ const char *text_plural(uint64_t count)
 
 void text_make_safe(char *text)
 {
+    /* Loading the locale opens a file, and nearly all text is plain ASCII. */
+    while (*text >= ' ' && *text <= '~')
+        text++;
+    if (!*text)
+        return;
     locale_t utf8 = allocated(newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
     locale_t before = uselocale(utf8);
     for (size_t left = strlen(text); left > 0;) {

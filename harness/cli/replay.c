@@ -7,6 +7,7 @@
 #include "harness/core/examine.h"
 #include "harness/core/proof.h"
 #include "harness/report/finding_files.h"
+#include "harness/report/stack_text.h"
 
 typedef struct {
     const char *path, *picture, *animation;
@@ -80,6 +81,9 @@ static void report_verdict(const replay_request_t *request, const verdict_t *ver
                         verdict->id, verdict->frame);
     } else {
         finding_print(stdout, verdict, &story, NULL);
+        const char *const sides[] = {opened->target->sides[0], opened->target->sides[1]};
+        if (story.wants_traces && !traces_print(stdout, &story, sides))
+            puts("  There is no trace: this finding comes from no one instruction of a ROM.");
     }
     story_free(&story);
 }
@@ -142,6 +146,7 @@ static status_t run(invocation_t *invocation)
         follow_fault(request, invocation->problem)) {
         uint64_t frame_pairs = target_frame_pairs(request->opened.target);
         if (save_pictures(request, invocation->problem)) {
+            request->opened.target->tells_traces = field_flag(&invocation->options, "trace", false);
             if (field_flag(&invocation->options, "json", false))
                 print_json(request, frame_pairs);
             else
@@ -165,6 +170,8 @@ const command_t replay_command = {
         (const option_t[]){
             {"picture", OPTION_OUTPUT, "FILE", "write a PNG of both sides, the difference marked"},
             {"animation", OPTION_OUTPUT, "FILE", "write a side-by-side GIF"},
+            {"trace", OPTION_FLAG, NULL,
+             "for a ROM, list the instructions around the cause and the symptom"},
             CASE_TARGET_OPTION,
             CASE_SYMBOLS_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},

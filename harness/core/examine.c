@@ -112,6 +112,7 @@ trial_t trial_for(const verdict_t *verdict, parts_t *parts)
 void tell_story(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
 {
     story_init(story);
+    story->wants_traces = target->tells_traces;
     target->kind->describe(target, input, verdict, story);
     bool advised = json_array_size(story->sections[STORY_ADVICE]) > 0;
     for (size_t row = 0; row < target->switch_count; row++) {

@@ -17,6 +17,8 @@ typedef enum {
     STORY_SECTIONS,
 } story_section_t;
 
+typedef enum { ROLE_CAUSE, ROLE_SYMPTOM, STORY_ROLES } story_role_t;
+
 typedef enum { MARK_SPRITE, MARK_AREA, MARK_LINE } mark_style_t;
 
 typedef struct {
@@ -30,6 +32,11 @@ typedef struct {
     json_t *sections[STORY_SECTIONS]; /* arrays of strings */
     json_t *marks;                    /* {style, label, frame, x, y, width, height} */
     json_t *facts;                    /* an object: the story's figures, for scripts */
+    /* By role, or null: as call_stack_to_json() gives them, with a `role` and a `frame`. If traces
+       are wanted, also a `trace` of {place, source, instruction, values, is_moment}. The two values
+       say what the instruction did on each side; one is null if that side was elsewhere. */
+    json_t *stacks[STORY_ROLES];
+    bool wants_traces;
     int telling_frame; /* the one to show alone, if that is not the verdict's; or 0 */
     bool is_wrong[2];  /* by side, where the target knows which one is */
     void *sequel; /* the input made longer, to be pictured in its place; or null. It is owned. */
@@ -42,9 +49,12 @@ void story_free(story_t *story);
 void story_say(story_t *story, story_section_t section, const char *format, ...) PRINTF_LIKE(3);
 /* A rectangle on both sides' pictures of one frame, or of every frame if that is 0. */
 void story_mark(story_t *story, mark_style_t style, const char *label, int frame, rect_t area);
+bool story_has_stack(const story_t *story, story_role_t role);
+/* Takes over the stack. One that only repeats the cause's is dropped. */
+void story_add_stack(story_t *story, story_role_t role, int frame, json_t *stack);
 /* Takes over the picture. */
 void story_add_figure(story_t *story, const char *name, const char *caption, picture_t picture);
-/* {what, trail, evidence, advice, marks, facts, wrong} */
+/* {what, trail, evidence, advice, marks, facts, wrong, stacks} */
 json_t *story_to_json(const story_t *story);
 
 #endif

@@ -140,6 +140,7 @@ struct target {
     uint64_t hash;       /* of the user's program; 0 for a bundled target */
     sketch_t sketch;     /* of the user's program; if left empty, that of its files */
     const char *caution; /* why a clean result would mean nothing; or null */
+    bool tells_traces;   /* the command wants them in each story */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
     /* The most frames, over all its trials, that shrinking a note may take; 0 for no limit. */

@@ -7,6 +7,7 @@
 #include "harness/core/examine.h"
 #include "harness/report/animation.h"
 #include "harness/report/frame_sheet.h"
+#include "harness/report/stack_text.h"
 
 static bool save_still(const char *path, const side_by_side_t *composed, problem_t *problem)
 {
@@ -51,10 +52,13 @@ void finding_print(FILE *stream, const verdict_t *verdict, const story_t *story,
         text_format(line, sizeof line, ", line %d", verdict->line);
     text_print_line(stream, "%s: %s, on frame %d%s", severity_name(verdict->severity), verdict->id,
                     verdict->frame, line);
-    for (int section = 0; story && section < STORY_SECTIONS; section++)
+    for (int section = 0; story && section < STORY_SECTIONS; section++) {
         for (size_t i = 0; i < json_array_size(story->sections[section]); i++)
             text_print_line(stream, "  %s%s", leads[section],
                             json_string_value(json_array_get(story->sections[section], i)));
+        if (section == STORY_WHAT)
+            stacks_print(stream, story);
+    }
     if (case_path) {
         char *word = text_shell_word(case_path);
         text_print_line(stream, "  Replay: twinbeam replay %s", word);

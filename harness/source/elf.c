@@ -23,6 +23,7 @@ static void read_symbols(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, so
         if (!name || !*name || name[0] == '.' || type > STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
             symbol.st_shndx >= SHN_LORESERVE || symbol.st_value > UINT32_MAX)
             continue;
+        map->is_from_c |= type == STT_FUNC;
         /* A bare label may lie inside a function, whose line then goes on past it. */
         source_map_add_name(map, (uint32_t)symbol.st_value, name,
                             type == STT_NOTYPE ? NAME_CONSTANT : NAME_LABEL);

@@ -16,6 +16,7 @@
 
 enum {
     SOURCE_MAP_MAX_ENTRIES = 2000000, /* names, lines and ends together; readers refuse more */
+    SOURCE_FURTHEST_IN_CODE = 0x2000, /* from a name; files leave many out */
     SOURCE_MAX_NAME = 127,            /* a longer one only ends the name before it */
 };
 
@@ -47,6 +48,7 @@ typedef struct {
     size_t name_count, line_count, file_count;
     json_t *file_numbers; /* by path, until it is finished */
     char *folder;         /* where to start looking for the files; or null */
+    bool is_from_c;       /* so its names in code are functions, not labels within them */
     const char *advice;   /* a static sentence on how to get lines, should there be none */
 } source_map_t;
 

@@ -163,6 +163,25 @@ void console_run_frame(console_t *console, vdp_frame_t *picture, const console_p
     disconnect(&bus);
 }
 
+void console_observe_frame(console_t *console, console_observer_t *observe, void *context)
+{
+    console_bus_t bus;
+    z80_core_t *core = &bus.core;
+    const int32_t end = cycles_per_frame(console);
+    connect(&bus, console, NULL, NULL, false);
+    while (core->cpu.cycle < end) {
+        const uint16_t address = core->cpu.pc;
+        z80_step_t kind = Z80_RAN_HALTED;
+        if (core->cpu.halted && !core->cpu.nmi_pending && !(core->irq && core->cpu.iff1))
+            z80_run(core, MIN(bus_quiet_until(&bus), end));
+        else
+            kind = z80_step(core);
+        settle(&bus);
+        observe(context, &core->cpu, address, kind);
+    }
+    disconnect(&bus);
+}
+
 typedef struct {
     console_bus_t bus;
     console_trace_t *trace;

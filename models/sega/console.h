@@ -178,6 +178,11 @@ void console_hold_buttons(console_t *console, buttons_t buttons);
 
 /* Runs to the end of the current frame. The picture and the probe may be null. */
 void console_run_frame(console_t *console, vdp_frame_t *picture, const console_probe_t *probe);
+/* Is told of each step once it is over: where it began, and what kind it was. */
+typedef void console_observer_t(void *context, const z80_t *cpu, uint16_t address, z80_step_t kind);
+/* Runs a frame, several times more slowly and without a picture. Time spent halted may go untold.
+ */
+void console_observe_frame(console_t *console, console_observer_t *observe, void *context);
 /* One z80_step, with the same results as running. Returns whether it ended the frame. */
 bool console_step(console_t *console, vdp_frame_t *picture, const console_probe_t *probe,
                   console_trace_t *trace);

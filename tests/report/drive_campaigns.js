@@ -180,6 +180,17 @@ async function ghostCanBeSeen() {
   assert.ok((await texts("#finding p code")).includes("twinbeam margins"));
 }
 
+async function stacksShow() {
+  triage(1, "zoom");
+  await open();
+  await openByKeyboard("sprite-zoom");
+  assert.match(await text(".lead b"), /at game\.c:\d+$/);
+  assert.equal(await count(".stack .own"), await count(".stack"));
+  assert.ok((await texts(".stack li")).some(each => /^start_level at .*ZOOMED_LEVEL/.test(each)));
+  await browser.value(`${visible(".stack")}[0].scrollIntoView({block: "center"})`);
+  await checkLayouts("stack");
+}
+
 async function legendIsDrawn() {
   editJson(`${copy(GHOST, "edges")}/findings/buffer-fold/story.json`, ({story}) =>
     story.marks.push(...[[-90, 50, 32, 32], [0, 0, 320, 200], [400, 300, 8, 8]].map(
@@ -300,7 +311,7 @@ async function vanishedCanBeSettled() {
 async function main() {
   for (const check of [linksLast, damageIsNamed, figuresAgree, silenceIsNoAgreement, ghostCanBeSeen,
                        legendIsDrawn, thumbnailsTell, filterFindsWords, historyKeepsItsPlace,
-                       commandsWorkAnywhere, statesShow, vanishedCanBeSettled])
+                       commandsWorkAnywhere, statesShow, stacksShow, vanishedCanBeSettled])
     await check();
   assert.deepEqual(browser.errors, []);
 }

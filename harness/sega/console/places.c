@@ -1,6 +1,7 @@
 #include "harness/sega/console/places.h"
 
 #include "harness/base/fields.h"
+#include "harness/source/source_text.h"
 
 uint32_t cell_of_place(console_place_t place)
 {
@@ -27,8 +28,15 @@ place_text_t place_text(const symbols_t *symbols, console_place_t place)
     else
         text_format(name.text, sizeof name.text, "$%04X", place.address);
     char symbol[SYMBOL_TEXT_SIZE];
-    if (symbols_name(symbols, place, symbol))
+    const bool is_named = symbols_name(symbols, place, symbol);
+    const source_line_t *line = source_map_line(symbols, symbols_address(place));
+    if (line) {
+        const source_text_t source = source_text_of(symbols, line);
+        text_append(name.text, sizeof name.text, " (%s%s%s:%d)", symbol, is_named ? ", " : "",
+                    source.file, line->number);
+    } else if (is_named) {
         text_append(name.text, sizeof name.text, " (%s)", symbol);
+    }
     return name;
 }
 

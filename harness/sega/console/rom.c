@@ -49,6 +49,8 @@ static bool load_files(target_t *target, rom_t *rom, mapper_t mapper, const char
     target->hash = name[0] == '/' ? rom->file.hash : 0;
     if (loaded && name[0] == '/' && !rom_shows_anything(&rom->file, rom->pair.pal))
         target->caution = "it never turns the display on; does this build start?";
+    if (!target->hash)
+        rom->symbols.advice = NULL; /* a bundled game is not the user's to build */
     if (loaded && target->hash)
         rom_sketch(&rom->file.cartridge, &target->sketch);
     free(path);

@@ -4,6 +4,7 @@
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
 #include "harness/sega/console/sites.h"
+#include "harness/sega/console/stacks.h"
 #include "harness/sega/console/trace.h"
 #include "harness/sega/view.h"
 #include "models/common/util.h"
@@ -114,8 +115,24 @@ static void tell_moment(const teller_t *teller, const char *key, const moment_t 
     json_object_set_new(teller->story->facts, key, fact);
 }
 
+/* Either may be MOMENT_NONE. */
+static void tell_moments_stacks(const teller_t *teller, const moment_t *cause,
+                                const moment_t *symptom)
+{
+    const moment_t *moments[STORY_ROLES] = {cause, symptom};
+    execution_t executions[STORY_ROLES];
+    size_t count = 0;
+    for (story_role_t role = 0; role < STORY_ROLES; role++)
+        if (moments[role]->kind)
+            executions[count++] =
+                (execution_t){role, moments[role]->instruction, moments[role]->frame,
+                              .cycle = moments[role]->cycle};
+    tell_stacks(teller->game_run, 0, executions, count, teller->story);
+}
+
 static void tell_trace(const teller_t *teller, const trace_t *trace)
 {
+    moment_t cause = trace->source;
     char deed[512];
     for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++) {
         const register_trigger_t *trigger = register_trigger_of(quirk);
@@ -127,7 +144,10 @@ static void tell_trace(const teller_t *teller, const trace_t *trace)
                     write.values[0], trigger->number, trigger->effect);
         if (write.kind)
             tell_moment(teller, "register_write", &write, deed);
+        if (write.kind && !teller->verdict->part_count) /* an unset byte says more */
+            cause = write;
     }
+    tell_moments_stacks(teller, &cause, &trace->parting);
     const moment_t *moments[] = {&trace->source, &trace->parting};
     for (size_t i = 0; i < COUNT_OF(moments); i++) {
         if (!moments[i]->kind)

@@ -16,6 +16,7 @@ typedef struct {
     console_t *console;
     int frame;
     console_trace_t trace;
+    int32_t cycle;
     int depth;
     struct {
         console_place_t place;
@@ -27,6 +28,7 @@ static bool step(stepper_t *stepper)
 {
     const z80_t *cpu = &stepper->console->cpu;
     uint16_t sp = cpu->sp;
+    stepper->cycle = cpu->cycle;
     while (stepper->depth > 0 && sp > stepper->calls[stepper->depth - 1].sp)
         stepper->depth--;
     bool ended = console_step(stepper->console, NULL, NULL, &stepper->trace);
@@ -47,6 +49,7 @@ static moment_t moment(const stepper_t *stepper, moment_kind_t kind, console_pla
     moment_t made = {.kind = kind,
                      .frame = stepper->frame,
                      .line = stepper->trace.line,
+                     .cycle = stepper->cycle,
                      .instruction = stepper->trace.place,
                      .subject = subject,
                      .values = {a, b}};

@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     moment_kind_t kind;
     int frame, line;
+    int32_t cycle; /* of the frame, at which its instruction began */
     console_place_t instruction;
     bool in_call; /* from `caller`, earlier in the frame */
     console_place_t caller;

@@ -12,7 +12,7 @@
 #include "models/common/util.h"
 
 /* Files leave out static names and the stack, so the nearest symbol can be too far to be meant. */
-enum { FURTHEST_IN_RAM = 0x800, FURTHEST_IN_ROM = 0x2000 };
+enum { FURTHEST_IN_RAM = 0x800 };
 
 bool symbols_read_hex(const char *text, const char *ending, uint32_t *value)
 {
@@ -155,7 +155,8 @@ bool symbols_name(const symbols_t *symbols, console_place_t place, char text[SYM
     const source_name_t *name = source_map_name(symbols, address);
     text[0] = '\0';
     if (!name || address == SYMBOLS_NOWHERE ||
-        address - name->address >= (place.region == REGION_ROM ? FURTHEST_IN_ROM : FURTHEST_IN_RAM))
+        address - name->address >=
+            (place.region == REGION_ROM ? SOURCE_FURTHEST_IN_CODE : FURTHEST_IN_RAM))
         return false;
     text_append(text, SYMBOL_TEXT_SIZE, "%s", name->text);
     if (address > name->address)

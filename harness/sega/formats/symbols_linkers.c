@@ -59,6 +59,7 @@ static void add_sdcc_debug_symbol(symbols_t *symbols, json_t *last_instructions,
 static void add_from_sdcc(symbols_t *symbols, json_t *last_instructions, char *name, uint32_t value)
 {
     symbols->advice = "For source lines, compile and link with `sdcc --debug`.";
+    symbols->is_from_c = true;
     if (text_starts_with(name, "s__"))
         source_map_add_end(symbols, value);
     else if (strchr(name, '$'))
@@ -96,6 +97,7 @@ static void add_from_z88dk(symbols_t *symbols, const char *name, uint32_t value,
         fields[i] = field ? field + strspn(field, " \t") : end;
     }
     symbols->advice = "For source lines, build with `zcc -debug -m`.";
+    symbols->is_from_c |= text_ends_with(fields[Z88DK_MODULE], "_c");
     if (text_starts_with(fields[Z88DK_TYPE], "const")) {
         if (text_starts_with(name, "__") && text_ends_with(name, "_tail"))
             source_map_add_end(symbols, value);

@@ -13,11 +13,32 @@ function paragraphs(sentences) {
   return sentences.map(sentence => h("p", {}, prose(sentence)));
 }
 
-function storyCard({what, trail, evidence, advice}) {
+function whereOf(frame) {
+  const place = frame.file ? `${frame.file}:${frame.line}` : frame.place;
+  return frame.function ? `${frame.function} at ${place}` : place;
+}
+
+function stackView({role, frame, frames, lead}) {
+  const ways = {jump: "jumped", interrupt: "interrupted"};
+  return [
+    h("h3", {}, `The ${role}, on frame ${frame}`),
+    h("ol.stack", {}, frames.map((each, index) => h(index === lead ? "li.own" : "li", {},
+      h("span", {}, whereOf(each), ways[each.left_by] && h("i", {}, ` (${ways[each.left_by]})`),
+        each.skips_callers && h("i", {}, " (some callers are left out)")),
+      each.text && h("code", {}, each.text))))];
+}
+
+function leadView({what, stacks: [first] = []}) {
+  return h("p.lead", {}, prose(what.slice(0, LEAD_SENTENCES).join(" ")),
+    first && [` The ${first.role} is in `, h("b", {}, whereOf(first.frames[first.lead])), "."]);
+}
+
+function storyCard({what, trail, evidence, advice, stacks = []}) {
   const part = (heading, sentences, body) => sentences.length > 0 && [h("h3", {}, heading), body];
   const rest = what.slice(LEAD_SENTENCES);
-  if ([rest, trail, evidence, advice].flat().length === 0) return null;
-  return card("What happens", paragraphs(rest),
+  if ([rest, stacks, trail, evidence, advice].flat().length === 0) return null;
+  return card("What happens", paragraphs(rest), stacks.map(stackView),
+    stacks[0] && stacks[0].advice && h("p.faint", {}, prose(stacks[0].advice)),
     part("From cause to symptom", trail,
          h("ol.trail", {}, trail.map(step => h("li", {}, prose(step))))),
     part("Evidence", evidence, paragraphs(evidence)),
@@ -110,7 +131,7 @@ function findingView(finding, detail, viewer, campaign) {
     h("div.heading", {}, h("h1.cause", {tabindex: -1}, finding.id), tagsOf(finding)),
     h("p.facts", {}, facts(finding, campaign).join(" \u00b7 ")),
     notices(finding, detail, campaign),
-    detail.story && h("p.lead", {}, prose(detail.story.what.slice(0, LEAD_SENTENCES).join(" "))),
+    detail.story && leadView(detail.story),
     viewer && viewer.element,
     h("div.columns", {},
       h("div", {}, detail.story && storyCard(detail.story), figuresCard(detail.figures),

@@ -13,10 +13,11 @@ replay_ram() {
 }
 
 replay_ram "$files/wla-big-bank.sms"
-expect_text stdout '(paint+11'
+expect_text stdout '(paint+11)'
+expect_text stdout 'wlalink -S -A -i'
 ! grep -q title_music stdout || fail "a name from another bank"
 replay_ram "$files/z88dk-debug.sms"
-expect_text stdout '(_paint+11'
+expect_text stdout '(_paint+11, main.c:16)'
 ! grep -q _LINE_ stdout || fail "a line's marker is taken for a name"
 
 echo "An ELF file, in another folder."
@@ -39,7 +40,8 @@ END
 m68k-linux-gnu-as paint.s -o paint.o
 m68k-linux-gnu-ld -N -e 0 -Ttext=0x28000 -Tbss=0xC000 paint.o -o build/other.elf --no-warn-rwx-segments
 replay_ram game.sms --symbols build/other.elf
-expect_text stdout '(draw+11'
+expect_text stdout '(draw+11, paint.c:12)'
+expect_text stdout '> draw at paint.c:12  | line 12 of it;'
 
 echo "The file goes with one build."
 expect_exit 1 twinbeam replay "$found" --target game.sms
