@@ -73,7 +73,8 @@ static bool is_unplaced_note(const verdict_t *verdict)
 finding_t *store_find_fault(const store_t *store, const verdict_t *verdict)
 {
     finding_t *found = NULL;
-    for (finding_t *it = store->findings; it < store->findings + store->finding_count; it++) {
+    for (size_t i = 0; i < store->finding_count; i++) {
+        finding_t *it = &store->findings[i];
         if (!verdict_has_same_causes(&it->verdict, verdict))
             continue;
         if (strcmp(it->verdict.site, verdict->site) == 0)
