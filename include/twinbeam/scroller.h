@@ -122,7 +122,8 @@ struct twinbeam_st {
     uint32_t ram_start, ram_end; /* the engine's addresses; the start is a multiple of 256 */
     const twinbeam_level_t *level;
     void *state; /* state_size zeroed bytes, for an engine that prefers not to use statics */
-    /* A write for the VBL or a line is made once, in the coming picture. */
+    /* These take the `st` that the engine was handed, never a copy. A write for the VBL or a line
+       is made once, in the coming picture. */
     void (*write)(twinbeam_st_t *st, int when, uint32_t address, uint8_t value);
     uint8_t (*read)(twinbeam_st_t *st, uint32_t address);
 

@@ -63,11 +63,10 @@ static void shaped_frame(twinbeam_st_t *st, const twinbeam_frame_t *frame)
     if (st->machine != ONLY)
         return;
 #endif
-    twinbeam_st_t aside = *st;
 #ifdef OWN_SCENERY
-    aside.level = make_own_level();
+    st->level = make_own_level();
 #endif
-    frame_stf(&aside, frame);
+    frame_stf(st, frame);
     twinbeam_group_t *memory = (void *)(st->ram + st->ram_start);
     const twinbeam_group_t *drawn = memory + (frame->number & 1) * SCREEN_CELLS;
     twinbeam_group_t *screens = memory + 2 * SCREEN_CELLS;
