@@ -10,7 +10,7 @@
 enum { NMI_ADDRESS = 0x66, MODE_1_ADDRESS = 0x38, HALT_T_STATES = 4 };
 
 /* Looking for an idle loop costs a few instructions' time when there is none. */
-enum { T_STATES_BETWEEN_LOOKS = 1500, LONGEST_IDLE_LOOP = 24 };
+enum { T_STATES_BETWEEN_LOOKS = 1500, LONGEST_IDLE_LOOP = 24, SHORTEST_SKIP = 300 /* T-states */ };
 
 static void begin_interrupt(z80_core_t *core, int t_states)
 {
@@ -124,7 +124,8 @@ void z80_run(z80_core_t *core, int32_t until)
         } else if (cpu->halted) {
             stay_halted(cpu, (core->until - cpu->cycle + HALT_T_STATES - 1) / HALT_T_STATES);
         } else {
-            skip_idle_loop(core);
+            if (core->until - cpu->cycle > SHORTEST_SKIP)
+                skip_idle_loop(core);
             if (runs_freely(core))
                 execute_until(core, MIN(core->until, cpu->cycle + T_STATES_BETWEEN_LOOKS));
         }
