@@ -90,6 +90,9 @@ struct z80_core {
     int32_t until;
     int32_t pause_at; /* private: the next look at anything but instructions */
 
+    const uint8_t *operands;     /* private: the rest of the current instruction, */
+    uint8_t fetched_operands[2]; /* which is here if it had to be fetched byte by byte */
+
     /* A loop that changes nothing is skipped over. A hook that changes anything, or whose answer
        may be another next time, must therefore set `disturbed`. One whose answer holds until a
        known cycle may lower `steady_until` to it instead. */

@@ -23,17 +23,27 @@ void z80_execute_indexed_cb(z80_core_t *core, uint16_t address);
 void z80_execute_ed(z80_core_t *core);
 void z80_execute_block(z80_core_t *core, uint8_t opcode);
 
-Z80_INLINE uint8_t fetch8(z80_core_t *core)
+Z80_INLINE uint8_t fetch_from_bus(z80_core_t *core)
 {
     uint16_t address = core->cpu.pc++;
     const uint8_t *page = core->code[address >> Z80_PAGE_BITS];
     return Z80_USUALLY(page) ? page[address & PAGE_MASK] : core->hooks.fetch(core, address);
 }
 
+/* In z80_opcodes.c the dispatch has found the operands already, and PC is past them. */
+Z80_INLINE uint8_t fetch8(z80_core_t *core)
+{
+#ifdef Z80_DISPATCH_FINDS_OPERANDS
+    return *core->operands++;
+#else
+    return fetch_from_bus(core);
+#endif
+}
+
 Z80_INLINE uint8_t fetch_opcode(z80_core_t *core)
 {
     core->cpu.fetches++;
-    return fetch8(core);
+    return fetch_from_bus(core);
 }
 
 Z80_INLINE uint16_t fetch16(z80_core_t *core)
@@ -59,10 +69,20 @@ Z80_INLINE void write8(z80_core_t *core, uint16_t address, uint8_t value)
     }
 }
 
-Z80_INLINE uint16_t read16(z80_core_t *core, uint16_t address)
+static __attribute__((noinline, unused)) uint16_t read16_by_bytes(z80_core_t *core, uint16_t address)
 {
     uint8_t low = read8(core, address);
     return (uint16_t)(read8(core, (uint16_t)(address + 1)) << 8 | low);
+}
+
+Z80_INLINE uint16_t read16(z80_core_t *core, uint16_t address)
+{
+    const uint8_t *page = core->readable[address >> Z80_PAGE_BITS];
+    const unsigned offset = address & PAGE_MASK;
+    if (!Z80_USUALLY(page) || !Z80_USUALLY(offset != PAGE_MASK))
+        return read16_by_bytes(core, address);
+    page += offset;
+    return (uint16_t)(page[0] | page[1] << 8);
 }
 
 /* LD rr,(nn) and LD (nn),rr. */
@@ -134,7 +154,7 @@ Z80_INLINE void load_pair_or_sp(z80_t *cpu, uint8_t opcode, int hl, uint16_t val
         z80_set_pair(cpu, pair_of(opcode, hl), value);
 }
 
-Z80_INLINE uint32_t origin_of(const z80_core_t *core, uint16_t address)
+Z80_INLINE uint32_t origin_of(const z80_core_t *core, unsigned address)
 {
     return core->origin[address >> Z80_PAGE_BITS] + (address & PAGE_MASK);
 }

@@ -32,25 +32,32 @@ Z80_INLINE void set_flags(z80_t *cpu, unsigned value)
     cpu->after = Z80_AFTER_FLAGS;
 }
 
+/* Flags by an 8-bit result, which are quicker to look up than to work out. See z80_flags.c. */
+typedef struct {
+    uint8_t plain[256], logic[256], incremented[256], decremented[256];
+    uint8_t carries[32]; /* by bits 8 to 4 of the carries */
+} z80_flag_tables_t;
+extern const z80_flag_tables_t z80_flag_tables __attribute__((visibility("hidden")));
+
 Z80_INLINE unsigned sign_zero_xy(uint8_t result)
 {
-    return (result & (FLAG_S | FLAGS_XY)) | (unsigned)(result == 0) * FLAG_Z;
-}
-
-Z80_INLINE unsigned even_parity(uint8_t value)
-{
-    return (unsigned)!__builtin_parity(value) * FLAG_PV;
+    return z80_flag_tables.plain[result];
 }
 
 Z80_INLINE unsigned logic_flags(uint8_t result)
 {
-    return sign_zero_xy(result) | even_parity(result);
+    return z80_flag_tables.logic[result];
+}
+
+Z80_INLINE unsigned even_parity(uint8_t value)
+{
+    return logic_flags(value) & FLAG_PV;
 }
 
 /* H, V and C, from the carries into each bit: a ^ b ^ result, for a sum and a difference alike. */
 Z80_INLINE unsigned carry_flags(unsigned carries)
 {
-    return (carries & FLAG_H) | ((carries >> 5 ^ carries >> 6) & FLAG_PV) | (carries >> 8 & FLAG_C);
+    return z80_flag_tables.carries[carries >> 4 & 31];
 }
 
 Z80_INLINE uint8_t add8(z80_t *cpu, unsigned a, unsigned b, unsigned carry)
@@ -107,16 +114,14 @@ Z80_INLINE void alu(z80_t *cpu, int operation, uint8_t value)
 Z80_INLINE uint8_t increment(z80_t *cpu, uint8_t value)
 {
     uint8_t result = (uint8_t)(value + 1);
-    set_flags(cpu, flags(cpu, FLAG_C) | sign_zero_xy(result) | ((value ^ result) & FLAG_H) |
-                       (unsigned)(result == 0x80) * FLAG_PV);
+    set_flags(cpu, flags(cpu, FLAG_C) | z80_flag_tables.incremented[result]);
     return result;
 }
 
 Z80_INLINE uint8_t decrement(z80_t *cpu, uint8_t value)
 {
     uint8_t result = (uint8_t)(value - 1);
-    set_flags(cpu, flags(cpu, FLAG_C) | sign_zero_xy(result) | ((value ^ result) & FLAG_H) |
-                       (unsigned)(result == 0x7F) * FLAG_PV | FLAG_N);
+    set_flags(cpu, flags(cpu, FLAG_C) | z80_flag_tables.decremented[result]);
     return result;
 }
 

@@ -11,24 +11,6 @@ static bool is_index_prefix(uint8_t byte)
     return byte == PREFIX_IX || byte == PREFIX_IY;
 }
 
-/* Whether it names (HL), which an index prefix gives a displacement. */
-static bool names_memory(uint8_t op)
-{
-    bool from = op >= 0x40 && op < 0xC0 && (op & 7) == 6, to = (op & 0xF8) == 0x70;
-    return from != to || (op >= 0x34 && op <= 0x36);
-}
-
-static z80_operand_t operand_of(uint8_t op)
-{
-    if ((op & 0xC7) == 0x06 || (op & 0xC7) == 0xC6 || (op & 0xF7) == 0xD3)
-        return Z80_OPERAND_BYTE;
-    if ((op & 0xC7) == 0 && op >= 0x10)
-        return Z80_OPERAND_RELATIVE;
-    bool is_word = (op & 0xCF) == 0x01 || (op & 0xE7) == 0x22 || (op & 0xC7) == 0xC2 ||
-                   (op & 0xC7) == 0xC4 || op == 0xC3 || op == 0xCD;
-    return is_word ? Z80_OPERAND_WORD : Z80_OPERAND_NONE;
-}
-
 static void classify_flow(z80_instruction_t *instruction, uint8_t op)
 {
     instruction->ends_flow = op == 0x18 || op == 0xC3 || op == 0xC9 || op == 0xE9;
@@ -58,8 +40,8 @@ z80_instruction_t z80_decode(const uint8_t *bytes, size_t size)
         instruction.branches = instruction.ends_flow =
             op == PREFIX_EXTENDED && (second & 0xC7) == 0x45;
     } else {
-        at += indexed && names_memory(op);
-        instruction.operand_kind = operand_of(op);
+        at += indexed && z80_names_memory(op);
+        instruction.operand_kind = z80_operand_of(op);
         classify_flow(&instruction, op);
     }
     if (instruction.operand_kind == Z80_OPERAND_WORD) {

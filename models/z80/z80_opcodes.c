@@ -2,7 +2,11 @@
 
    Each opcode gets a handler of its own, which ends by jumping to the next one's. A processor
    guesses those hundreds of jumps far better than the one jump of a switch, and that is most of the
-   cost of an instruction. PC and the clock pass from handler to handler in registers. */
+   cost of an instruction. PC, the clock and a pointer to the code pass from handler to handler in
+   registers. After an instruction that keeps to the Z80's own registers, the next is known to lie
+   right behind it, so no page is looked up and neither PC nor the clock is stored. */
+#define Z80_DISPATCH_FINDS_OPERANDS
+#include "models/z80/z80_decode.h"
 #include "models/z80/z80_instructions.h"
 
 // clang-format off
@@ -66,11 +70,13 @@ static const uint8_t T_STATES[256] = {
     X(row##4, f4) X(row##5, f5) X(row##6, f6) X(row##7, f7)
 // clang-format on
 
-enum { PREFIX_IX = 0xDD, PREFIX_IY = 0xFD };
+enum { PREFIX_IX = 0xDD, PREFIX_IY = 0xFD, PREFIX_CB = 0xCB, MOST_OPERANDS = 2 };
 
-/* `pc` is past the opcode. Without `restrict`, every write to memory might have changed it. */
+/* `pc` and `code` are past the opcode, and its operands lie at `code`. So do those of any later
+   opcode below `limit`. Without `restrict`, every write to memory might have changed the core. */
 #define HANDLER(name)                                                                              \
-    void name(z80_core_t *restrict core, unsigned pc, int32_t cycle, int index UNUSED)
+    void name(z80_core_t *restrict core, unsigned pc, int32_t cycle, int index,                    \
+              const uint8_t *code, const uint8_t *limit)
 typedef HANDLER(handler_t);
 
 /* The opcodes that can name H, L or (HL), the prefixes, and a few more. Sharing the handlers of the
@@ -88,38 +94,73 @@ OPCODES(DECLARE)
 static handler_t *const PLAIN[256] = {OPCODES(LIST_PLAIN)};
 static handler_t *const INDEXED[256] = {OPCODES(LIST_INDEXED)};
 
-/* Out of line, so that handlers need save no registers for its call. */
-static __attribute__((noinline)) void dispatch_slowly(z80_core_t *core, handler_t *const *handlers,
-                                                      int index)
-{
-    uint8_t opcode = fetch_opcode(core);
-    handlers[opcode](core, core->cpu.pc, core->cpu.cycle, index);
-}
-
-Z80_INLINE void dispatch(z80_core_t *core, handler_t *const *handlers, int index)
-{
-    unsigned pc = core->cpu.pc;
-    const uint8_t *page = core->code[pc >> Z80_PAGE_BITS];
-    if (!Z80_USUALLY(page)) {
-        dispatch_slowly(core, handlers, index);
-        return;
-    }
-    core->cpu.fetches++;
-    handlers[page[pc & PAGE_MASK]](core, pc + 1, core->cpu.cycle, index);
-}
-
 Z80_INLINE bool is_index_prefix(uint8_t op)
 {
     return op == PREFIX_IX || op == PREFIX_IY;
 }
 
-/* Only SCF and CCF look back at the last instruction, and they see past a prefix. */
-Z80_INLINE void begin(z80_core_t *core, uint8_t op, unsigned pc, int32_t cycle)
+/* With a displacement, and without whatever follows CB or ED. */
+Z80_INLINE unsigned operand_count(uint8_t op, bool indexed)
 {
-    core->cpu.pc = (uint16_t)pc;
-    core->cpu.cycle = cycle + T_STATES[op];
+    const z80_operand_t operand = z80_operand_of(op);
+    return (operand == Z80_OPERAND_WORD ? 2 : operand != Z80_OPERAND_NONE) +
+           (indexed && (z80_names_memory(op) || op == PREFIX_CB));
+}
+
+/* It calls no hook, goes on to the next instruction, and leaves PC, SP and the clock alone. */
+Z80_INLINE bool keeps_to_registers(uint8_t op)
+{
+    const int column = op & 7;
+    if (z80_names_memory(op) || op == 0166)
+        return false;
+    if (op >= 0300)
+        return column == 6 || op == 0331 || op == 0353 || op == 0363;
+    return op >= 0100 || op == 0 || op == 010 ||
+           (column != 0 && column != 2 && op != 061 && op != 063 && op != 073);
+}
+
+static const uint8_t *fetch_operands(z80_core_t *core, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        core->fetched_operands[i] = fetch_from_bus(core);
+    return core->fetched_operands;
+}
+
+/* For code that is in no page, or at the very end of one. It is out of line, so that handlers need
+   save no registers for its call. */
+static __attribute__((noinline)) void dispatch_slowly(z80_core_t *core, handler_t *const *handlers,
+                                                      int index)
+{
+    const uint8_t opcode = fetch_opcode(core);
+    const unsigned pc = core->cpu.pc;
+    const uint8_t *code = fetch_operands(core, operand_count(opcode, handlers == INDEXED));
+    handlers[opcode](core, pc, core->cpu.cycle, index, code, code);
+}
+
+Z80_INLINE void dispatch(z80_core_t *core, handler_t *const *handlers, int index)
+{
+    const unsigned pc = core->cpu.pc, offset = pc & PAGE_MASK;
+    const uint8_t *page = core->code[pc >> Z80_PAGE_BITS];
+    if (!Z80_USUALLY(page) || !Z80_USUALLY(offset < Z80_PAGE_SIZE - MOST_OPERANDS)) {
+        dispatch_slowly(core, handlers, index);
+        return;
+    }
+    core->cpu.fetches++;
+    handlers[page[offset]](core, pc + 1, core->cpu.cycle, index, page + offset + 1,
+                           page + Z80_PAGE_SIZE - MOST_OPERANDS);
+}
+
+/* Only SCF and CCF look back at the last instruction, and they see past a prefix. */
+Z80_INLINE void forget_last(z80_core_t *core, uint8_t op)
+{
     if (op != 0x37 && op != 0x3F && !is_index_prefix(op))
         core->cpu.after = 0;
+}
+
+Z80_INLINE void store_place(z80_core_t *core, unsigned pc, int32_t cycle)
+{
+    core->cpu.pc = (uint16_t)pc;
+    core->cpu.cycle = cycle;
 }
 
 /* The later of two prefixes wins. It starts a new step, or a memory full of them would never end
@@ -133,34 +174,72 @@ Z80_INLINE void put_back(z80_t *cpu, uint8_t prefix)
 }
 
 /* If the compiler makes these calls rather than jumps, the length of a burst bounds their depth. */
-Z80_INLINE void go_on(z80_core_t *core, uint8_t op, bool indexed)
+Z80_INLINE void go_on(z80_core_t *core)
 {
-    if (is_index_prefix(op) && !indexed) {
-        dispatch(core, INDEXED, op == PREFIX_IX ? Z80_IX : Z80_IY);
-        return;
-    }
-    if (is_index_prefix(op))
-        put_back(&core->cpu, op);
     if (Z80_USUALLY(core->cpu.cycle < core->pause_at)) {
         core->instruction = core->cpu.pc;
         dispatch(core, PLAIN, Z80_HL);
     }
 }
 
+static __attribute__((noinline)) void go_on_slowly(z80_core_t *core)
+{
+    go_on(core);
+}
+
+Z80_INLINE HANDLER(go_straight_on)
+{
+    if (!Z80_USUALLY(cycle < core->pause_at) || !Z80_USUALLY(code < limit)) {
+        store_place(core, pc, cycle);
+        go_on_slowly(core);
+        return;
+    }
+    core->instruction = (uint16_t)pc;
+    core->cpu.fetches++;
+    PLAIN[*code](core, pc + 1, cycle, index, code + 1, limit);
+}
+
+Z80_INLINE HANDLER(go_on_indexed)
+{
+    if (!Z80_USUALLY(code < limit)) {
+        store_place(core, pc, cycle);
+        dispatch_slowly(core, INDEXED, index);
+        return;
+    }
+    core->cpu.fetches++;
+    INDEXED[*code](core, pc + 1, cycle, index, code + 1, limit);
+}
+
+#define RUN(op, family, indexed, hl)                                                               \
+    const unsigned count = operand_count(op, indexed);                                             \
+    pc += count;                                                                                   \
+    cycle += T_STATES[op];                                                                         \
+    if (count)                                                                                     \
+        core->operands = code;                                                                     \
+    forget_last(core, op);                                                                         \
+    if (is_index_prefix(op) && !(indexed)) {                                                       \
+        go_on_indexed(core, pc, cycle, (op) == PREFIX_IX ? Z80_IX : Z80_IY, code, limit);          \
+    } else if (keeps_to_registers(op)) {                                                           \
+        family(core, op, hl);                                                                      \
+        go_straight_on(core, pc, cycle, index, code + count, limit);                               \
+    } else {                                                                                       \
+        store_place(core, pc, cycle);                                                              \
+        family(core, op, hl);                                                                      \
+        if (is_index_prefix(op))                                                                   \
+            put_back(&core->cpu, op);                                                              \
+        go_on(core);                                                                               \
+    }
+
 #define DEFINE(op, family)                                                                         \
     static HANDLER(plain_##op)                                                                     \
     {                                                                                              \
-        begin(core, op, pc, cycle);                                                                \
-        family(core, op, Z80_HL);                                                                  \
-        go_on(core, op, false);                                                                    \
+        RUN(op, family, false, Z80_HL)                                                             \
     }                                                                                              \
     static HANDLER(indexed_##op)                                                                   \
     {                                                                                              \
         if (index != Z80_IX && index != Z80_IY)                                                    \
             __builtin_unreachable();                                                               \
-        begin(core, op, pc, cycle);                                                                \
-        family(core, op, index);                                                                   \
-        go_on(core, op, true);                                                                     \
+        RUN(op, family, true, index)                                                               \
     }
 OPCODES(DEFINE)
 
