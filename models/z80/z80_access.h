@@ -69,7 +69,8 @@ Z80_INLINE void write8(z80_core_t *core, uint16_t address, uint8_t value)
     }
 }
 
-static __attribute__((noinline, unused)) uint16_t read16_by_bytes(z80_core_t *core, uint16_t address)
+static __attribute__((noinline, unused)) uint16_t read16_by_bytes(z80_core_t *core,
+                                                                  uint16_t address)
 {
     uint8_t low = read8(core, address);
     return (uint16_t)(read8(core, (uint16_t)(address + 1)) << 8 | low);

@@ -10,8 +10,10 @@
 #define CARRIES(n) ((n) % 2 * FLAG_H | ((n) / 8 % 2 != (n) / 16) * FLAG_PV | (n) / 16 * FLAG_C)
 
 #define FOR_4(rule, n) rule(n), rule((n) + 1), rule((n) + 2), rule((n) + 3)
-#define FOR_16(rule, n) FOR_4(rule, n), FOR_4(rule, (n) + 4), FOR_4(rule, (n) + 8), FOR_4(rule, (n) + 12)
-#define FOR_64(rule, n) FOR_16(rule, n), FOR_16(rule, (n) + 16), FOR_16(rule, (n) + 32), FOR_16(rule, (n) + 48)
+#define FOR_16(rule, n)                                                                            \
+    FOR_4(rule, n), FOR_4(rule, (n) + 4), FOR_4(rule, (n) + 8), FOR_4(rule, (n) + 12)
+#define FOR_64(rule, n)                                                                            \
+    FOR_16(rule, n), FOR_16(rule, (n) + 16), FOR_16(rule, (n) + 32), FOR_16(rule, (n) + 48)
 #define FOR_256(rule) FOR_64(rule, 0), FOR_64(rule, 64), FOR_64(rule, 128), FOR_64(rule, 192)
 
 const z80_flag_tables_t z80_flag_tables = {
