@@ -53,6 +53,8 @@ void summary_row(FILE *summary, const char *measure, samples_t samples, speed_go
 console_rates_t measure_console(bench_t *bench, const char *path);
 campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer,
                                  int length);
+/* The speed of the default check, over that of --pair sms2,pbc on the same inputs. */
+double measure_twins(bench_t *bench, const char *rom);
 /* Inputs examined per second, with the fast code and with the plain. */
 void measure_renderers(bench_t *bench, const char *name, double *fast, double *plain);
 /* Adds the seconds that shrinking takes for up to `findings` findings among `runs` inputs. */

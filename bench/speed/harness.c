@@ -56,6 +56,27 @@ static double examine_inputs(target_t *target, uint64_t first, void *input)
     return own_seconds() - start;
 }
 
+double measure_twins(bench_t *bench, const char *rom)
+{
+    json_t *pair = json_pack("{s:s}", "pair", "sms2,pbc");
+    json_t *spec = target_spec_from_names((char *const *)&rom, 1, pair, &bench->problem);
+    target_t *targets[2] = {open_target(bench, rom, 0),
+                            spec ? target_open(spec, NULL, &bench->problem) : NULL};
+    double seconds[2] = {0};
+    if (targets[0] && targets[1]) {
+        void *input = input_new(targets[0]);
+        for (uint64_t first = 0; seconds[0] < bench->seconds; first += INPUTS_A_TURN)
+            for (int i = 0; i < 2; i++)
+                seconds[i] += examine_inputs(targets[i], first, input);
+        free(input);
+    }
+    target_close(targets[0]);
+    target_close(targets[1]);
+    json_decref(spec);
+    json_decref(pair);
+    return seconds[0] > 0 ? seconds[1] / seconds[0] : 0;
+}
+
 /* The two take turns on the same inputs. */
 void measure_renderers(bench_t *bench, const char *name, double *fast, double *plain)
 {

@@ -18,7 +18,7 @@ static const char USAGE[] =
     "       scripts/bench power [--help]\n"
     "  --peer CORE.so  compare with this libretro core, in process; otherwise with MAME\n"
     "  --seconds N     the length of a campaign (10); a game's is six times that\n"
-    "  --only PART     console, campaign, renderers, fuzzers, shrinking or growth\n"
+    "  --only PART     console, campaign, renderers, fuzzers, shrinking, growth or twins\n"
     "Without a ROM it measures the bundled game.\n";
 
 static bool going(const bench_t *bench)
@@ -70,6 +70,18 @@ static void campaign_part(bench_t *bench, FILE *summary)
                         percent(frames.drawn_once, frames), percent(frames.reused, frames));
     }
     summary_row(summary, "A ROM campaign, fuzzer included, / two peers", ratios, AT_LEAST, 10);
+}
+
+static void twins_part(bench_t *bench, FILE *summary)
+{
+    samples_t ratios = {0};
+    puts("\n| ROM | Every check / one pair |\n|---|--:|");
+    for (size_t i = 0; i < bench->rom_count && going(bench); i++) {
+        const double ratio = measure_twins(bench, bench->roms[i]);
+        samples_add(&ratios, ratio);
+        text_print_line(stdout, "| %s | %.2f |", short_name(bench->roms[i]), ratio);
+    }
+    summary_row(summary, "Inputs a second, every check / one pair", ratios, AT_LEAST, 0.5);
 }
 
 static void renderers_part(bench_t *bench, FILE *summary)
@@ -135,7 +147,8 @@ static const struct {
     void (*run)(bench_t *bench, FILE *summary);
 } PARTS[] = {{"console", console_part},     {"campaign", campaign_part},
              {"renderers", renderers_part}, {"fuzzers", fuzzers_part},
-             {"shrinking", shrinking_part}, {"growth", growth_part}};
+             {"shrinking", shrinking_part}, {"growth", growth_part},
+             {"twins", twins_part}};
 
 static unsigned part_named(const char *name, problem_t *problem)
 {

@@ -28,6 +28,10 @@ static difference_t compare_game(target_t *target, const void *input, trial_t tr
     difference_t difference = target->kind->compare(target, input, &trial);
     if (difference.severity != SEVERITY_NONE)
         explain_game(target, input, &difference, &read, trial.named);
+    for (const twin_t *twin = target->twins; twin < target->twins + target->twin_count; twin++)
+        if (difference.consulted & twin->switches)
+            explain_twin(target, input, twin, trial.named);
+    drop_repaired(target, input, trial.named);
     return difference;
 }
 
@@ -38,6 +42,8 @@ switches_t examine(target_t *target, const void *input, uint8_t *features, verdi
     difference_t difference = target->is_game ? compare_game(target, input, trial)
                                               : target->kind->compare(target, input, &trial);
     verdicts->doubt = difference.doubt;
+    if (target->kind->conclude)
+        target->kind->conclude(target, input, verdicts);
     if (target->is_game)
         return difference.consulted;
 
@@ -67,12 +73,14 @@ const verdict_t *same_verdict(const verdicts_t *verdicts, const verdict_t *verdi
 
 bool still_shows(target_t *target, const void *input, verdict_t *verdict)
 {
-    if (verdict->against_a)
+    if (verdict->against_a && verdict->basis != BASIS_NAMED)
         return game_still_shows(target, input, verdict);
 
     verdicts_t verdicts;
     verdicts.count = 0;
-    if (verdict->basis == BASIS_NAMED && !verdict_is_unexplained(verdict))
+    if (verdict->against_a)
+        target->kind->conclude(target, input, &verdicts);
+    else if (verdict->basis == BASIS_NAMED && !verdict_is_unexplained(verdict))
         target->kind->compare(target, input, &(trial_t){.named = &verdicts});
     else
         examine(target, input, NULL, &verdicts);

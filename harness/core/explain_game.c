@@ -4,6 +4,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/explain.h"
+#include "models/common/util.h"
 
 /* Bounds on the findings that one input may give for one switch. */
 enum { MAX_BUGS = 12, MAX_NOTES = 2, MAX_SITES = 8 };
@@ -13,7 +14,9 @@ typedef struct {
     const void *input;
     parts_t *live; /* parts that were read, and are not yet retired */
     verdicts_t *verdicts;
-    const char *site; /* the only one at which switches are flipped; or null */
+    const char *site;  /* the only one at which switches are flipped; or null */
+    switches_t shared; /* as in trial_t */
+    bool one_cause;    /* as in twin_t */
 } cause_search_t;
 
 /* What an experiment must show to count. */
@@ -27,6 +30,7 @@ static difference_t experiment(const cause_search_t *search, switches_t flipped,
                                const parts_t *parts, goal_t goal)
 {
     trial_t trial = {.flipped = flipped,
+                     .shared = search->shared,
                      .parts = parts,
                      .site = search->site,
                      .against_a = true,
@@ -111,6 +115,8 @@ static void name_causes(const cause_search_t *search, verdict_t *verdict)
             target->kind->name_parts(target, search->input, row, verdict, &group);
         else
             verdict_add_cause(verdict, target->switches[row].name);
+        if (search->one_cause)
+            break;
     }
     for (size_t i = 0; i < verdict->part_count; i++)
         parts_add(&group, verdict->parts[i]);
@@ -234,11 +240,10 @@ static void find_notes(const cause_search_t *search, switches_t one, difference_
     }
 }
 
-void explain_game(target_t *target, const void *input, const difference_t *difference,
-                  parts_t *parts, verdicts_t *verdicts)
+static void explain_among(const cause_search_t *search, switches_t consulted,
+                          const difference_t *difference)
 {
-    const cause_search_t search = {target, input, parts, verdicts, NULL};
-    const switches_t consulted = difference->consulted & target->flippable;
+    const target_t *target = search->target;
     /* A switch that does harm only by itself, while the real pair plays alike, is no bug. */
     const bool may_be_bug = difference->severity == SEVERITY_BUG || difference->excused;
 
@@ -247,19 +252,66 @@ void explain_game(target_t *target, const void *input, const difference_t *diffe
     for (size_t row = 0; row < target->switch_count; row++) {
         switches_t one = consulted & switch_bit(row);
         if (one && may_be_bug)
-            rest[row] = find_single_bugs(&search, one, &retired);
+            rest[row] = find_single_bugs(search, one, &retired);
         else if (one)
-            rest[row] = experiment(&search, one, parts, (goal_t){.severity = SEVERITY_BUG});
+            rest[row] = experiment(search, one, search->live, (goal_t){.severity = SEVERITY_BUG});
     }
     if (may_be_bug) {
         switches_t live = consulted & ~retired, harmless = live & target->harmless;
-        live = find_joint_bugs(&search, live & ~harmless, (goal_t){.severity = SEVERITY_BUG});
+        live = find_joint_bugs(search, live & ~harmless, (goal_t){.severity = SEVERITY_BUG});
         if (harmless && difference->fatal)
-            find_joint_bugs(&search, live | harmless, (goal_t){SEVERITY_BUG, true, 0});
+            find_joint_bugs(search, live | harmless, (goal_t){SEVERITY_BUG, true, 0});
     }
     for (size_t row = 0; row < target->switch_count; row++)
         if (may_be_bug || rest[row].severity != SEVERITY_BUG)
-            find_notes(&search, switch_bit(row), rest[row]);
+            find_notes(search, switch_bit(row), rest[row]);
+}
+
+void explain_game(target_t *target, const void *input, const difference_t *difference,
+                  parts_t *parts, verdicts_t *verdicts)
+{
+    const cause_search_t search = {target, input, parts, .verdicts = verdicts};
+    explain_among(&search, difference->consulted & target->flippable, difference);
+}
+
+void explain_twin(target_t *target, const void *input, const twin_t *twin, verdicts_t *verdicts)
+{
+    parts_t parts = {0};
+    const cause_search_t search = {target, input, &parts, verdicts, .one_cause = twin->one_cause};
+    const goal_t bug = {.severity = SEVERITY_BUG};
+    const difference_t difference = experiment(&search, twin->switches, NULL, (goal_t){0});
+    if (difference.severity == SEVERITY_NONE)
+        return;
+    if (!twin->one_cause)
+        explain_among(&search, difference.consulted & twin->switches, &difference);
+    else if (!meets(&difference, bug) || !record_by_site(&search, twin->switches, bug))
+        record(&search, twin->switches, experiment(&search, twin->switches, NULL, bug), bug);
+}
+
+static bool is_repaired(target_t *target, const void *input, const verdict_t *verdict,
+                        switches_t repair)
+{
+    const cause_search_t search = {target, input, .site = verdict->site[0] ? verdict->site : NULL,
+                                   .shared = repair};
+    parts_t parts;
+    return !shows(&search, verdict->switches, gather(&parts, verdict, SIZE_MAX, NULL, 0),
+                  (goal_t){.severity = verdict->severity});
+}
+
+void drop_repaired(target_t *target, const void *input, verdicts_t *verdicts)
+{
+    for (const twin_t *twin = target->twins; twin < target->twins + target->twin_count; twin++) {
+        severity_t harm = SEVERITY_NONE;
+        for (size_t i = 0; i < verdicts->count && twin->repairs; i++)
+            if (verdicts->items[i].switches == twin->switches)
+                harm = MAX(harm, verdicts->items[i].severity);
+        for (size_t i = verdicts->count; i-- > 0;) {
+            const verdict_t *verdict = &verdicts->items[i];
+            if (verdict->severity <= harm && verdict->switches != twin->switches &&
+                is_repaired(target, input, verdict, twin->switches))
+                verdicts_remove(verdicts, i);
+        }
+    }
 }
 
 bool game_still_shows(target_t *target, const void *input, verdict_t *verdict)

@@ -189,6 +189,16 @@ const char *target_name(const target_t *target, size_t index)
     return json_string_value(json_array_get(target->names, index));
 }
 
+const char *target_side(const target_t *target, const verdict_t *verdict, int side)
+{
+    if (side == 0 || !verdict || !verdict->against_a)
+        return target->sides[side];
+    for (size_t i = 0; i < target->twin_count && verdict->switches & ~target->flippable; i++)
+        if (!(verdict->switches & ~target->twins[i].switches))
+            return target->twins[i].name;
+    return target->sides[verdict->switches != 0];
+}
+
 uint64_t frame_counts_total(const frame_counts_t *counts)
 {
     return counts->drawn_twice + counts->drawn_once + counts->reused;

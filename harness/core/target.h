@@ -25,12 +25,24 @@ enum {
     /* The last features are the campaign's, which reports verdicts through them. */
     TARGET_FEATURE_COUNT = FEATURE_COUNT - 1024,
     MAX_SWITCHES = 64,
+    MAX_TWINS = 8,
 };
 
 /* A known difference that can be turned on or off singly. */
 typedef struct {
     const char *name, *summary, *evidence, *source, *advice;
 } switch_t;
+
+/* A further machine for a game's side A to be compared with: itself, with some switches flipped. It
+   is run only for an input that consults one of them. */
+typedef struct {
+    switches_t switches;
+    char name[64];  /* for people */
+    bool one_cause; /* the switches act as one, and the first of them names it */
+    /* It is spared a fault of the program's own. What other twins show only while that fault is
+       there is no finding. */
+    bool repairs;
+} twin_t;
 
 /* Is shown each frame of a trial, in order. With a viewer a trial runs to the input's end. */
 typedef struct viewer {
@@ -44,6 +56,7 @@ typedef struct viewer {
 /* One comparison. All zero compares side A with side B, as they are, to the end. */
 typedef struct {
     switches_t flipped;   /* the switches to flip on side A */
+    switches_t shared;    /* with against_a: more to flip, on both sides */
     const parts_t *parts; /* which parts of the flipped switches act; null for all */
     const char *site;     /* with against_a: the one flipped switch acts only for this site */
     bool against_a;       /* compare A with flipped A, instead of flipped A with B */
@@ -114,6 +127,10 @@ typedef struct {
     size_t (*list_sites)(target_t *target, const void *input, size_t row, site_name_t *sites,
                          size_t limit);
 
+    /* Optional, for games: is given all that the comparisons have shown. Adds the faults that need
+       no twin, takes out what is only their effect, and sets the doubt. */
+    void (*conclude)(target_t *target, const void *input, verdicts_t *verdicts);
+
     const struct reach_kind *reach; /* optional: see reach.h */
 
     /* Says what differs and marks where. The caller adds what the switch table says. */
@@ -155,6 +172,8 @@ struct target {
        bugs are explained before notes, and causes that only do harm together are one finding. */
     bool is_game;
     switches_t harmless; /* in a game these give notes, unless they end in a crash or a hang */
+    twin_t twins[MAX_TWINS];
+    size_t twin_count;
 
     frame_counts_t counts;
     problem_t failure;
@@ -179,6 +198,8 @@ const target_kind_t *target_kind_named(const char *name);
 json_t *target_spec(const target_t *target);
 /* The first name, without its folder. */
 const char *target_spec_short_name(const json_t *spec);
+/* The name of one side of the comparison that shows a verdict, which may be null. */
+const char *target_side(const target_t *target, const verdict_t *verdict, int side);
 /* Element `index` of target->names. */
 const char *target_name(const target_t *target, size_t index);
 uint64_t frame_counts_total(const frame_counts_t *counts);

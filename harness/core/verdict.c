@@ -99,6 +99,12 @@ void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *sympt
     verdicts_add(verdicts, &verdict);
 }
 
+void verdicts_remove(verdicts_t *verdicts, size_t index)
+{
+    verdict_t *item = &verdicts->items[index];
+    memmove(item, item + 1, (--verdicts->count - index) * sizeof *item);
+}
+
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like)
 {
     for (size_t i = 0; i < verdicts->count; i++)

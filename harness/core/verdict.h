@@ -84,6 +84,7 @@ void verdicts_add(verdicts_t *verdicts, const verdict_t *verdict);
 /* Adds a bug with one cause, for a target that names what it saw. */
 void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *symptom, int frame,
                       int line);
+void verdicts_remove(verdicts_t *verdicts, size_t index);
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like);
 bool verdicts_have_bug(const verdicts_t *verdicts);
 

@@ -16,7 +16,7 @@ game_run_t *game_run_open(game_t *game, const play_t *play, const trial_t *trial
     for (int i = play->frames; i < frames; i++)
         run->controls[i] = run->controls[i - 1];
     for (int side = 0; side < 2; side++) {
-        const switches_t flipped = side == trial->against_a ? trial->flipped : 0;
+        const switches_t flipped = (side == trial->against_a ? trial->flipped : 0) ^ trial->shared;
         setup_t *setup = &run->setups[side];
         *setup = (setup_t){game->machines[side], play, run->controls, frames,
                            .switches = game->switches[side && !trial->against_a] ^ flipped};

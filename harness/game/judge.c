@@ -182,7 +182,9 @@ static bool has_seen_enough(const judge_t *judge)
 {
     symptom_t least = judge->enough == SEVERITY_NOTE ? SYMPTOM_UNFINISHED : SYMPTOM_DRIFT;
     return (judge->enough != SEVERITY_NONE && judge->symptom >= least) ||
-           judge->judged == judge->last_frame;
+           judge->judged == judge->last_frame ||
+           (judge->signs[0] & judge->rules.final_signs &&
+            judge->signs[1] & judge->rules.final_signs);
 }
 
 /* Pictures are judged only up to the first stop. */

@@ -54,6 +54,8 @@ typedef struct {
     int stop_slack; /* a side that stops within so many of the other stops with it */
     bool excuses_drift;
     bool ignores_border; /* it goes by inner pictures */
+    uint8_t
+        final_signs; /* once both sides have shown one of these crash signs, no more is judged */
     switches_t garbling; /* events that spoil a frame's picture, where others are a bug at once */
 } judge_rules_t;
 

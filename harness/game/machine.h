@@ -36,6 +36,7 @@ typedef struct {
     /* In the frames so marked, counting from 0, these switches are flipped back. May be null. */
     const bool *idle_frames;
     switches_t idling;
+    uint32_t only_site;     /* unless 0, the machine's own name for the one site that is flipped */
     uint8_t counter_series; /* unless 0, reads of the counter give this fixed series instead */
     int stolen_cycles; /* from each frame, to see whether timing matters; a machine may ignore it */
 

@@ -65,6 +65,8 @@ const char *check_sentence(const check_t *check)
         [STATE_DUPLICATE] = "is a duplicate",
     };
     const finding_state_t state = finding_state(&check->facts);
+    if (finding_is_judged_anew(&check->facts))
+        return "was accepted, and twinbeam no longer finds it in the same build; its mark can go";
     if (state == STATE_FIXED && check->facts.seen == PROOF_UNREACHED)
         return "stays fixed: its mark says that the code is gone";
     return is_plain_note(check) ? "is a note, which fails no gate" : sentences[state];

@@ -72,7 +72,8 @@ static check_t check_cases(const gate_t *gate, const known_finding_t *first)
 {
     const verdict_t *verdict = &first->verdict;
     check_t check = {verdict,
-                     {verdict->severity, PROOF_GONE, .mark = first, .since_mark = true},
+                     {verdict->severity, PROOF_GONE, gate->campaign.writer.target->hash,
+                      .mark = first, .since_mark = true},
                      .case_path = first->case_path};
     for (const known_finding_t *item = first; item; item = item->next) {
         const marked_case_t *marked = case_of(gate, item);

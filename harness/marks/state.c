@@ -38,12 +38,18 @@ finding_state_t finding_state(const finding_facts_t *facts)
                                                           : of_accepted[facts->seen];
 }
 
+bool finding_is_judged_anew(const finding_facts_t *facts)
+{
+    return finding_state(facts) == STATE_VANISHED && facts->build &&
+           known_is_of_build(facts->mark, facts->build);
+}
+
 /* A note counts only once somebody has marked it. */
 answer_t finding_answer(const finding_facts_t *facts)
 {
     const finding_state_t state = finding_state(facts);
     const bool counts = facts->severity == SEVERITY_BUG || (facts->mark && state != STATE_DOUBTFUL);
-    if (!counts || state > STATE_UNREACHED)
+    if (!counts || state > STATE_UNREACHED || finding_is_judged_anew(facts))
         return ANSWER_CLEAN;
     return state == STATE_UNREACHED ? ANSWER_CANNOT_TELL : ANSWER_FAILED;
 }

@@ -34,6 +34,8 @@ typedef struct {
 typedef enum { ANSWER_CLEAN, ANSWER_CANNOT_TELL, ANSWER_FAILED } answer_t;
 
 finding_state_t finding_state(const finding_facts_t *facts);
+/* It was accepted, and has vanished from the very same build: so only twinbeam has changed. */
+bool finding_is_judged_anew(const finding_facts_t *facts);
 answer_t finding_answer(const finding_facts_t *facts);
 
 #endif

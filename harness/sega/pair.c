@@ -93,7 +93,9 @@ bool sega_pair_open(sega_pair_t *pair, target_t *target, fields_t *settings)
 {
     read_machines(settings, pair->machines);
     pair->pal = field_flag(settings, "pal", false);
-    sega_machine_pair_quirks(pair->machines, read_opt_ins(settings), pair->quirks);
+    pair->watched = false;
+    pair->opted_in = read_opt_ins(settings);
+    sega_machine_pair_quirks(pair->machines, pair->opted_in, pair->quirks);
     pair->renderer = chosen_renderer(settings->problem);
 
     for (int side = 0; side < 2; side++)

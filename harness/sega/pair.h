@@ -9,7 +9,7 @@
 /* clang-format off */
 #define SEGA_PAL_OPTION {"pal", OPTION_FLAG, NULL, "run at 50 Hz, with 313 lines a frame"}
 #define SEGA_PAIR_OPTIONS \
-    {"pair", OPTION_TEXT, "A,B", "two of sms1, sms2 and pbc, each with any +SWITCH or +no-SWITCH (default sms2,pbc)"}, \
+    {"pair", OPTION_TEXT, "A,B", "two of sms1, sms2 and pbc, each with any +SWITCH or +no-SWITCH (default sms2,pbc; for a ROM, every console and check)"}, \
     SEGA_PAL_OPTION, \
     {"opt-in", OPTION_TEXTS, "SWITCH", "also compare a behaviour known on one side only, or all; see `twinbeam quirks`"}
 /* clang-format on */
@@ -17,7 +17,9 @@
 typedef struct {
     sega_machine_t machines[2];
     quirk_set_t quirks[2];
+    quirk_set_t opted_in;
     bool pal;
+    bool watched; /* its consoles have the watch on */
     renderer_t renderer;
 } sega_pair_t;
 

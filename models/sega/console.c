@@ -2,7 +2,7 @@
 #include "models/sega/console.h"
 
 #include "models/common/util.h"
-#include "models/sega/console_bus.h"
+#include "models/sega/watch_internal.h"
 
 #include <string.h>
 
@@ -83,6 +83,13 @@ void console_power_on(console_t *console, cartridge_t cartridge, quirk_set_t qui
     fill_registers(console, contents);
 }
 
+void console_change_standard(console_t *console)
+{
+    vdp_t *vdp = &console->vdp;
+    vdp->pal = !vdp->pal;
+    vdp->line = (uint16_t)(vdp_lines_per_frame(vdp) - 1);
+}
+
 void console_hold_buttons(console_t *console, buttons_t buttons)
 {
     if (buttons & ~console->buttons & BUTTON_PAUSE)
@@ -102,9 +109,9 @@ static void note_branch(z80_core_t *core, uint32_t from, uint32_t to)
 }
 
 static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture,
-                    const console_probe_t *probe, bool tracing)
+                    const console_probe_t *probe, console_trace_t *trace)
 {
-    *bus = (console_bus_t){.console = console, .picture = picture, .tracing = tracing};
+    *bus = (console_bus_t){.console = console, .picture = picture, .trace = trace};
     if (probe)
         bus->probe = *probe;
     z80_core_t *core = &bus->core;
@@ -115,7 +122,8 @@ static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture
     core->hooks = (z80_hooks_t){
         bus_fetch, bus_read,        bus_write,    bus_in,
         bus_out,   bus_acknowledge, note_restart, bus->probe.branched ? note_branch : NULL};
-    if (!tracing || core->edges)
+    core->watcher = console->watch.on ? &console_watcher : NULL;
+    if (!trace || core->edges)
         bus_map_all(bus);
 }
 
@@ -136,13 +144,18 @@ static void settle(console_bus_t *bus)
 }
 
 /* Returns whether the frame has ended. */
-static bool disconnect(const console_bus_t *bus)
+static bool disconnect(console_bus_t *bus)
 {
     console_t *console = bus->console;
     int32_t frame_cycles = cycles_per_frame(console);
     console->cpu = bus->core.cpu;
     if (console->cpu.cycle < frame_cycles)
         return false;
+    if (console->watch.on) { /* a plain jump into NOPs is seen nowhere else */
+        bus->core.instruction = console->cpu.pc;
+        if (!console->cpu.halted)
+            watch_for_padding(bus, console->cpu.pc);
+    }
     console->cpu.cycle -= frame_cycles;
     console->line_start -= frame_cycles;
     pads_end_frame(console, frame_cycles);
@@ -154,7 +167,7 @@ void console_run_frame(console_t *console, vdp_frame_t *picture, const console_p
 {
     console_bus_t bus;
     int32_t end = cycles_per_frame(console);
-    connect(&bus, console, picture, probe, false);
+    connect(&bus, console, picture, probe, NULL);
     while (bus.core.cpu.cycle < end) {
         int32_t quiet_until = bus_quiet_until(&bus);
         z80_run(&bus.core, MIN(quiet_until, end));
@@ -168,7 +181,7 @@ void console_observe_frame(console_t *console, console_observer_t *observe, void
     console_bus_t bus;
     z80_core_t *core = &bus.core;
     const int32_t end = cycles_per_frame(console);
-    connect(&bus, console, NULL, NULL, false);
+    connect(&bus, console, NULL, NULL, NULL);
     while (core->cpu.cycle < end) {
         const uint16_t address = core->cpu.pc;
         z80_step_t kind = Z80_RAN_HALTED;
@@ -182,15 +195,10 @@ void console_observe_frame(console_t *console, console_observer_t *observe, void
     disconnect(&bus);
 }
 
-typedef struct {
-    console_bus_t bus;
-    console_trace_t *trace;
-} traced_bus_t;
-
-static void record(z80_core_t *core, access_kind_t kind, uint16_t address, uint8_t value)
+void bus_add_to_trace(console_bus_t *bus, access_kind_t kind, uint16_t address, uint8_t value)
 {
-    const console_t *console = bus_of(core)->console;
-    console_trace_t *trace = ((traced_bus_t *)core)->trace;
+    const console_t *console = bus->console;
+    console_trace_t *trace = bus->trace;
     console_access_t *access = &trace->accesses[trace->access_count++];
     *access = (console_access_t){.kind = (uint8_t)kind, .value = value};
     if (kind == ACCESS_IN || kind == ACCESS_OUT)
@@ -202,48 +210,47 @@ static void record(z80_core_t *core, access_kind_t kind, uint16_t address, uint8
 
 static uint8_t traced_fetch(z80_core_t *core, uint16_t address)
 {
-    console_trace_t *trace = ((traced_bus_t *)core)->trace;
+    console_trace_t *trace = bus_of(core)->trace;
     return trace->bytes[trace->byte_count++] = bus_fetch(core, address);
 }
 
 static uint8_t traced_read(z80_core_t *core, uint16_t address)
 {
     uint8_t value = bus_read(core, address);
-    record(core, ACCESS_READ, address, value);
+    bus_add_to_trace(bus_of(core), ACCESS_READ, address, value);
     return value;
 }
 
 static void traced_write(z80_core_t *core, uint16_t address, uint8_t value)
 {
-    record(core, ACCESS_WRITE, address, value);
+    bus_add_to_trace(bus_of(core), ACCESS_WRITE, address, value);
     bus_write(core, address, value);
 }
 
 static uint8_t traced_in(z80_core_t *core, uint16_t port)
 {
     uint8_t value = bus_in(core, port);
-    record(core, ACCESS_IN, port, value);
+    bus_add_to_trace(bus_of(core), ACCESS_IN, port, value);
     return value;
 }
 
 static void traced_out(z80_core_t *core, uint16_t port, uint8_t value)
 {
-    record(core, ACCESS_OUT, port, value);
+    bus_add_to_trace(bus_of(core), ACCESS_OUT, port, value);
     bus_out(core, port, value);
 }
 
 bool console_step(console_t *console, vdp_frame_t *picture, const console_probe_t *probe,
                   console_trace_t *trace)
 {
-    traced_bus_t traced;
-    z80_core_t *core = &traced.bus.core;
-    traced.trace = trace;
-    connect(&traced.bus, console, picture, probe, true);
+    console_bus_t bus;
+    z80_core_t *core = &bus.core;
+    connect(&bus, console, picture, probe, trace);
     core->hooks = (z80_hooks_t){traced_fetch, traced_read,     traced_write, traced_in,
                                 traced_out,   bus_acknowledge, note_restart, NULL};
     *trace = (console_trace_t){.place = console_locate(console, console->cpu.pc),
                                .line = console->vdp.line};
     trace->kind = z80_step(core);
-    settle(&traced.bus);
-    return disconnect(&traced.bus);
+    settle(&bus);
+    return disconnect(&bus);
 }

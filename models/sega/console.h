@@ -9,9 +9,8 @@
 #include "models/sega/cartridge.h"
 #include "models/sega/cheats.h"
 #include "models/sega/vdp.h"
+#include "models/sega/watch.h"
 #include "models/z80/z80.h"
-
-enum { CONSOLE_RAM_ADDRESS = 0xC000, CONSOLE_RAM_SIZE = 0x2000 };
 
 /* A set bit is a button held. The first twelve are in the order of ports $DC and $DD. */
 typedef uint16_t buttons_t;
@@ -40,16 +39,6 @@ typedef struct {
     uint8_t r;                        /* QUIRK_REFRESH_SEED */
 } console_contents_t;
 
-typedef enum { REGION_ROM, REGION_RAM, REGION_CARTRIDGE_RAM, REGION_NOTHING } region_t;
-
-/* An address, and what was there at the time. */
-typedef struct {
-    uint16_t address;
-    uint8_t region;  /* a region_t */
-    uint8_t bank;    /* of 16 KiB, within the region */
-    uint32_t offset; /* within the region */
-} console_place_t;
-
 /* Signs that a program has crashed or hung. Some programs do these on purpose. */
 typedef enum {
     SIGN_DEAD_HALT,      /* HALT with interrupts off: only Pause ends it */
@@ -57,6 +46,10 @@ typedef enum {
     SIGN_RAN_UNWRITTEN,  /* code fetched from RAM that was never written */
     SIGN_RAN_NOTHING,    /* code fetched where nothing answers, or past the end of the ROM */
     SIGN_FOREIGN_MAPPER, /* see mapper_foreign_kind */
+    /* These need the watch. */
+    SIGN_RAN_PADDING,   /* the program is in a long row of $00 or $FF in the ROM */
+    SIGN_RAN_DATA,      /* or in such a row in RAM, or in what has been pushed */
+    SIGN_BROKEN_RETURN, /* it returns to an address that a variable has overwritten */
     SIGN_COUNT
 } sign_t;
 
@@ -106,6 +99,7 @@ typedef struct {
     cell_set_t written;           /* since power-on */
     uint8_t cells[CONSOLE_CELLS]; /* the first 8 KiB are $C000-$DFFF */
     vdp_t vdp;
+    console_watch_t watch;
 } console_t;
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;
@@ -113,6 +107,7 @@ typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;
 /* An instruction that came too soon after a VRAM or CRAM access, and spoilt it. */
 typedef struct {
     console_place_t instruction;
+    console_place_t caller; /* the first time; REGION_NOTHING unless the watch knows of one */
     uint32_t times;
     uint32_t frame; /* frames finished before the first time, */
     uint16_t line;  /* and its line */
@@ -140,6 +135,7 @@ typedef struct {
     void (*branched)(void *context, uint32_t from, uint32_t to);
     void *context;
     fast_accesses_t *fast_accesses; /* filled only on a machine with QUIRK_LOST_WRITES */
+    hazards_t *hazards;             /* filled only while the watch is on */
 } console_probe_t;
 
 typedef struct {
@@ -173,6 +169,8 @@ void console_set_converter_bytes(console_contents_t *contents);
 /* Null contents are the clean ones. The power-on switches are consulted here and nowhere else. */
 void console_power_on(console_t *console, cartridge_t cartridge, quirk_set_t quirks, bool pal,
                       const console_contents_t *contents);
+/* For experiments: between two frames, goes from 60 Hz to 50 or back. */
+void console_change_standard(console_t *console);
 /* They stay held until the next call. Pause interrupts when it goes down. */
 void console_hold_buttons(console_t *console, buttons_t buttons);
 
@@ -190,6 +188,11 @@ bool console_step(console_t *console, vdp_frame_t *picture, const console_probe_
 /* What the Z80 would find at an address now, without side effects. */
 console_place_t console_locate(const console_t *console, uint16_t address);
 uint8_t console_peek(const console_t *console, uint16_t address);
+/* The CALL that the routine now running will return to; REGION_NOTHING unless the watch knows. */
+console_place_t console_caller(const console_t *console);
+bool console_th_is_high(const console_t *console, unsigned pad);
+/* Whether memory control has switched off RAM or the cartridge. */
+bool console_has_memory_off(const console_t *console);
 
 static inline bool cell_set_has(const cell_set_t *set, uint32_t cell)
 {

@@ -21,7 +21,7 @@ typedef struct {
     vdp_frame_t *picture;
     console_probe_t probe;
     last_poll_t last_poll;
-    bool tracing; /* every page stays null, so that the hooks see everything */
+    console_trace_t *trace; /* with one, every page stays null, so that the hooks see everything */
 } console_bus_t;
 
 static inline console_bus_t *bus_of(z80_core_t *core)
@@ -44,13 +44,58 @@ static inline void bus_update_irq(console_bus_t *bus)
     z80_set_irq(&bus->core, vdp_irq_at(&bus->console->vdp, bus_cycle_in_line(bus)));
 }
 
+static inline bool bus_ram_answers(const console_bus_t *bus, uint16_t address)
+{
+    return address >= CONSOLE_RAM_ADDRESS && !(bus->console->memory_control & RAM_OFF);
+}
+
+/* console.c */
+void bus_add_to_trace(console_bus_t *bus, access_kind_t kind, uint16_t address, uint8_t value);
+
+static inline void bus_trace(console_bus_t *bus, access_kind_t kind, uint16_t address,
+                             uint8_t value)
+{
+    if (bus->trace)
+        bus_add_to_trace(bus, kind, address, value);
+}
+
 /* console_memory.c */
 void bus_map_all(console_bus_t *bus);
 uint8_t bus_fetch(z80_core_t *core, uint16_t address);
 uint8_t bus_read(z80_core_t *core, uint16_t address);
 void bus_write(z80_core_t *core, uint16_t address, uint8_t value);
+uint8_t bus_read_anything(console_bus_t *bus, uint16_t address);
+void bus_write_anything(console_bus_t *bus, uint16_t address, uint8_t value);
 void bus_raise_sign(console_bus_t *bus, sign_t sign);
 bool console_is_unwritten(const console_t *console, console_place_t place);
+
+/* Most of what reaches the hooks: a written byte of work RAM, in a page that is watched or has
+   others unwritten. */
+static inline bool bus_is_plain_ram(const console_bus_t *bus, uint16_t address)
+{
+    return bus_ram_answers(bus, address) && address < SEGA_MAPPER_ADDRESS &&
+           cell_set_has(&bus->console->written, address % CONSOLE_RAM_SIZE);
+}
+
+static inline void bus_store(console_bus_t *bus, uint32_t cell, uint8_t value)
+{
+    bus->core.disturbed |= bus->console->cells[cell] ^ value;
+    bus->console->cells[cell] = value;
+}
+
+static inline uint8_t bus_read_unwatched(console_bus_t *bus, uint16_t address)
+{
+    return bus_is_plain_ram(bus, address) ? bus->console->cells[address % CONSOLE_RAM_SIZE]
+                                          : bus_read_anything(bus, address);
+}
+
+static inline void bus_write_unwatched(console_bus_t *bus, uint16_t address, uint8_t value)
+{
+    if (bus_is_plain_ram(bus, address))
+        bus_store(bus, address % CONSOLE_RAM_SIZE, value);
+    else
+        bus_write_anything(bus, address, value);
+}
 
 /* cheats.c. The last two come before the access. */
 bool cheats_watch_page(const cheats_t *cheats, uint32_t first_cell);

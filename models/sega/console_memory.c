@@ -1,6 +1,6 @@
 /* The console's memory map. A page goes to the Z80's fast side when there is nothing to record
    about it; RAM gets there once every byte of the page has been written. */
-#include "models/sega/console_bus.h"
+#include "models/sega/watch_internal.h"
 
 enum {
     PAGES_PER_SLOT = CARTRIDGE_BANK_SIZE / Z80_PAGE_SIZE,
@@ -19,6 +19,11 @@ static bool cartridge_is_off(const console_t *console)
 {
     return console->memory_control & CARTRIDGE_OFF &&
            console->vdp.quirks.enabled & QUIRK_BIT(QUIRK_MEMORY_CONTROL);
+}
+
+bool console_has_memory_off(const console_t *console)
+{
+    return console->memory_control & RAM_OFF || cartridge_is_off(console);
 }
 
 static inline console_place_t locate(const console_t *console, uint16_t address)
@@ -75,7 +80,7 @@ static void map_page(console_bus_t *bus, int page)
     console_place_t place = locate(console, (uint16_t)(page * Z80_PAGE_SIZE));
     core->origin[page] = is_cell(place) ? CARTRIDGE_MAX_SIZE + cell_of(place) : place.offset;
     core->code[page] = core->readable[page] = core->writable[page] = NULL;
-    if (bus->tracing)
+    if (bus->trace || (place.region == REGION_RAM && stack_is_near(console, place.address)))
         return;
     if (place.region == REGION_ROM && place.offset + Z80_PAGE_SIZE <= console->cartridge.size) {
         core->readable[page] = console->cartridge.rom + place.offset;
@@ -85,7 +90,9 @@ static void map_page(console_bus_t *bus, int page)
         core->readable[page] = console->cells + cell_of(place);
         /* The last page holds the Sega mapper, and the edge that a runaway program falls off. */
         if (page != LAST_PAGE)
-            core->code[page] = core->writable[page] = console->cells + cell_of(place);
+            core->writable[page] = console->cells + cell_of(place);
+        if (!(console->watch.on && place.region == REGION_RAM))
+            core->code[page] = core->writable[page];
     }
 }
 
@@ -147,16 +154,7 @@ static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
     return value_at(bus->console, place);
 }
 
-/* Most of what reaches the hooks: a written byte of work RAM, in a page that has others unwritten.
- */
-static bool is_plain_ram(const console_t *console, uint16_t address)
-{
-    return address >= CONSOLE_RAM_ADDRESS && address < SEGA_MAPPER_ADDRESS &&
-           !(console->memory_control & RAM_OFF) &&
-           cell_set_has(&console->written, address % CONSOLE_RAM_SIZE);
-}
-
-static __attribute__((noinline)) uint8_t read_anything(console_bus_t *bus, uint16_t address)
+uint8_t bus_read_anything(console_bus_t *bus, uint16_t address)
 {
     console_place_t place = locate(bus->console, address);
     if (place.region == REGION_NOTHING) {
@@ -171,8 +169,9 @@ uint8_t bus_read(z80_core_t *core, uint16_t address)
     console_bus_t *bus = bus_of(core);
     if (bus->console->cheats.count)
         cheats_read(bus, address);
-    return is_plain_ram(bus->console, address) ? bus->console->cells[address % CONSOLE_RAM_SIZE]
-                                               : read_anything(bus, address);
+    uint8_t value = bus_read_unwatched(bus, address);
+    bool watched = stack_is_near(bus->console, address) && bus_ram_answers(bus, address);
+    return watched ? stack_read(bus, address, value) : value;
 }
 
 uint8_t bus_fetch(z80_core_t *core, uint16_t address)
@@ -191,21 +190,17 @@ uint8_t bus_fetch(z80_core_t *core, uint16_t address)
         bus_raise_sign(bus, SIGN_RAN_NOTHING);
     if (console_is_unwritten(bus->console, place))
         bus_raise_sign(bus, SIGN_RAN_UNWRITTEN);
+    else if (place.region == REGION_RAM && bus->console->watch.on)
+        watch_fetch_from_ram(bus, address);
     if (address == LAST_ADDRESS)
         bus_raise_sign(bus, SIGN_RESTART);
     return read_place(bus, place);
 }
 
-static void store(console_bus_t *bus, uint32_t cell, uint8_t value)
-{
-    bus->core.disturbed |= bus->console->cells[cell] ^ value;
-    bus->console->cells[cell] = value;
-}
-
 static void write_cell(console_bus_t *bus, uint32_t cell, uint8_t value)
 {
     console_t *console = bus->console;
-    store(bus, cell, value);
+    bus_store(bus, cell, value);
     if (cell_set_has(&console->written, cell))
         return;
     cell_set_add(&console->written, cell);
@@ -230,8 +225,7 @@ static void write_cartridge(console_bus_t *bus, uint16_t address, uint8_t value,
     }
 }
 
-static __attribute__((noinline)) void write_anything(console_bus_t *bus, uint16_t address,
-                                                     uint8_t value)
+void bus_write_anything(console_bus_t *bus, uint16_t address, uint8_t value)
 {
     console_place_t place = locate(bus->console, address);
     if (is_cell(place))
@@ -245,8 +239,7 @@ void bus_write(z80_core_t *core, uint16_t address, uint8_t value)
     console_bus_t *bus = bus_of(core);
     if (bus->console->cheats.count)
         cheats_write(bus, address, value);
-    if (is_plain_ram(bus->console, address))
-        store(bus, address % CONSOLE_RAM_SIZE, value);
-    else
-        write_anything(bus, address, value);
+    if (stack_is_near(bus->console, address) && bus_ram_answers(bus, address))
+        stack_write(bus, address, value);
+    bus_write_unwatched(bus, address, value);
 }

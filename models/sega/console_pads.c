@@ -24,6 +24,11 @@ static unsigned high_pins(uint8_t pin_control)
     return (pin_control | pin_control >> 4) & 15U;
 }
 
+bool console_th_is_high(const console_t *console, unsigned pad)
+{
+    return high_pins(console->pin_control) & TH_PINS[pad];
+}
+
 static int edges_at(const th_edges_t *edges, int32_t cycle)
 {
     return cycle < edges->forgotten_at ? edges->count : 0;

@@ -1,6 +1,6 @@
 /* The console's I/O ports, and the pace of the VDP behind them. */
 #include "models/common/util.h"
-#include "models/sega/console_bus.h"
+#include "models/sega/watch_internal.h"
 
 /* Only these three address lines are decoded. */
 enum {
@@ -82,8 +82,16 @@ static uint8_t read_pads(console_bus_t *bus, uint8_t port)
     return pads_read(bus, port);
 }
 
+static void report_use(console_bus_t *bus, port_use_kind_t use, uint8_t value)
+{
+    const console_watch_t *watch = &bus->console->watch;
+    if (watch->level > 0 || watch->levels[0].spoilt)
+        interrupts_use_port(bus, use, value);
+}
+
 static uint8_t read_status(console_bus_t *bus)
 {
+    report_use(bus, USE_STATUS, 0);
     int cycle = bus_cycle_in_line(bus);
     if (cycle == VDP_CYCLES_PER_LINE - 1 && bus_has(bus, QUIRK_COUNTER_TIMING)) {
         start_lines(bus, 1);
@@ -113,6 +121,7 @@ static __attribute__((noinline)) void note_fast_access(console_bus_t *bus, acces
         return;
     if (entry == end) {
         *entry = (fast_access_t){.instruction = place,
+                                 .caller = stack_caller(console, bus->core.cpu.sp),
                                  .frame = console->frame,
                                  .line = console->vdp.line,
                                  .kind = (uint8_t)kind,
@@ -126,6 +135,7 @@ static __attribute__((noinline)) void note_fast_access(console_bus_t *bus, acces
 
 static uint8_t read_data(console_bus_t *bus, uint8_t port)
 {
+    report_use(bus, USE_DATA_READ, 0);
     uint8_t value = vdp_read_data(&bus->console->vdp, bus_cycle_in_line(bus));
     if (bus->console->vdp.too_fast)
         note_fast_access(bus, ACCESS_IN, port);
@@ -184,6 +194,7 @@ static void write_pin_control(console_bus_t *bus, uint8_t port, uint8_t value)
 static void write_control(console_bus_t *bus, uint8_t value)
 {
     vdp_t *vdp = &bus->console->vdp;
+    report_use(bus, USE_CONTROL, value);
     bool may_set_register = vdp->second_byte_next && value >> 6 == CODE_REGISTER;
     vdp_write_control(vdp, value, bus_cycle_in_line(bus));
     if (may_set_register) {
@@ -207,6 +218,7 @@ void bus_out(z80_core_t *core, uint16_t port, uint8_t value)
     switch (port & PORT_LINES) {
     case PORT_VDP_DATA:
         console->video_digest = digest(console->video_digest, value);
+        report_use(bus, USE_DATA_WRITE, value);
         vdp_write_data(&console->vdp, value, bus_cycle_in_line(bus));
         break;
     case PORT_VDP_CONTROL:

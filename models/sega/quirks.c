@@ -7,10 +7,11 @@
 
 _Static_assert(QUIRK_COUNT < 64, "a machine is a 64-bit set");
 
-enum { MASTER_SYSTEMS = MACHINE_SMS1 | MACHINE_SMS2 };
+enum { MASTER_SYSTEMS = MACHINE_SMS1 | MACHINE_SMS2, ALL_MACHINES = MASTER_SYSTEMS | MACHINE_PBC };
 
 #define VDP_NOTES "Charles MacDonald's VDP notes"
 #define HARDWARE_NOTES "Charles MacDonald's hardware notes"
+#define Z80_MANUAL "Zilog's Z80 CPU User Manual"
 #define BOTH_DIES "Nuked-SMS; Nuked-MD"
 #define BIOS_SOURCES                                                                               \
     "segmtfault's BIOS disassembly; Charles MacDonald, \"Power Base Converter info\""
@@ -260,7 +261,8 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
     [QUIRK_MEMORY_CONTROL] = {
         .name = "memory-control",
         .machines = MASTER_SYSTEMS,
-        .summary = "Port $3E can switch off the cartridge and the controller chip.",
+        .summary = "Memory control, at every even port below $40, can switch off the cartridge "
+                   "and the controller chip.",
         .evidence = EVIDENCE_DIE,
         .source = BOTH_DIES ", for the controller chip; " HARDWARE_NOTES,
         .advice = "Leave port $3E alone, or write $AB. Only a BIOS puts that value at $C000.",
@@ -316,6 +318,43 @@ const quirk_info_t quirk_table[QUIRK_COUNT] = {
         .evidence = EVIDENCE_DOCUMENTS,
         .source = HARDWARE_NOTES "; Genesis Plus GX",
         .advice = "Read the pads before toggling TH, or 2 ms or more after it.",
+    },
+    [QUIRK_FRAME_RATE] = {
+        .name = "frame-rate",
+        .summary = "The console is of the other television standard. A frame has 262 lines at 60 "
+                   "Hz and 313 at 50 Hz, and all the extra lines are in vertical blanking.",
+        .evidence = EVIDENCE_DIE,
+        .source = BOTH_DIES "; " VDP_NOTES,
+        .advice = "Wait for the frame flag or a line of the picture, never for a count of cycles "
+                  "that suits one standard.",
+    },
+    [QUIRK_STACK_OVERFLOW] = {
+        .name = "stack-overflow",
+        .machines = ALL_MACHINES,
+        .summary = "The stack and the variables share one RAM, and nothing stops either from "
+                   "overwriting the other.",
+        .evidence = EVIDENCE_DOCUMENTS,
+        .source = Z80_MANUAL,
+        .advice = "Use less stack, or leave more room under it. An interrupt needs its share on "
+                  "top of the deepest call.",
+    },
+    [QUIRK_INTERRUPT_RACE] = {
+        .name = "interrupt-race",
+        .machines = ALL_MACHINES,
+        .summary = "The video chip has one address and one half-written command, which the "
+                   "program shares with its interrupt handlers.",
+        .evidence = EVIDENCE_DIE,
+        .source = BOTH_DIES "; " VDP_NOTES,
+        .advice = "Disable interrupts from the first byte of a command to the last byte of its "
+                  "data, or keep the handler off the video ports meanwhile.",
+    },
+    [QUIRK_UNSET_LOCAL] = {
+        .name = "unset-local",
+        .machines = ALL_MACHINES,
+        .summary = "A local variable starts with whatever the stack last held there.",
+        .evidence = EVIDENCE_DOCUMENTS,
+        .source = Z80_MANUAL "; the code that SDCC makes",
+        .advice = "Give the local a value on every path that leads to its use.",
     },
     [QUIRK_RAM] = {
         .name = "ram",

@@ -43,6 +43,12 @@ typedef enum {
     QUIRK_COUNTER_TIMING,
     QUIRK_GENESIS_PAD,
     QUIRK_SIX_BUTTON_PAD,
+    QUIRK_FRAME_RATE, /* whoever powers the console on looks at this one */
+
+    /* Every console has these. A twin without one shows whether it does harm: see watch.h. */
+    QUIRK_STACK_OVERFLOW,
+    QUIRK_INTERRUPT_RACE,
+    QUIRK_UNSET_LOCAL,
 
     /* Power-on. With the switch on, that part starts as the BIOS leaves it. */
     QUIRK_RAM,
@@ -57,6 +63,7 @@ typedef uint64_t quirk_set_t;
 #define QUIRK_BIT(quirk) ((quirk_set_t)1 << (quirk))
 #define QUIRKS_ALL (QUIRK_BIT(QUIRK_COUNT) - 1)
 #define QUIRKS_OF_VDP (QUIRK_BIT(QUIRK_PAD_PORT_BIT5) - 1)
+#define QUIRKS_OF_WATCH (QUIRK_BIT(QUIRK_RAM) - QUIRK_BIT(QUIRK_STACK_OVERFLOW))
 #define QUIRKS_OF_POWER_ON (QUIRKS_ALL & ~(QUIRK_BIT(QUIRK_RAM) - 1))
 
 typedef struct {

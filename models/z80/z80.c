@@ -12,7 +12,7 @@ enum { NMI_ADDRESS = 0x66, MODE_1_ADDRESS = 0x38, HALT_T_STATES = 4 };
 /* Looking for an idle loop costs a few instructions' time when there is none. */
 enum { T_STATES_BETWEEN_LOOKS = 1500, LONGEST_IDLE_LOOP = 24, SHORTEST_SKIP = 300 /* T-states */ };
 
-static void begin_interrupt(z80_core_t *core, int t_states)
+static void begin_interrupt(z80_core_t *core, int t_states, z80_stack_use_t use)
 {
     z80_t *cpu = &core->cpu;
     core->instruction = cpu->pc;
@@ -20,14 +20,15 @@ static void begin_interrupt(z80_core_t *core, int t_states)
     cpu->fetches++;
     cpu->after = 0;
     cpu->halted = cpu->iff1 = false;
-    push(core, cpu->pc);
+    push(core, cpu->pc, use);
 }
 
 static void take_nmi(z80_core_t *core)
 {
     core->cpu.nmi_pending = false;
-    begin_interrupt(core, 11);
+    begin_interrupt(core, 11, Z80_STACK_NMI);
     jump(core, NMI_ADDRESS);
+    report_jump(core);
 }
 
 static void take_irq(z80_core_t *core)
@@ -36,14 +37,13 @@ static void take_irq(z80_core_t *core)
     if (cpu->after & Z80_AFTER_LD_A_IR)
         cpu->reg[Z80_F] &= (uint8_t)~FLAG_PV;
     cpu->iff2 = false;
-    begin_interrupt(core, cpu->interrupt_mode == 2 ? 19 : 13);
+    begin_interrupt(core, cpu->interrupt_mode == 2 ? 19 : 13, Z80_STACK_IRQ);
     uint8_t byte = core->hooks.acknowledge(core);
-    if (cpu->interrupt_mode == 1) {
-        jump(core, MODE_1_ADDRESS);
-        return;
-    }
-    jump(core,
-         cpu->interrupt_mode == 2 ? read16(core, (uint16_t)(cpu->i << 8 | byte)) : byte & 0x38);
+    if (cpu->interrupt_mode == 2)
+        jump(core, read16(core, (uint16_t)(cpu->i << 8 | byte)));
+    else
+        jump(core, cpu->interrupt_mode == 1 ? MODE_1_ADDRESS : byte & 0x38);
+    report_jump(core);
 }
 
 static bool interrupt_waits(const z80_core_t *core)

@@ -79,6 +79,28 @@ typedef struct {
     void (*branched)(z80_core_t *core, uint32_t from, uint32_t to);
 } z80_hooks_t;
 
+/* What two bytes of the stack are used for. An interrupt is popped as a return. */
+typedef enum {
+    Z80_STACK_PAIR,
+    Z80_STACK_AF,
+    Z80_STACK_EXCHANGE,
+    Z80_STACK_RETURN,
+    Z80_STACK_IRQ,
+    Z80_STACK_NMI,
+} z80_stack_use_t;
+
+/* By INC or DEC, from another register, or from the instruction or memory. */
+typedef enum { Z80_SP_STEPPED, Z80_SP_COPIED, Z80_SP_LOADED } z80_sp_move_t;
+
+/* For an owner that follows the stack. It makes the accesses of each push and pop itself, and SP
+   has its new value by then. */
+typedef struct {
+    void (*push)(z80_core_t *core, uint16_t value, z80_stack_use_t use);
+    uint16_t (*pop)(z80_core_t *core, uint16_t address, z80_stack_use_t use);
+    void (*moved_sp)(z80_core_t *core, uint16_t from, z80_sp_move_t move);
+    void (*jumped)(z80_core_t *core); /* by a call, a return, an interrupt or JP (HL) */
+} z80_watcher_t;
+
 /* A Z80 wired to a machine for the length of a run. It holds pointers, so it is not the thing to
    snapshot: `cpu` is. To give the hooks more to work with, make it the first member of a struct. */
 struct z80_core {
@@ -109,6 +131,7 @@ struct z80_core {
     const uint8_t *readable[Z80_PAGES];
     uint8_t *writable[Z80_PAGES];
     z80_hooks_t hooks;
+    const z80_watcher_t *watcher; /* optional */
 };
 
 typedef enum { Z80_RAN_INSTRUCTION, Z80_RAN_HALTED, Z80_TOOK_IRQ, Z80_TOOK_NMI } z80_step_t;

@@ -109,25 +109,33 @@ Z80_INLINE uint16_t use_sp(z80_t *cpu)
     return cpu->sp;
 }
 
-Z80_INLINE void load_sp(z80_t *cpu, uint16_t value)
+Z80_INLINE void move_sp(z80_core_t *core, uint16_t value, z80_sp_move_t move)
 {
-    cpu->boot_unset &= (uint8_t)~Z80_BOOT_SP;
-    cpu->sp = value;
+    uint16_t from = core->cpu.sp;
+    if (move != Z80_SP_STEPPED)
+        core->cpu.boot_unset &= (uint8_t)~Z80_BOOT_SP;
+    core->cpu.sp = value;
+    if (core->watcher)
+        core->watcher->moved_sp(core, from, move);
 }
 
-Z80_INLINE void push(z80_core_t *core, uint16_t value)
+Z80_INLINE void push(z80_core_t *core, uint16_t value, z80_stack_use_t use)
 {
     uint16_t top = (uint16_t)(use_sp(&core->cpu) - 2);
     core->cpu.sp = top;
+    if (core->watcher) {
+        core->watcher->push(core, value, use);
+        return;
+    }
     write8(core, (uint16_t)(top + 1), (uint8_t)(value >> 8));
     write8(core, top, (uint8_t)value);
 }
 
-Z80_INLINE uint16_t pop(z80_core_t *core)
+Z80_INLINE uint16_t pop(z80_core_t *core, z80_stack_use_t use)
 {
     uint16_t top = use_sp(&core->cpu);
     core->cpu.sp = (uint16_t)(top + 2);
-    return read16(core, top);
+    return core->watcher ? core->watcher->pop(core, top, use) : read16(core, top);
 }
 
 /* The pair that bits 5-4 of an opcode name, where `hl` stands for HL, IX or IY. */
@@ -147,12 +155,12 @@ Z80_INLINE uint16_t pair_or_sp(z80_t *cpu, uint8_t opcode, int hl)
     return names_sp(opcode) ? use_sp(cpu) : z80_pair(cpu, pair_of(opcode, hl));
 }
 
-Z80_INLINE void load_pair_or_sp(z80_t *cpu, uint8_t opcode, int hl, uint16_t value)
+Z80_INLINE void load_pair_or_sp(z80_core_t *core, uint8_t opcode, int hl, uint16_t value)
 {
     if (names_sp(opcode))
-        load_sp(cpu, value);
+        move_sp(core, value, Z80_SP_LOADED);
     else
-        z80_set_pair(cpu, pair_of(opcode, hl), value);
+        z80_set_pair(&core->cpu, pair_of(opcode, hl), value);
 }
 
 Z80_INLINE uint32_t origin_of(const z80_core_t *core, unsigned address)
@@ -191,10 +199,23 @@ Z80_INLINE void jump(z80_core_t *core, uint16_t address)
     go_to(core, address);
 }
 
+Z80_INLINE void report_jump(z80_core_t *core)
+{
+    if (core->watcher)
+        core->watcher->jumped(core);
+}
+
 Z80_INLINE void call(z80_core_t *core, uint16_t address)
 {
-    push(core, core->cpu.pc);
+    push(core, core->cpu.pc, Z80_STACK_RETURN);
     jump(core, address);
+    report_jump(core);
+}
+
+Z80_INLINE void return_to_caller(z80_core_t *core)
+{
+    jump(core, pop(core, Z80_STACK_RETURN));
+    report_jump(core);
 }
 
 /* Makes z80_execute() return, so that interrupts are looked at. */

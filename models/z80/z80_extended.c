@@ -103,7 +103,7 @@ static void transfer16(z80_core_t *core, uint8_t opcode)
     if (!(opcode & 8))
         store_absolute16(core, pair_or_sp(cpu, opcode, Z80_HL));
     else
-        load_pair_or_sp(cpu, opcode, Z80_HL, load_absolute16(core));
+        load_pair_or_sp(core, opcode, Z80_HL, load_absolute16(core));
 }
 
 /* RETN and RETI differ only to peripherals that watch the bus. */
@@ -111,7 +111,7 @@ static void return_from_interrupt(z80_core_t *core)
 {
     core->cpu.cycle += 6;
     core->cpu.iff1 = core->cpu.iff2;
-    jump(core, pop(core));
+    return_to_caller(core);
     if (core->irq)
         end_burst(core);
 }

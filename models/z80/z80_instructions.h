@@ -91,12 +91,12 @@ INSTRUCTION(store_a)
 
 INSTRUCTION(ld_rr_nn)
 {
-    load_pair_or_sp(&core->cpu, op, hl, fetch16(core));
+    load_pair_or_sp(core, op, hl, fetch16(core));
 }
 
 INSTRUCTION(ld_sp_hl)
 {
-    load_sp(&core->cpu, z80_pair(&core->cpu, hl));
+    move_sp(core, z80_pair(&core->cpu, hl), Z80_SP_COPIED);
 }
 
 INSTRUCTION(load_hl)
@@ -113,22 +113,22 @@ INSTRUCTION(store_hl)
 
 INSTRUCTION(push_rr)
 {
-    push(core, z80_pair(&core->cpu, pair_of(op, hl)));
+    push(core, z80_pair(&core->cpu, pair_of(op, hl)), Z80_STACK_PAIR);
 }
 
 INSTRUCTION(push_af)
 {
-    push(core, (uint16_t)(core->cpu.reg[Z80_A] << 8 | core->cpu.reg[Z80_F]));
+    push(core, (uint16_t)(core->cpu.reg[Z80_A] << 8 | core->cpu.reg[Z80_F]), Z80_STACK_AF);
 }
 
 INSTRUCTION(pop_rr)
 {
-    z80_set_pair(&core->cpu, pair_of(op, hl), pop(core));
+    z80_set_pair(&core->cpu, pair_of(op, hl), pop(core, Z80_STACK_PAIR));
 }
 
 INSTRUCTION(pop_af)
 {
-    uint16_t value = pop(core);
+    uint16_t value = pop(core, Z80_STACK_AF);
     core->cpu.reg[Z80_A] = (uint8_t)(value >> 8);
     core->cpu.reg[Z80_F] = (uint8_t)value;
 }
@@ -159,8 +159,8 @@ INSTRUCTION(ex_de_hl)
 
 INSTRUCTION(ex_sp_hl)
 {
-    core->cpu.wz = pop(core);
-    push(core, z80_pair(&core->cpu, hl));
+    core->cpu.wz = pop(core, Z80_STACK_EXCHANGE);
+    push(core, z80_pair(&core->cpu, hl), Z80_STACK_EXCHANGE);
     z80_set_pair(&core->cpu, hl, core->cpu.wz);
 }
 
@@ -201,7 +201,7 @@ INSTRUCTION(step_rr)
     z80_t *cpu = &core->cpu;
     int step = op & 8 ? -1 : 1;
     if (names_sp(op))
-        cpu->sp = (uint16_t)(cpu->sp + step);
+        move_sp(core, (uint16_t)(cpu->sp + step), Z80_SP_STEPPED);
     else
         z80_set_pair(cpu, pair_of(op, hl), (unsigned)(z80_pair(cpu, pair_of(op, hl)) + step));
 }
@@ -307,13 +307,14 @@ INSTRUCTION(ret)
         cover(core, taken ? core->instruction : core->cpu.pc);
     if (taken) {
         core->cpu.cycle += RET_TAKEN;
-        jump(core, pop(core));
+        return_to_caller(core);
     }
 }
 
 INSTRUCTION(jp_hl)
 {
     go_to(core, z80_pair(&core->cpu, hl));
+    report_jump(core);
     cover(core, core->cpu.pc);
 }
 

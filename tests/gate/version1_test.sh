@@ -17,7 +17,11 @@ expect_json stdout '[.findings[] | [.id, .state, .mark.reason]] | sort == [
     ["overflow-display-off", "new", null], ["ram:C104", "accepted", "Only the logo shows it"]]'
 expect_exit 1 twinbeam replay twinbeam-known/game.sms/mode5 --json
 expect_json stdout '.reproduced'
-gate 1 'mode5=returned ram:C104=accepted'
+# The header is a new check, and junk while the game starts is no longer a note.
+gate 1 'header=new mode5=returned ram:C104=vanished'
+expect_json stdout '.checks[] | select(.id == "ram:C104").passed'
+expect_exit 1 twinbeam gate game.sms --runs 1 --jobs 1
+expect_text stdout 'ok   ram:C104 was accepted, and twinbeam no longer finds it in the same build'
 expect_exit 0 twinbeam gate ring.c -D FAULT=1 --runs 20 --json
 expect_json stdout '[.checks[] | [.id, .outcome]] == [["buffer-fold", "accepted"]]'
 

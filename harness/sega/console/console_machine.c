@@ -6,10 +6,11 @@
 #include "harness/base/memory.h"
 #include "harness/sega/console/places.h"
 #include "harness/sega/console/snapshot.h"
+#include "harness/sega/console/wild_jump.h"
 #include "harness/sega/view.h"
 
 /* A restart is left out: games end that way on purpose. */
-enum { CRASH_SIGNS = 1 << SIGN_DEAD_HALT | 1 << SIGN_RAN_UNWRITTEN | 1 << SIGN_RAN_NOTHING };
+enum { CRASH_SIGNS = 1 << SIGN_DEAD_HALT | WILD_SIGNS };
 
 /* clang-format off */
 #define PAD(prefix, shift) \
@@ -99,6 +100,7 @@ static void prepare(const machine_t *machine, setup_t *setup, const parts_t *kep
         setup->switches & QUIRK_BIT(QUIRK_BOOT_REGISTERS)
             ? 0
             : hash_more(contents->sp, contents->registers, sizeof contents->registers);
+    setup->start_hash ^= setup->switches & QUIRK_BIT(QUIRK_FRAME_RATE);
 }
 
 _Static_assert((int)MAX_HINTS <= MAX_CHEATS && (int)MAX_VARIABLE_SIZE <= MAX_CHEAT_SIZE,
@@ -114,7 +116,10 @@ static void follow_hints(const hints_t *hints, console_t *console)
 void setup_power_on(const setup_t *setup, console_t *console)
 {
     const console_machine_t *machine = setup_machine(setup);
-    console_power_on(console, machine->cartridge, setup->switches, machine->pal, setup->contents);
+    const bool pal = machine->pal != ((setup->switches & QUIRK_BIT(QUIRK_FRAME_RATE)) != 0);
+    console_power_on(console, machine->cartridge, setup->switches, pal, setup->contents);
+    console->watch.on = machine->watched;
+    console->watch.only_maker = setup->only_site;
     console->vdp.renderer = machine->renderer;
     console->vdp.quirks.consulted = 0;
     console->vdp.unwritten.watch = UNWRITTEN_ANY;
@@ -305,7 +310,8 @@ void console_machine_open(console_machine_t *machine, const rom_file_t *file,
     machine->machine = (machine_t){
         .kind = &kind,
         .identity =
-            hash_more(file->hash, (int[]){(int)file->cartridge.mapper, pair->pal}, 2 * sizeof(int)),
+            hash_more(file->hash, (int[]){(int)file->cartridge.mapper, pair->pal, pair->watched},
+                      3 * sizeof(int)),
         .program_size = file->size,
         .cell_switch = QUIRK_BIT(QUIRK_RAM),
         .video_switch = QUIRK_BIT(QUIRK_VRAM),
@@ -317,5 +323,6 @@ void console_machine_open(console_machine_t *machine, const rom_file_t *file,
     machine->cartridge = file->cartridge;
     machine->symbols = symbols;
     machine->pal = pair->pal;
+    machine->watched = pair->watched;
     machine->renderer = pair->renderer;
 }

@@ -16,7 +16,7 @@ typedef struct {
     machine_t machine;
     cartridge_t cartridge;
     const symbols_t *symbols;
-    bool pal;
+    bool pal, watched;
     renderer_t renderer;
 
     console_t console;

@@ -166,6 +166,8 @@ static play_end_t find_fault(evidence_recorder_t *recorder, const play_t *input)
     const judge_t *judge = &game_run->judge;
     bool is_lasting = judge->symptom >= SYMPTOM_DRIFT && judge->symptom != SYMPTOM_VIDEO_MODE;
     recorder->onset = MAX(is_lasting ? judge->worst.onset : judge->frame, 1);
+    if (verdict->basis == BASIS_NAMED)
+        recorder->onset = verdict->frame;
 
     play_end_t cause = {0};
     site_span_t span;
@@ -192,6 +194,7 @@ static bool still_has_fault(void *context, const play_t *input, play_end_t *end)
     verdict_t verdict = *other.verdict;
     if (!still_shows(other.target, input, &verdict))
         return false;
+    other.verdict = &verdict;
     other.evidence = allocated(malloc(sizeof *other.evidence));
     *end = find_fault(&other, input);
     free(other.evidence);

@@ -4,10 +4,13 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/game/base_build.h"
-#include "harness/sega/console/dead.h"
+#include "harness/sega/console/conclude.h"
 #include "harness/sega/console/fingerprint.h"
+#include "harness/sega/console/ram_seed.h"
 #include "harness/sega/console/random_noise.h"
 #include "harness/sega/console/sites.h"
+#include "harness/sega/console/twins.h"
+#include "harness/sega/console/wild_jump.h"
 #include "harness/sega/formats/movie_timing.h"
 #include "harness/sega/formats/rom_identify.h"
 #include "models/common/util.h"
@@ -63,12 +66,16 @@ bool rom_open(target_t *target, size_t size, fields_t *fields, problem_t *proble
     sega_pair_open(&rom->pair, target, fields);
     if (rom->pair.quirks[1] & ~rom->pair.quirks[0] & QUIRKS_OF_POWER_ON)
         sega_pair_swap(&rom->pair, target); /* experiments start from the cleaner machine */
+    if (target->is_game)
+        twins_open(target, rom);
     const mapper_t mapper = rom_mapper_setting(fields);
     const char *symbols = field_text(fields, OPTION_NAME_SYMBOLS, NULL);
     if (!game_open(target, fields, rom->pair.pal ? 50 : 60) ||
         !load_files(target, rom, mapper, symbols, problem))
         return false;
+    rom->header = bios_check(rom->file.cartridge);
     rom->game.format = &console_play_format;
+    rom->game.rules.final_signs = rom->checks_everything ? WILD_SIGNS : 0;
     rom->game.rules.garbling = QUIRK_BIT(QUIRK_MODE5);
     for (int side = 0; side < 2; side++) {
         console_machine_open(&rom->consoles[side], &rom->file, &rom->symbols, &rom->pair);
@@ -127,32 +134,45 @@ void rom_close(target_t *target)
 game_run_t *rom_run_open(rom_t *rom, const play_t *play, const trial_t *trial)
 {
     game_run_t *run = game_run_open(&rom->game, play, trial);
-    if (trial->site) {
-        const quirk_t quirk = (quirk_t)__builtin_ctzll(trial->flipped);
-        run->setups[1].idle_frames = run->idle_frames =
-            site_idle_frames(rom, play, quirk, trial->site);
-        run->setups[1].idling = trial->flipped;
-    }
+    if (trial->site && trial->flipped)
+        site_narrow(run, trial->flipped, trial->site);
     return run;
 }
 
 void rom_run_play(game_run_t *run, const trial_t *trial, frame_counts_t *counts)
 {
     game_run_play(run, trial, counts);
-    if (differs_only_by_random_noise(run, trial, counts))
+    if (differs_only_by_random_noise(run, trial, counts) || differs_only_by_a_ram_seed(run, trial))
         run->judge.symptom = SYMPTOM_RANDOM;
+}
+
+/* No author could act on a flag that changes nothing, on lag, or on junk while the game starts. */
+static difference_t without_noise(const judge_t *judge, difference_t difference)
+{
+    const symptom_t symptom = judge->symptom;
+    if (symptom == SYMPTOM_NONE || symptom >= SYMPTOM_DRIFT)
+        return difference;
+    const bool is_brief = symptom == SYMPTOM_UNFINISHED || symptom == SYMPTOM_FLICKER;
+    if (is_brief ? judge->frame <= judge->rules.start_up || judge->episode_drifts
+                 : symptom != SYMPTOM_SOUND)
+        difference.severity = SEVERITY_NONE;
+    else if (judge->counter_parted && judge->counter_parted <= judge->frame)
+        difference.symptom = "random";
+    return difference;
 }
 
 difference_t rom_compare(target_t *target, const void *input, const trial_t *trial)
 {
+    trial_t patient = *trial; /* the first note may be noise */
+    patient.enough = trial->enough ? SEVERITY_BUG : SEVERITY_NONE;
     game_run_t *run = rom_run_open(target->state, input, trial);
-    if (!run->game->has_base)
-        rom_run_play(run, trial, &target->counts);
-    difference_t difference = run->game->has_base ? base_build_compare(run, trial, &target->counts)
-                                                  : game_run_difference(run);
-    if (!trial->against_a && !trial->flipped && !difference.doubt &&
-        run->judge.judged == run->play->frames)
-        difference.doubt = dead_on_both(run);
+    difference_t difference;
+    if (run->game->has_base) {
+        difference = base_build_compare(run, trial, &target->counts);
+    } else {
+        rom_run_play(run, &patient, &target->counts);
+        difference = without_noise(&run->judge, game_run_difference(run));
+    }
     game_run_close(run);
     return difference;
 }
@@ -217,6 +237,7 @@ const target_kind_t rom_kind = {
     .compare = rom_compare,
     .name_parts = rom_name_parts,
     .list_sites = rom_list_sites,
+    .conclude = rom_conclude,
     .reach = &rom_reach,
     .describe = describe,
     .survey = game_survey,

@@ -6,6 +6,7 @@
 #include "harness/sega/console/arrays.h"
 #include "harness/sega/console/console_machine.h"
 #include "harness/sega/console/places.h"
+#include "models/sega/bios.h"
 
 enum { HARM_MEMO_SIZE = 64, SITE_MEMOS = 1024 };
 
@@ -23,6 +24,8 @@ typedef struct {
     symbols_t symbols, base_symbols;
     sega_pair_t pair;
     console_machine_t consoles[2];
+    bool checks_everything, checks_frame_rate; /* see twins.h */
+    bios_check_t header;
 
     /* What rom_name_parts() has learnt from its fixed runs. */
     cell_reads_t *usual_reads;

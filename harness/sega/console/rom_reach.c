@@ -4,6 +4,7 @@
 #include "harness/base/memory.h"
 #include "harness/game/retime.h"
 #include "harness/sega/console/kept_game.h"
+#include "harness/sega/console/sites.h"
 #include "models/common/util.h"
 
 static json_t *record(target_t *target, const void *input, const verdict_t *verdict)
@@ -116,6 +117,8 @@ static bool arrives(const kept_case_t *kept, const void *any_input)
 {
     const kept_game_t *state = kept->state;
     const play_t *input = any_input;
+    if (strcmp(kept->verdict->site, SITE_HEADER) == 0)
+        return true;
     if (!is_dirty_enough(kept, input))
         return false;
     if (!state->has_evidence)

@@ -3,8 +3,10 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
+#include "harness/sega/console/fault_story.h"
 #include "harness/sega/console/sites.h"
 #include "harness/sega/console/stacks.h"
+#include "harness/sega/console/switch_story.h"
 #include "harness/sega/console/trace.h"
 #include "harness/sega/view.h"
 #include "models/common/util.h"
@@ -26,30 +28,43 @@ static bool caused_by(const teller_t *teller, quirk_t quirk)
     return teller->verdict->switches & QUIRK_BIT(quirk);
 }
 
-static void tell_crash(const teller_t *teller)
+static const char *side_name(const teller_t *teller, int side)
 {
-    static const char *const deeds[SIGN_COUNT] = {
-        [SIGN_DEAD_HALT] = "halts with interrupts off",
-        [SIGN_RAN_UNWRITTEN] = "runs RAM that it never wrote",
-        [SIGN_RAN_NOTHING] = "runs where there is no ROM"};
-    const judge_t *judge = &teller->game_run->judge;
-    int side = judge_crash_signs(judge, 1) ? 1 : 0;
-    story_say(teller->story, STORY_WHAT,
-              "On the %s the game crashes: it %s. The player sees it from frame %d.",
-              teller->target->sides[side], deeds[__builtin_ctz(judge_crash_signs(judge, side))],
-              judge->frame);
+    return target_side(teller->target, teller->verdict, side);
+}
+
+/* If one side dies or hangs and the other does not, says so and gives that side; or gives -1. */
+static int tell_victim(const teller_t *teller, const trial_t *trial)
+{
+    rom_t *rom = rom_of(teller->game_run);
+    play_t *longer = play_lengthened(teller->game_run->play);
+    const solo_t sides[2] = {{rom, longer, .flipped = 0},
+                             {rom, longer, trial->flipped, trial->parts}};
+    play_ending_t endings[2];
+    for (int side = 0; side < 2; side++) {
+        endings[side] = ending_of(&sides[side]);
+        ending_try_buttons(&sides[side], &endings[side]);
+    }
+    free(longer);
+    const int victim = endings[1].kind > endings[0].kind;
+    if (endings[victim].kind < ENDING_STILL || endings[0].kind == endings[1].kind)
+        return -1;
+    char where[sizeof teller->target->sides[0] + 8];
+    text_format(where, sizeof where, "On the %s", side_name(teller, victim));
+    tell_ending(rom, &endings[victim], where, teller->story);
+    json_object_set_new(teller->story->facts, "fails_on", text_json(side_name(teller, victim)));
+    return victim;
 }
 
 static void tell_symptom(const teller_t *teller)
 {
     const judge_t *judge = &teller->game_run->judge;
-    if (judge->symptom == SYMPTOM_CRASH)
-        tell_crash(teller);
-    else if (judge->symptom == SYMPTOM_RANDOM)
+    if (strcmp(teller->verdict->symptom, "random") == 0)
         story_say(teller->story, STORY_WHAT,
                   "The two games go different ways from frame %d, only because their random "
-                  "numbers come from register R.",
-                  judge->frame);
+                  "numbers come from %s.",
+                  judge->frame,
+                  caused_by(teller, QUIRK_RAM) ? "what RAM holds at power-on" : "register R");
     else
         judge_tell(judge, teller->story);
     if (judge->symptom == SYMPTOM_PICTURE && teller->verdict->severity == SEVERITY_NOTE)
@@ -72,7 +87,7 @@ static const char *port_name(unsigned port)
 
 static void describe_moment(const teller_t *teller, const moment_t *moment, char *text, size_t size)
 {
-    const char *a = teller->target->sides[0], *b = teller->target->sides[1];
+    const char *a = side_name(teller, 0), *b = side_name(teller, 1);
     const unsigned *values = moment->values, port = moment->subject.address;
     if (moment->kind == MOMENT_BRANCH) {
         text_format(text, size,
@@ -159,7 +174,41 @@ static void tell_trace(const teller_t *teller, const trace_t *trace)
               teller->verdict->frame);
 }
 
-static void tell_cells(const teller_t *teller)
+static void advise_on_cells(const teller_t *teller, int victim)
+{
+    const verdict_t *verdict = teller->verdict;
+    const uint32_t cell = verdict->parts[0];
+    const place_text_t place = place_text(teller->symbols, place_of_cell(cell));
+    const bool several =
+        verdict->part_count > 1 || strchr(verdict->id + strcspn(verdict->id, ":"), '-');
+    const char *others = several ? " and the other bytes named" : "";
+    story_t *story = teller->story;
+    if (strcmp(verdict->symptom, "random") == 0) {
+        story_say(story, STORY_ADVICE,
+                  "Nothing, if every seed is a good one. A Master System's BIOS clears RAM, so "
+                  "there the seed is always zero.");
+    } else if (cell == 0) {
+        story_say(story, STORY_ADVICE,
+                  "Only a BIOS leaves $AB at $C000, and the converter leaves zero there. Write the "
+                  "value that the game needs yourself.");
+    } else if (victim == 0) {
+        story_say(story, STORY_WHAT, "Zero is the harmful value, and %s.",
+                  cell < CONSOLE_CARTRIDGE_CELLS ? "a Master System's BIOS clears RAM"
+                                                 : "a cartridge's RAM may start so");
+        story_say(story, STORY_ADVICE,
+                  "Give %s%s a value other than zero, such as $%02X, before it is read. Clearing "
+                  "RAM would break the game on every console.",
+                  place.text, others, setup_cell(&teller->game_run->setups[1], cell));
+    } else {
+        story_say(
+            story, STORY_ADVICE, "Give %s%s a value before it is read, or %s.", place.text, others,
+            cell >= CONSOLE_CARTRIDGE_CELLS
+                ? "check a signature and a checksum before trusting saved data"
+                : "clear all RAM at start-up if the Master System's picture is the right one");
+    }
+}
+
+static void tell_cells(const teller_t *teller, int victim)
 {
     enum { MOST_LISTED = 8 };
     const verdict_t *verdict = teller->verdict;
@@ -177,16 +226,9 @@ static void tell_cells(const teller_t *teller)
         json_array_append_new(cells, place_json(teller->symbols, place_of_cell(cell)));
     }
     json_object_set_new(teller->story->facts, "bytes", cells);
-    bool in_cartridge = verdict->parts[0] >= CONSOLE_CARTRIDGE_CELLS;
-    story_say(teller->story, STORY_ADVICE, "Give %s%s a value before it is read, or %s.",
-              place_text(teller->symbols, place_of_cell(verdict->parts[0])).text,
-              verdict->part_count > 1 || strchr(verdict->id + strcspn(verdict->id, ":"), '-')
-                  ? " and the other bytes named"
-                  : "",
-              in_cartridge ? "check a signature and a checksum before trusting saved data"
-                           : "clear all RAM at start-up");
+    advise_on_cells(teller, victim);
     for (quirk_t quirk = 0; quirk < QUIRK_COUNT; quirk++)
-        if (quirk != QUIRK_RAM && caused_by(teller, quirk))
+        if (quirk != QUIRK_RAM && quirk != QUIRK_BOOT_REGISTERS && caused_by(teller, quirk))
             story_say(teller->story, STORY_ADVICE, "%s", quirk_table[quirk].advice);
     free(reads);
 }
@@ -199,28 +241,6 @@ static void tell_video_memory(const teller_t *teller)
               : uses & UNWRITTEN_SPRITE   ? "sprite table entries or sprite tiles"
               : uses & UNWRITTEN_COLOUR   ? "palette entries"
                                           : "video memory");
-}
-
-static void tell_boot_registers(const teller_t *teller, console_t *consoles)
-{
-    char unset[256] = "";
-    for (int side = 0; side < 2; side++) {
-        player_t player = game_run_player(teller->game_run, side);
-        player_seek_console(&player, teller->verdict->frame, &consoles[side]);
-    }
-    for (int i = 0; i < VDP_REGISTERS; i++)
-        if (consoles[0].vdp.regs[i] != consoles[1].vdp.regs[i])
-            text_append(unset, sizeof unset, "%sregister %d ($%02X against $%02X)",
-                        *unset ? ", " : "", i, consoles[0].vdp.regs[i], consoles[1].vdp.regs[i]);
-    if (consoles[1].cpu.boot_unset & Z80_BOOT_SP)
-        text_append(unset, sizeof unset, "%sSP", *unset ? ", " : "");
-    if (*unset)
-        story_say(teller->story, STORY_WHAT, "By then the game has not set %s.", unset);
-    if (memcmp(teller->game_run->play->registers, (uint8_t[VDP_REGISTERS]){0}, VDP_REGISTERS) != 0)
-        story_say(
-            teller->story, STORY_EVIDENCE,
-            "This case starts the video registers with values other than zero. What a Genesis "
-            "leaves there is not known; zero is the usual assumption.");
 }
 
 /* Outlines the sprites on the line where the second side's collision flag rises. */
@@ -253,6 +273,10 @@ static int lone_collision(const teller_t *teller, int first)
 void rom_describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
 {
     rom_t *rom = target->state;
+    if (verdict->basis == BASIS_NAMED) {
+        tell_named_fault(rom, input, verdict, story);
+        return;
+    }
     parts_t parts;
     trial_t trial = trial_for(verdict, &parts);
     bool late_verdict = strcmp(verdict->symptom, "hang") == 0 || !strcmp(verdict->symptom, "crash");
@@ -260,31 +284,46 @@ void rom_describe(target_t *target, const void *input, const verdict_t *verdict,
     const teller_t teller = {target, &rom->symbols, verdict, rom_run_open(rom, input, &trial),
                              story};
     rom_run_play(teller.game_run, &trial, &target->counts);
-    console_t *consoles = allocate(2, sizeof *consoles);
+    console_t *consoles = allocate(1, sizeof *consoles);
 
     /* A lasting difference often begins with a few pixels, or with a blank screen. */
     if (teller.game_run->judge.symptom >= SYMPTOM_DRIFT)
         story->telling_frame = teller.game_run->judge.worst.last;
-    tell_symptom(&teller);
+    const int victim =
+        verdict->severity == SEVERITY_BUG && strcmp(verdict->symptom, "video-mode") != 0
+            ? tell_victim(&teller, &trial)
+            : -1;
+    if (victim < 0)
+        tell_symptom(&teller);
     site_span_t span;
-    if (site_of_verdict(rom, input, verdict, &span) && span.place.region != REGION_NOTHING)
+    if (verdict->switches & QUIRKS_OF_WATCH)
+        tell_hazard(rom, input, verdict,
+                    (quirk_t)__builtin_ctzll(verdict->switches & QUIRKS_OF_WATCH), story);
+    else if (!(verdict->switches & SWITCHES_TOLD_BY_INSTRUCTION) &&
+             site_of_verdict(rom, input, verdict, &span) && span.place.region != REGION_NOTHING)
         story_say(story, STORY_WHAT, "It comes from the instruction at %s.",
                   place_text(&rom->symbols, span.place).text);
     if (verdict->part_count > 0)
-        tell_cells(&teller);
+        tell_cells(&teller, victim);
     if (caused_by(&teller, QUIRK_VRAM))
         tell_video_memory(&teller);
-    if (caused_by(&teller, QUIRK_BOOT_REGISTERS))
-        tell_boot_registers(&teller, consoles);
+    tell_switches(target, teller.game_run, verdict, story);
     trace_t trace = trace_follow(teller.game_run, verdict->frame);
     int collision =
         lone_collision(&teller, trace.source.kind ? trace.source.frame : verdict->frame);
     if (collision && verdict->switches & collision_switches)
         mark_collision(&teller, collision, consoles);
+    if (victim >= 0 && caused_by(&teller, QUIRK_MEMORY_CONTROL))
+        trace = (trace_t){0}; /* they part at whatever follows the write */
     tell_trace(&teller, &trace);
-    story_say(story, STORY_EVIDENCE,
-              "Shown by experiment: the second side is the %s, given only this of the %s.",
-              target->sides[0], target->sides[1]);
+    if (verdict->switches & QUIRKS_OF_WATCH)
+        story_say(story, STORY_EVIDENCE,
+                  "It happens on every console. The second side is a twin that differs in this "
+                  "alone, to show the harm.");
+    else
+        story_say(story, STORY_EVIDENCE,
+                  "Shown by experiment: the second side is the %s, given only this of the %s.",
+                  target->sides[0], side_name(&teller, 1));
 
     free(consoles);
     game_run_close(teller.game_run);

@@ -127,6 +127,8 @@ bool kept_game_is_fault(const kept_case_t *kept, const void *input, const verdic
         return verdict_is_same_fault(old, verdict);
     if (!has_same_switches(old, verdict))
         return false;
+    if (site_is_one_of_a_kind(old->site))
+        return strcmp(old->site, verdict->site) == 0;
     if (alias_is_exact(old) && alias_is_exact(verdict) && strcmp(old->alias, verdict->alias) == 0)
         return true;
     if (evidence->site_count == 0)

@@ -4,6 +4,7 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/sega/console/hazards.h"
 #include "harness/sega/console/slice.h"
 #include "models/common/util.h"
 
@@ -71,10 +72,32 @@ static bool writes_control_port(const console_trace_t *trace)
     return false;
 }
 
+bool site_is_one_of_a_kind(const char *site)
+{
+    return !strcmp(site, SITE_STACK) || !strcmp(site, SITE_HANDLER) || !strcmp(site, SITE_HEADER) ||
+           !strcmp(site, SITE_PICTURE);
+}
+
+void site_name_instruction(char site[VERDICT_WORD_SIZE], console_place_t place)
+{
+    text_format(site, VERDICT_WORD_SIZE, "%02X:%04X", place.bank, place.address);
+}
+
+bool site_instruction(const char *site, console_place_t *place)
+{
+    char *colon;
+    const uint8_t bank = (uint8_t)strtoul(site, &colon, 16);
+    const uint16_t address = *colon == ':' ? (uint16_t)strtoul(colon + 1, NULL, 16) : UINT16_MAX;
+    *place =
+        (console_place_t){address, REGION_ROM, bank,
+                          (uint32_t)bank * CARTRIDGE_BANK_SIZE + address % CARTRIDGE_BANK_SIZE};
+    return address < CONSOLE_RAM_ADDRESS;
+}
+
 static void name_instruction(site_span_t *span, console_place_t place)
 {
     span->place = place;
-    text_format(span->site, sizeof span->site, "%02X:%04X", place.bank, place.address);
+    site_name_instruction(span->site, place);
 }
 
 /* A register's value is the first byte of its command, and the log ends with the second. */
@@ -115,6 +138,26 @@ static int masked_sprite_colour(const vdp_t *vdp)
     return most;
 }
 
+/* Which access of a routine meets a busy slot first is chance, so its entry stands for them all. */
+static console_place_t routine_too_fast(player_t *player, int frame)
+{
+    console_t *console = allocated(malloc(sizeof *console));
+    console_trace_t trace = {0};
+    player_seek_console(player, frame - 1, console);
+    setup_begin_frame(player->setup, frame - 1, console);
+    console->vdp.quirks.consulted = 0;
+    while (!(console->vdp.quirks.consulted & QUIRK_BIT(QUIRK_LOST_WRITES)) &&
+           !console_step(console, NULL, NULL, &trace))
+        continue;
+    const console_place_t call = console_caller(console);
+    if (call.region != REGION_NOTHING)
+        trace.place =
+            console_locate(console, (uint16_t)(console_peek(console, call.address + 1U) |
+                                               console_peek(console, call.address + 2U) << 8));
+    free(console);
+    return trace.place;
+}
+
 static void look_at_frame(site_memo_t *memo, const game_run_t *game_run, quirk_t quirk, int frame)
 {
     player_t player = game_run_player(game_run, 0);
@@ -127,6 +170,8 @@ static void look_at_frame(site_memo_t *memo, const game_run_t *game_run, quirk_t
         player_seek_console(&player, frame - 1, console);
         memo->colour = masked_sprite_colour(&console->vdp);
         free(console);
+    } else if (quirk == QUIRK_LOST_WRITES && rom_of(game_run)->checks_everything) {
+        memo->place = routine_too_fast(&player, frame);
     } else if (trigger && step_log_until(&log, player, frame, enters_mode, trigger)) {
         name_mode_setter(memo, &log, player, frame, trigger->bits);
     } else if (!trigger && step_log_until(&log, player, frame, consults, &bit)) {
@@ -189,6 +234,23 @@ void site_spans_find(rom_t *rom, const play_t *input, quirk_t quirk, site_spans_
 
 bool site_of_verdict(rom_t *rom, const play_t *input, const verdict_t *verdict, site_span_t *span)
 {
+    const switches_t watched = strcmp(verdict->site, SITE_STACK)
+                                   ? verdict->switches & QUIRKS_OF_WATCH
+                                   : QUIRK_BIT(QUIRK_STACK_OVERFLOW);
+    hazard_t hazard;
+    if (watched) {
+        const quirk_t quirk = (quirk_t)__builtin_ctzll(watched);
+        if (!hazard_behind(rom, input, verdict, quirk, &hazard))
+            return false;
+        *span = (site_span_t){(int)hazard.frame + 1, .place = quirk == QUIRK_INTERRUPT_RACE
+                                                                  ? hazard.instruction
+                                                                  : hazard.culprit};
+        return true;
+    }
+    if (verdict->basis == BASIS_NAMED) {
+        *span = (site_span_t){.first = verdict->frame};
+        return site_instruction(verdict->site, &span->place) && span->place.offset < rom->file.size;
+    }
     site_spans_t spans = {0};
     if (verdict->site[0] && verdict->switches)
         site_spans_find(rom, input, (quirk_t)__builtin_ctzll(verdict->switches), &spans);
@@ -201,7 +263,8 @@ bool site_of_verdict(rom_t *rom, const play_t *input, const verdict_t *verdict, 
     return false;
 }
 
-bool *site_idle_frames(rom_t *rom, const play_t *input, quirk_t quirk, const char *site)
+/* By frame, from 0: whether the site is not at work then. Null if it always is. */
+static bool *idle_frames(rom_t *rom, const play_t *input, quirk_t quirk, const char *site)
 {
     site_spans_t spans;
     site_spans_find(rom, input, quirk, &spans);
@@ -216,9 +279,39 @@ bool *site_idle_frames(rom_t *rom, const play_t *input, quirk_t quirk, const cha
     return idle;
 }
 
+void site_narrow(game_run_t *run, switches_t flipped, const char *site)
+{
+    const quirk_t quirk = (quirk_t)__builtin_ctzll(flipped);
+    setup_t *setup = &run->setups[1];
+    console_place_t maker;
+    if (quirk == QUIRK_UNSET_LOCAL && site_instruction(site, &maker))
+        setup->only_site = maker.offset + 1;
+    if (flipped & (QUIRKS_OF_WATCH | QUIRK_BIT(QUIRK_FRAME_RATE)))
+        return;
+    setup->idle_frames = run->idle_frames = idle_frames(rom_of(run), run->play, quirk, site);
+    setup->idling = flipped;
+}
+
+static size_t list_frame_makers(rom_t *rom, const play_t *play, site_name_t *sites, size_t limit)
+{
+    hazards_t hazards;
+    hazards_find(rom, play, QUIRK_UNSET_LOCAL, &hazards);
+    const size_t count = MIN((size_t)hazards.count, limit);
+    for (size_t i = 0; i < count; i++)
+        site_name_instruction(sites[i].text, hazards.entries[i].culprit);
+    return count;
+}
+
 size_t rom_list_sites(target_t *target, const void *input, size_t row, site_name_t *sites,
                       size_t limit)
 {
+    if (row == QUIRK_UNSET_LOCAL)
+        return list_frame_makers(target->state, input, sites, limit);
+    if (QUIRK_BIT(row) & QUIRKS_OF_WATCH) {
+        text_format(sites->text, sizeof sites->text, "%s",
+                    row == QUIRK_STACK_OVERFLOW ? SITE_STACK : SITE_HANDLER);
+        return 1;
+    }
     site_spans_t spans;
     site_spans_find(target->state, input, (quirk_t)row, &spans);
     size_t count = 0;

@@ -17,6 +17,17 @@ typedef struct {
 /* Null if the switch has none. */
 const register_trigger_t *register_trigger_of(quirk_t quirk);
 
+/* A game has one stack, one header and one set of handlers, so each of these is a whole site. */
+#define SITE_STACK "stack"
+#define SITE_HANDLER "interrupt-handler"
+#define SITE_HEADER "header"
+#define SITE_PICTURE "idle-picture"
+bool site_is_one_of_a_kind(const char *site);
+
+/* Writes "02:81A3", and reads it back if it is in the ROM. */
+void site_name_instruction(char site[VERDICT_WORD_SIZE], console_place_t place);
+bool site_instruction(const char *site, console_place_t *place);
+
 enum { MAX_SITE_SPANS = 24 };
 
 typedef struct {
@@ -34,9 +45,8 @@ typedef struct {
 void site_spans_find(rom_t *rom, const play_t *input, quirk_t quirk, site_spans_t *spans);
 /* The span that the verdict's site begins with; false if it has none. */
 bool site_of_verdict(rom_t *rom, const play_t *input, const verdict_t *verdict, site_span_t *span);
-/* By frame, from 0: whether the site is not at work then. Null if it always is. The caller frees
-   it. */
-bool *site_idle_frames(rom_t *rom, const play_t *input, quirk_t quirk, const char *site);
+/* Makes the switches that are flipped on the run's second side act at this site alone. */
+void site_narrow(game_run_t *run, switches_t flipped, const char *site);
 
 size_t rom_list_sites(target_t *target, const void *input, size_t row, site_name_t *sites,
                       size_t limit);

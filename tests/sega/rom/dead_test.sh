@@ -10,24 +10,27 @@ gate() {
 }
 
 for ending in HALTS SPINS COUNTS NO_SUCH_LINE UNWOKEN STORM; do
-    gate $ending 2
-    expect_text stderr 'stops for good on both machines'
+    gate $ending 1
+    [ "$(grep FAIL stdout | cut -d' ' -f2)" = freeze ] || fail "$ending: $(cat stdout)"
 done
-for ending in RESTARTS RESTART_READING INTO_PADDING; do
+for ending in INTO_PADDING PAST_THE_ROM; do
+    gate $ending 1
+    [ "$(grep FAIL stdout | cut -d' ' -f2)" = wild-jump ] || fail "$ending: $(cat stdout)"
+done
+for ending in RESTARTS RESTART_READING; do
     gate $ending 2
     expect_text stderr 'restarts over and over'
 done
-gate PAST_THE_ROM 2
-expect_text stderr 'runs into empty memory'
 for ending in IDLES IDLES_IN_A_LOOP POLLS THINKS RESETS_ON_BUTTON; do
     gate $ending 0
 done
 expect_exit 0 twinbeam gate RESETS_ON_BUTTON.sms --runs 6 --frames 260 --jobs 1
 
-expect_exit 2 twinbeam fuzz HALTS.sms --runs 3 --frames 260 --json
+# A pair has no name for what happens on both its machines, and does not pass it either.
+expect_exit 2 twinbeam fuzz HALTS.sms --pair sms2,pbc --runs 3 --frames 260 --json
 expect_json stdout '.doubtful_runs == 3 and (.caution | test("in 3 of 3 runs it stops for good"))'
 expect_exit 2 twinbeam merge twinbeam-out/HALTS.sms --out merged
-jq -n '{format: "twinbeam-case", version: 1, target: {kind: "rom", names: ["HALTS.sms"]},
+jq -n '{format: "twinbeam-case", version: 1, target: {kind: "rom", names: ["HALTS.sms"], settings: {pair: "sms2,pbc"}},
     input: {frames: 100}}' >case.json
 expect_exit 2 twinbeam replay case.json
 expect_text stderr 'could not tell'

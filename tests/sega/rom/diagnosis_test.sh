@@ -9,7 +9,7 @@ fuzz_fault() {
     local name=$1 status=$2
     shift 2
     "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/sega/rom/faults.asm" "$name.sms" --equ "$name"
-    expect_exit "$status" twinbeam fuzz "$name.sms" --seed 1 --frames 260 --json --out "$name" "$@"
+    expect_exit "$status" twinbeam fuzz "$name.sms" --pair sms2,pbc --seed 1 --frames 260 --json --out "$name" "$@"
     mv stdout "$name.json"
     jq -c '[.findings[] | select(.severity == "bug") | .id]' "$name.json" >"$name.bugs"
 }
@@ -53,7 +53,7 @@ fuzz_fault RANDOM_SQUARE 2 --runs 12
 expect_json RANDOM_SQUARE.json 'any(.findings[]; .id == "ram:C500" and .symptom == "random")'
 
 fuzz_fault LATE_START 2 --runs 30
-expect_json LATE_START.json '[.findings[].id] == ["ram:C600"]'
+expect_json LATE_START.json '.findings == []'
 
 fuzz_fault DEEP_MENU 1 --runs 3000 --until ram:C601
 replay_bug DEEP_MENU
@@ -66,7 +66,7 @@ expect_json stdout 'any(.findings[]; .id == "ram:C130" and .size.presses <= 8)'
 
 echo "A build that dies at once is not called clean."
 { printf '\xF3\x76' && head -c 32766 /dev/zero; } >dead.sms
-expect_exit 2 twinbeam gate dead.sms --runs 1 --frames 60
+expect_exit 2 twinbeam gate dead.sms --pair sms2,pbc --runs 1 --frames 60
 expect_text stderr 'never turns the display on'
-expect_exit 2 twinbeam fuzz dead.sms --runs 1 --frames 60 --json
+expect_exit 2 twinbeam fuzz dead.sms --pair sms2,pbc --runs 1 --frames 60 --json
 expect_json stdout '.caution | test("display")'

@@ -14,7 +14,7 @@ cp "$here/crt0.s" "$here/orchard.c" "$work"
     sdasz80 -o crt0.rel crt0.s
     sdcc -mz80 -c "$@" orchard.c
     sdcc -mz80 --no-std-crt0 --code-loc 0x100 --data-loc 0xC010 -o game.ihx crt0.rel orchard.rel
-    makebin -s 32768 game.ihx game.sms
+    makebin -S -s 32768 game.ihx game.sms
 )
 cp "$work/game.sms" "$output"
 cp "$work/game.noi" "${output%.sms}.noi"

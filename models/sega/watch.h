@@ -1,0 +1,83 @@
+/* What a console keeps in order to catch the faults that show on every machine: which bytes are the
+   stack's, and where an interrupt found the video address. None of it is hardware. It changes a run
+   only on a twin that lacks `stack-overflow`, `unset-local` or `interrupt-race`. */
+#ifndef MODELS_SEGA_WATCH_H
+#define MODELS_SEGA_WATCH_H
+
+#include "models/sega/place.h"
+#include "models/sega/quirks.h"
+
+enum { WATCH_FRAMES = 12, WATCH_LEVELS = 4, MOST_HAZARDS = 32 };
+
+/* The room that one call of a routine has made for its locals. */
+typedef struct {
+    console_place_t maker; /* the first instruction that made it */
+    uint16_t low, size;
+} stack_frame_t;
+
+/* A stack begins with the first call or interrupt after SP is loaded. Until then SP may be only a
+   pointer, as in a fill by PUSH. */
+typedef struct {
+    int32_t top, lowest; /* it has covered the addresses from `lowest` up to `top` */
+    /* The largest frame that was live when it got lowest; or with size 0, the instruction. */
+    stack_frame_t deepest;
+    stack_frame_t frames[WATCH_FRAMES];
+    uint8_t frame_count;
+    bool in_use;
+    uint8_t pages; /* bit n: RAM page n lies near it, so every access there is looked at */
+    uint8_t marks[CONSOLE_RAM_SIZE];
+    /* Where the stack and a variable share a byte: the value of the one that was overwritten. */
+    uint8_t displaced[CONSOLE_RAM_SIZE];
+} stack_watch_t;
+
+/* All that the next use of the video ports depends on. */
+typedef struct {
+    uint16_t address;
+    uint8_t code, first_byte, buffer, buffer_or_written;
+    bool second_byte_next, first_byte_unused;
+} port_state_t;
+
+/* The main program, or an interrupt handler that has not returned. */
+typedef struct {
+    console_place_t first_access, first_command; /* of this handler, to the video ports */
+    console_place_t intruder; /* the access by which a handler has spoilt `ports` */
+    port_state_t ports;       /* as this level left them */
+    uint16_t sp;              /* of the handler's return address */
+    bool accessed, commanded;
+    bool left_ready; /* its last act was to set an address, which must be meant for another */
+    bool spoilt;
+    bool is_pause, spoilt_by_pause;
+} interrupt_level_t;
+
+typedef struct {
+    bool on; /* the owner sets it, before the first instruction */
+    uint8_t level;
+    /* Unless it is 0, a twin without `unset-local` differs only in frames whose maker has this
+       offset, less one. */
+    uint32_t only_maker;
+    interrupt_level_t levels[WATCH_LEVELS];
+    stack_watch_t stack;
+} console_watch_t;
+
+/* A moment at which one of the three switches was consulted. */
+typedef struct {
+    quirk_t quirk;
+    console_place_t instruction; /* that met the spoilt byte or the spoilt address */
+    /* The stack's deepest frame, the local's frame, or the handler's access. */
+    console_place_t culprit;
+    uint32_t frame; /* frames finished before it */
+    uint16_t line;
+    uint16_t address; /* of the byte, in RAM or in video memory */
+    uint16_t extent;  /* the size of that frame; or the address that the handler left */
+    uint16_t lowest;  /* that the stack had reached */
+    bool split;       /* the handler came between the two bytes of a command */
+    bool by_pause;
+} hazard_t;
+
+/* The first for each switch and culprit. It starts as zeros. */
+typedef struct {
+    int count;
+    hazard_t entries[MOST_HAZARDS];
+} hazards_t;
+
+#endif
