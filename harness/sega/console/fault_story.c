@@ -6,7 +6,9 @@
 #include "harness/sega/console/conclude.h"
 #include "harness/sega/console/frame_rate.h"
 #include "harness/sega/console/hazards.h"
+#include "harness/sega/console/stacks.h"
 #include "harness/sega/console/switch_story.h"
+#include "models/common/util.h"
 
 static void add_place(const rom_t *rom, story_t *story, const char *key, console_place_t place)
 {
@@ -138,6 +140,19 @@ static void advise_on_ending(const play_ending_t *ending, story_t *story)
                   "program is meant to end there, let it idle with the frame interrupt on.");
 }
 
+static void tell_ending_stack(const solo_t *solo, const play_ending_t *ending, story_t *story)
+{
+    game_run_t *run = solo_play(solo);
+    const jump_t *jump = &ending->wild.jump;
+    const bool has_destination = ending->kind == ENDING_WILD && jump->kind == JUMP_RETURN;
+    const execution_t cause = {
+        ROLE_CAUSE, ending_place(ending),
+        ending->kind == ENDING_WILD ? ending->frame : MIN(ending->frame + 2, solo->play->frames),
+        CYCLE_OF_FRAME_END, has_destination ? &jump->to : NULL};
+    tell_stacks(run, 1, &cause, 1, story);
+    game_run_close(run);
+}
+
 static void tell_frame_rate(const solo_t *solo, const verdict_t *verdict, story_t *story)
 {
     const rom_t *rom = solo->rom;
@@ -153,6 +168,9 @@ static void tell_frame_rate(const solo_t *solo, const verdict_t *verdict, story_
     char where[16];
     text_format(where, sizeof where, "At %d Hz", rate_of_side(rom, rates.victim));
     tell_ending(rom, &rates.endings[rates.victim], where, story);
+    tell_ending_stack(
+        &(solo_t){solo->rom, solo->play, .flipped = rates.victim ? verdict->switches : 0},
+        &rates.endings[rates.victim], story);
     story_say(story, STORY_WHAT, "At %d Hz it goes on.", rate_of_side(rom, !rates.victim));
     json_object_set_new(story->facts, "fails_at_hz", json_integer(rate_of_side(rom, rates.victim)));
 }
@@ -175,6 +193,7 @@ void tell_named_fault(rom_t *rom, const play_t *play, const verdict_t *verdict, 
     if (ending.kind < ENDING_STILL)
         return;
     tell_ending(rom, &ending, "On every console", story);
+    tell_ending_stack(&solo, &ending, story);
     if (verdict->switches)
         story_say(story, STORY_WHAT,
                   "These presses get there at %d Hz. At the other rate they play another game.",
@@ -242,6 +261,14 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
     else if (quirk == QUIRK_INTERRUPT_RACE && hazard.split)
         story_say(story, STORY_ADVICE,
                   "Put DI before the command's first byte and EI after its second.");
+    game_run_t *run =
+        solo_play(&(solo_t){rom, play, .flipped = verdict->switches & QUIRK_BIT(QUIRK_FRAME_RATE)});
+    const int32_t cycle = cycle_of_line_end(run, 1, hazard.line);
+    tell_stacks(run, 1,
+                (execution_t[]){{ROLE_CAUSE, hazard.culprit, frame, cycle, NULL},
+                                {ROLE_SYMPTOM, hazard.instruction, frame, cycle, NULL}},
+                STORY_ROLES, story);
+    game_run_close(run);
     add_place(rom, story, "instruction", hazard.instruction);
     add_place(rom, story, quirk == QUIRK_INTERRUPT_RACE ? "handler" : "frame_maker",
               hazard.culprit);

@@ -6,6 +6,7 @@
 #include "harness/core/examine.h"
 #include "harness/sega/console/ending.h"
 #include "harness/sega/console/sites.h"
+#include "harness/sega/console/stacks.h"
 #include "models/common/util.h"
 
 enum { PORT_LINES = 0xC1, MEMORY_CONTROL_PORT = 0x3E, PIN_CONTROL_PORT = 0x3F, STEREO_PORT = 6 };
@@ -142,6 +143,10 @@ static void tell_lost_writes(const switch_teller_t *teller)
               access->kind == ACCESS_IN ? "reads" : "writes", access->port, access->spacing);
     json_object_set_new(teller->story->facts, "instruction",
                         place_json(teller->symbols, access->instruction));
+    tell_stacks(run, side,
+                &(execution_t){ROLE_CAUSE, access->instruction, (int)access->frame + 1,
+                               cycle_of_line_end(run, side, access->line), NULL},
+                1, teller->story);
     json_object_set_new(teller->story->facts, "spacing", json_integer(access->spacing));
 }
 
