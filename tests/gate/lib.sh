@@ -11,6 +11,9 @@ build() {
     "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/gate/$source.asm" game.sms "${values[@]}"
 }
 
+# These games end on a still picture, and telling that from a freeze would take most of the time.
+compare_one_pair() { echo 'pair = sms2,pbc' >game.twinbeam; }
+
 start_afresh() { rm -rf twinbeam-out twinbeam-known; }
 
 # fuzz_until ID [OPTION...]

@@ -4,6 +4,7 @@
 # REBUILDS and SEED choose how many there are of each fault, and which.
 # shellcheck source=tests/gate/lib.sh
 . "$SOURCE_DIR/tests/gate/lib.sh"
+compare_one_pair
 
 state=${SEED:-1}
 # draw NAME LOW HIGH: adds NAME=VALUE to `values`.

@@ -2,6 +2,7 @@
 # A kept case follows its fault through rebuilds, and proves a fix only where the fault was.
 # shellcheck source=tests/gate/lib.sh
 . "$SOURCE_DIR/tests/gate/lib.sh"
+compare_one_pair
 
 # A longer logo makes the case miss its buttons.
 build menu LOGO=120 FIX=0

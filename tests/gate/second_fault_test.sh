@@ -2,6 +2,7 @@
 # Accepting a finding accepts the fault that was shown: not its id, and not in another program.
 # shellcheck source=tests/gate/lib.sh
 . "$SOURCE_DIR/tests/gate/lib.sh"
+compare_one_pair
 
 # The gate's search gets to the second fault through a case that was marked for something else.
 stages FAULT=2

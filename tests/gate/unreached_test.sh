@@ -2,6 +2,7 @@
 # A case that no longer gets to its fault proves nothing, until its author settles it.
 # shellcheck source=tests/gate/lib.sh
 . "$SOURCE_DIR/tests/gate/lib.sh"
+compare_one_pair
 
 stages FAULT=2
 fuzz_stages

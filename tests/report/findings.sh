@@ -14,7 +14,7 @@ find_in_hostile_game() {
     cp "$BUILD_DIR/share/twinbeam/alf.sms" "$rom"
     place=$(grep -obUaF Belfry "$rom" | sed -n '1s/:.*//p')
     printf '%s\0' "$rom_title" | dd of="$rom" bs=1 seek="$place" conv=notrunc status=none
-    find_in "$rom" 3 "$1"
+    find_in "$rom" 3 "$1" --pair sms2,pbc
     rm "$rom"
 }
 

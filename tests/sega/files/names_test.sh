@@ -6,7 +6,7 @@ files=$SOURCE_DIR/tests/sega/files
 
 # replay_ram ROM [OPTION...]: finds its unset variable, and replays that. Sets `found`.
 replay_ram() {
-    expect_exit 1 twinbeam fuzz "$@" --fuzzer random --runs 6 --frames 200 --jobs 1 --json
+    expect_exit 1 twinbeam fuzz "$@" --pair sms2,pbc --fuzzer random --runs 6 --frames 200 --jobs 1 --json
     expect_json stdout '[.findings[].alias] | any(. == "ram:last_var" or . == "ram:_last_var")'
     found=$(jq -r '.findings[] | select(.id == "ram:C002").case' stdout)
     expect_exit 1 twinbeam replay "$found"
@@ -48,7 +48,7 @@ expect_exit 1 twinbeam replay "$found" --target game.sms
 ! grep -q draw stdout || fail "another build got the case's symbols"
 expect_exit 1 twinbeam replay "$found" --symbols "$files/z88dk-debug.map"
 expect_text stdout '(_paint+11'
-expect_exit 1 twinbeam fuzz game.sms --fuzzer random --runs 7 --frames 200 --jobs 1
+expect_exit 1 twinbeam fuzz game.sms --pair sms2,pbc --fuzzer random --runs 7 --frames 200 --jobs 1
 
 head -c 200 build/other.elf >cut.elf
 expect_refusal 'cut short' twinbeam replay "$found" --symbols cut.elf

@@ -16,7 +16,7 @@ check() {
 
 left='{"presses": [{"frame": 60, "length": 30, "buttons": "left"}]}'
 # shellcheck disable=SC2016 # a hexadecimal number
-dirty='{"power_on": {"ram": "$33"}}'
+dirty='{"power_on": {"ram": "$40"}}'
 
 check PAST_THE_TABLE 'bug wild-jump' '(dispatch) jumps through a pointer'
 check UNBALANCED 'bug wild-jump' '(leak) returns to'
