@@ -24,7 +24,7 @@ typedef struct {
 /* Frames per second of one ROM. */
 typedef struct {
     double drawn;       /* ours, with every line of every frame drawn and the frame hashed */
-    double kept;        /* ours as campaigns run it, keeping unchanged lines */
+    double kept;        /* ours as it is compared: watched for faults, keeping unchanged lines */
     double undrawn;     /* ours as the search plays, with coverage and no picture */
     double peer;        /* drawing every frame */
     double peer_hashed; /* and hashing it */

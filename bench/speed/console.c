@@ -126,6 +126,8 @@ static console_rates_t take_turns(const rom_file_t *rom, bool with_peer)
     quirk_set_t quirks = sega_machine_quirks((sega_machine_t){.model = MACHINE_SMS2});
     console_power_on(&drawn.console, rom->cartridge, quirks, false, NULL);
     kept = undrawn = drawn;
+    kept.console.watch.on = true;
+    kept.console.vdp.unwritten.watch = UNWRITTEN_ANY;
     rng_t rng = rng_stream(1, 0);
     for (int turn = 0; turn < TURNS; turn++) {
         buttons_t held = (buttons_t)rng_next(&rng) & FIRST_PAD;

@@ -29,7 +29,7 @@ static bool going(const bench_t *bench)
 static void console_part(bench_t *bench, FILE *summary)
 {
     samples_t ratios = {0};
-    puts("\n| Frames per CPU-second | All drawn | Unchanged lines kept | Not drawn | Peer | All "
+    puts("\n| Frames per CPU-second | All drawn | As compared | Not drawn | Peer | All "
          "drawn / peer |\n"
          "|---|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < bench->rom_count; i++) {

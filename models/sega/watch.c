@@ -1,6 +1,8 @@
 /* Joins the watch to the Z80, and looks out for a program that runs what is no code. */
 #include "models/sega/watch_internal.h"
 
+#include <string.h>
+
 /* So many like bytes in a row are no code. A row of NOPs in ROM may be a delay. */
 enum { RESTARTS_IN_A_ROW = 4, NOPS_IN_RAM = 32, NOPS_IN_ROM = 256 };
 enum { OP_NOP = 0x00, OP_RST_38 = 0xFF, RST_38_ADDRESS = 0x38 };
@@ -32,7 +34,7 @@ static bool starts_row(const console_t *console, uint16_t address, uint8_t byte,
     return true;
 }
 
-void watch_for_padding(console_bus_t *bus, uint16_t address)
+static __attribute__((noinline)) void look_for_padding(console_bus_t *bus, uint16_t address)
 {
     const uint8_t *page = bus->core.readable[address / Z80_PAGE_SIZE];
     const uint8_t byte = page ? page[address % Z80_PAGE_SIZE] : console_peek(bus->console, address);
@@ -40,6 +42,18 @@ void watch_for_padding(console_bus_t *bus, uint16_t address)
         console_locate(bus->console, address).region == REGION_ROM &&
         starts_row(bus->console, address, byte, byte ? RESTARTS_IN_A_ROW : NOPS_IN_ROM))
         bus_raise_sign(bus, SIGN_RAN_PADDING);
+}
+
+/* Nearly every jump is settled by the first few bytes that it leads to. */
+void watch_for_padding(console_bus_t *bus, uint16_t address)
+{
+    const uint8_t *page = bus->core.code[address / Z80_PAGE_SIZE];
+    const unsigned offset = address % Z80_PAGE_SIZE;
+    uint32_t first = 0;
+    if (page && offset + sizeof first <= Z80_PAGE_SIZE)
+        memcpy(&first, page + offset, sizeof first);
+    if (first == 0 || first == UINT32_MAX)
+        look_for_padding(bus, address);
 }
 
 void watch_fetch_from_ram(console_bus_t *bus, uint16_t address)

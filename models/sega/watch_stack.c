@@ -182,7 +182,7 @@ static uint8_t read_as_stack(console_bus_t *bus, uint16_t address, uint8_t value
     return (marks & (BY_STACK | DISPLACED)) == DISPLACED ? read_shared(bus, address, value) : value;
 }
 
-static void write_as_stack(console_bus_t *bus, uint16_t address, unsigned kind)
+static inline void write_as_stack(console_bus_t *bus, uint16_t address, unsigned kind)
 {
     const unsigned cell = address % CONSOLE_RAM_SIZE;
     stack_watch_t *stack = stack_of(bus);
@@ -298,7 +298,8 @@ static void make_room_if_prologue(console_bus_t *bus, int size)
         make_room(bus, first, size, UNSET | MAY_BE_AF);
 }
 
-static void push_byte(console_bus_t *bus, uint16_t address, uint8_t value, z80_stack_use_t use)
+static inline void push_byte(console_bus_t *bus, uint16_t address, uint8_t value,
+                             z80_stack_use_t use)
 {
     if (bus_ram_answers(bus, address) && stack_of(bus)->in_use)
         write_as_stack(bus, address, use >= Z80_STACK_RETURN ? PUSHED | RETURN : PUSHED);
@@ -330,12 +331,11 @@ static bool wants_value(const console_bus_t *bus, z80_stack_use_t use)
            !(is_push(next) && next != code_at(bus, bus->core.instruction) + 4);
 }
 
-static uint8_t pop_byte(console_bus_t *bus, uint16_t address, z80_stack_use_t use)
+static uint8_t pop_unusual_byte(console_bus_t *bus, uint16_t address, uint8_t value,
+                                z80_stack_use_t use)
 {
-    const uint8_t value = bus_read_unwatched(bus, address);
     const unsigned marks = stack_of(bus)->marks[address % CONSOLE_RAM_SIZE];
-    if ((marks & (BY_STACK | UNSET)) == BY_STACK || !stack_of(bus)->in_use ||
-        !bus_ram_answers(bus, address))
+    if (!stack_of(bus)->in_use || !bus_ram_answers(bus, address))
         return value;
     const uint8_t popped =
         read_as_stack(bus, address, value, !(marks & MAY_BE_AF) && wants_value(bus, use));
@@ -343,6 +343,14 @@ static uint8_t pop_byte(console_bus_t *bus, uint16_t address, z80_stack_use_t us
         popped != stack_of(bus)->displaced[address % CONSOLE_RAM_SIZE])
         bus_raise_sign(bus, SIGN_BROKEN_RETURN);
     return popped;
+}
+
+static inline uint8_t pop_byte(console_bus_t *bus, uint16_t address, z80_stack_use_t use)
+{
+    const uint8_t value = bus_read_unwatched(bus, address);
+    const unsigned marks = stack_of(bus)->marks[address % CONSOLE_RAM_SIZE];
+    return (marks & (BY_STACK | UNSET)) == BY_STACK ? value
+                                                    : pop_unusual_byte(bus, address, value, use);
 }
 
 uint16_t stack_pop(console_bus_t *bus, uint16_t address, z80_stack_use_t use)

@@ -38,6 +38,7 @@ static void expect_same(const side_t *ran, const side_t *stepped)
     assert_int_equal(one->vdp.quirks.consulted, other->vdp.quirks.consulted);
     assert_int_equal(memcmp(one->cells, other->cells, CONSOLE_CELLS), 0);
     assert_int_equal(memcmp(&one->written, &other->written, sizeof one->written), 0);
+    assert_int_equal(memcmp(one->watch.stack.marks, other->watch.stack.marks, CONSOLE_RAM_SIZE), 0);
     assert_int_equal(memcmp(one->vdp.vram, other->vdp.vram, VDP_VRAM_SIZE), 0);
     assert_int_equal(
         memcmp(ran->picture.pixels, stepped->picture.pixels, sizeof ran->picture.pixels), 0);
@@ -55,6 +56,7 @@ static void compare(cartridge_t cartridge, rng_t *rng, int lead, int frames)
     memset(&ran, 0, sizeof ran);
     console_power_on(&ran.console, cartridge, sega_machine_quirks(machine), rng_one_in(rng, 4),
                      NULL);
+    ran.console.watch.on = rng_one_in(rng, 2);
     const console_probe_t run_probe = probe_of(&ran), step_probe = probe_of(&stepped);
     for (int frame = 0; frame < lead + frames; frame++) {
         if (frame == lead)
