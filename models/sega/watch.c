@@ -14,7 +14,8 @@ void watch_note_hazard(console_bus_t *bus, hazard_t hazard)
     if (!list || list->count == MOST_HAZARDS)
         return;
     for (const hazard_t *it = list->entries; it < list->entries + list->count; it++)
-        if (it->quirk == hazard.quirk && it->culprit.offset == hazard.culprit.offset)
+        if (it->quirk == hazard.quirk && it->culprit.offset == hazard.culprit.offset &&
+            (!list->by_instruction || it->instruction.address == bus->core.instruction))
             return;
     hazard.instruction = console_locate(console, bus->core.instruction);
     hazard.frame = console->frame;

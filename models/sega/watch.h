@@ -52,8 +52,8 @@ typedef struct {
 typedef struct {
     bool on; /* the owner sets it, before the first instruction */
     uint8_t level;
-    /* Unless it is 0, a twin without `unset-local` differs only in frames whose maker has this
-       offset, less one. */
+    /* Unless it is 0, a twin without `unset-local` differs only where the frame's maker or the
+       reading instruction has this offset, less one. */
     uint32_t only_maker;
     interrupt_level_t levels[WATCH_LEVELS];
     stack_watch_t stack;
@@ -72,11 +72,13 @@ typedef struct {
     uint16_t lowest;  /* that the stack had reached */
     bool split;       /* the handler came between the two bytes of a command */
     bool by_pause;
+    bool no_known_variable; /* nothing but a pointer, and zero, has shown that one is there */
 } hazard_t;
 
 /* The first for each switch and culprit. It starts as zeros. */
 typedef struct {
     int count;
+    bool by_instruction; /* the owner sets it to have the first for each instruction too */
     hazard_t entries[MOST_HAZARDS];
 } hazards_t;
 

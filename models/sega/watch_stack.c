@@ -151,7 +151,8 @@ static uint8_t read_shared(console_bus_t *bus, uint16_t address, uint8_t value)
     watch_note_hazard(bus, (hazard_t){.quirk = QUIRK_STACK_OVERFLOW,
                                       .culprit = stack->deepest.maker,
                                       .address = address,
-                                      .extent = stack->deepest.size});
+                                      .extent = stack->deepest.size,
+                                      .no_known_variable = !own && !is_absolute(bus)});
     return bus_has(bus, QUIRK_STACK_OVERFLOW) ? value : own;
 }
 
@@ -169,7 +170,9 @@ static uint8_t read_unset(console_bus_t *bus, uint16_t address, uint8_t value)
                                       .address = address,
                                       .extent = frame->size});
     const uint32_t only = bus->console->watch.only_maker;
-    if ((only && only != frame->maker.offset + 1) || bus_has(bus, QUIRK_UNSET_LOCAL))
+    if ((only && only != frame->maker.offset + 1 &&
+         only != console_locate(bus->console, bus->core.instruction).offset + 1) ||
+        bus_has(bus, QUIRK_UNSET_LOCAL))
         return value;
     return value ? 0 : 0xFF;
 }

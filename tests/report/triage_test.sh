@@ -4,6 +4,8 @@
 . "$SOURCE_DIR/tests/report/findings.sh"
 
 find_in_hostile_game out/game
+expect_exit 0 twinbeam fuzz testcard --pair sms2,pbc --from "$SOURCE_DIR/corpus/testcard/refresh-seed.json" \
+    --fuzzer random --runs 1 --out out/card
 find_in scroll-ghost 200 out/ghost
 find_in sms 10 out/scenes
 find_in sms 100 out/scenes
@@ -11,7 +13,7 @@ old=$(jq -r '.earlier[0]' out/scenes/campaign.json)
 
 # A folder of campaigns is all of them, and one that is named twice counts once.
 expect_exit 1 twinbeam triage out out/ghost/ --json
-expect_json stdout '.report == "out/combined-report.html" and .runs == 303 and .frame_pairs > 0'
+expect_json stdout '.report == "out/combined-report.html" and .runs == 304 and .frame_pairs > 0'
 expect_json stdout '[.findings[] | select(.id == "buffer-fold")] | length == 1'
 expect_json stdout 'all(.findings[]; .count > 0 and .summary != "" and .size.frames > 0 and
                         (.input_hash | test("^[0-9a-f]{16}$")))'
@@ -38,9 +40,9 @@ expect_json stdout "[.findings[-2:][] | {(.id): [.state, .mark.of]}] | add ==
 
 # A fix that was marked on one build does not hide the same bug in another.
 sed s/Belfry/Belfri/ "$BUILD_DIR/share/twinbeam/alf.sms" >game.sms
-find_in game.sms 3 other
+find_in game.sms 3 other --pair sms2,pbc
 cp "$BUILD_DIR/share/twinbeam/alf.sms" game.sms
-find_in game.sms 3 marked
+find_in game.sms 3 marked --pair sms2,pbc
 expect_exit 1 twinbeam triage marked --json
 for id in $(jq -r '.findings[].id' stdout); do
     expect_exit 0 twinbeam mark "marked/findings/${id/:/-}" fixed --reason cured
@@ -51,7 +53,7 @@ expect_json stdout '[.findings[] | [.state, .mark.state]] | unique == [["doubtfu
 expect_exit 1 twinbeam triage other
 expect_text stdout "whether it is back: twinbeam recheck '$PWD/other' --known '$PWD/twinbeam-known/game.sms'"
 sed -i s/Belfry/Belfri/ game.sms
-find_in game.sms 3 later
+find_in game.sms 3 later --pair sms2,pbc
 expect_exit 1 twinbeam triage later --json
 expect_json stdout '[.findings[].state] | unique == ["returned"]'
 
@@ -62,6 +64,7 @@ expect_refusal "cannot write" twinbeam triage out -o absent/report.html
 expect_refusal "--reason" twinbeam triage out --mark buffer-fold --as fixed
 expect_refusal "--as" twinbeam triage out --mark buffer-fold --as wontfix --reason why
 expect_refusal "no such finding" twinbeam triage out --mark nothing --as fixed --reason why
+find_in alf 1 out/bats --pair sms2,pbc --from "$SOURCE_DIR/corpus/alf/bat-death.json"
 expect_refusal "name one folder" twinbeam triage out --mark mask-collision --as fixed --reason why
 
 # A finding without its pictures is still listed; a story from a later twinbeam is named.

@@ -221,6 +221,8 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
     hazard_t hazard;
     if (!hazard_behind(rom, play, verdict, quirk, &hazard))
         return;
+    if (quirk == QUIRK_UNSET_LOCAL)
+        hazard_narrow_to_read(rom, play, verdict, &hazard);
     const symbols_t *symbols = &rom->symbols;
     const place_text_t instruction = place_text(symbols, hazard.instruction),
                        culprit = place_text(symbols, hazard.culprit);
@@ -238,6 +240,10 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
             culprit.text, locals, hazard.lowest,
             place_text(symbols, place_of_cell(hazard.address % CONSOLE_RAM_SIZE)).text, frame,
             instruction.text);
+        if (hazard.no_known_variable)
+            story_say(story, STORY_WHAT,
+                      "If you keep no variable there, that instruction reads outside its array, or "
+                      "a local of a routine that has returned.");
     } else if (quirk == QUIRK_UNSET_LOCAL) {
         story_say(story, STORY_WHAT,
                   "The instruction at %s makes room for %u byte%s of locals. On frame %d the "

@@ -28,7 +28,6 @@ static void add_hazards(const game_run_t *run, int first, int last, quirk_t quir
 void hazards_find(rom_t *rom, const play_t *play, quirk_t quirk, hazards_t *hazards)
 {
     game_run_t *run = solo_play(&(solo_t){rom, play, .flipped = 0});
-    hazards->count = 0;
     for (int frame = 1; frame <= play->frames; frame++) {
         if (!(run->records[1][frame - 1].consulted & QUIRK_BIT(quirk)))
             continue;
@@ -65,4 +64,27 @@ bool hazard_behind(rom_t *rom, const play_t *play, const verdict_t *verdict, qui
     }
     game_run_close(run);
     return found;
+}
+
+void hazard_narrow_to_read(rom_t *rom, const play_t *play, const verdict_t *verdict,
+                           hazard_t *hazard)
+{
+    hazards_t reads = {.by_instruction = true};
+    hazards_find(rom, play, QUIRK_UNSET_LOCAL, &reads);
+    for (const hazard_t *it = reads.entries; it < reads.entries + reads.count; it++) {
+        if (it->culprit.offset != hazard->culprit.offset)
+            continue;
+        char site[VERDICT_WORD_SIZE];
+        site_name_instruction(site, it->instruction);
+        const trial_t trial = {verdict->switches, .site = site, .against_a = true,
+                               .enough = SEVERITY_BUG};
+        game_run_t *run = rom_run_open(rom, play, &trial);
+        game_run_play(run, &trial, &(frame_counts_t){0});
+        const bool harms = game_run_difference(run).severity >= verdict->severity;
+        game_run_close(run);
+        if (harms && it->instruction.offset != hazard->instruction.offset)
+            *hazard = *it;
+        if (harms)
+            return;
+    }
 }

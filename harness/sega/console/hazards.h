@@ -4,11 +4,15 @@
 
 #include "harness/sega/console/rom.h"
 
-/* The first for each culprit, on side A. */
+/* Adds those of side A. */
 void hazards_find(rom_t *rom, const play_t *play, quirk_t quirk, hazards_t *hazards);
 /* The first of the last row of frames that has one at the verdict's site, before its harm shows;
    false if there is none. */
 bool hazard_behind(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk_t quirk,
                    hazard_t *hazard);
+/* A frame may have several unset locals. Makes the hazard a read that does the harm alone, if there
+   is one. */
+void hazard_narrow_to_read(rom_t *rom, const play_t *play, const verdict_t *verdict,
+                           hazard_t *hazard);
 
 #endif

@@ -38,5 +38,6 @@ bool pad_is_misread(target_t *target, const play_t *play, const verdict_t *verdi
         return reads_only_with_th_low(target->state, play, verdict);
     const trial_t three_buttons = {
         .flipped = QUIRK_BIT(QUIRK_GENESIS_PAD), .against_a = true, .enough = SEVERITY_BUG};
-    return rom_compare(target, play, &three_buttons).severity == SEVERITY_NONE;
+    return verdict->severity == SEVERITY_BUG &&
+           rom_compare(target, play, &three_buttons).severity == SEVERITY_NONE;
 }

@@ -294,7 +294,7 @@ void site_narrow(game_run_t *run, switches_t flipped, const char *site)
 
 static size_t list_frame_makers(rom_t *rom, const play_t *play, site_name_t *sites, size_t limit)
 {
-    hazards_t hazards;
+    hazards_t hazards = {0};
     hazards_find(rom, play, QUIRK_UNSET_LOCAL, &hazards);
     const size_t count = MIN((size_t)hazards.count, limit);
     for (size_t i = 0; i < count; i++)
