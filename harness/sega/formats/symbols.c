@@ -107,18 +107,11 @@ static bool load_file(const char *path, const rom_file_t *rom, symbols_t *symbol
     return parsed;
 }
 
-bool symbols_load(const char *rom_path, const rom_file_t *rom, const char *given,
-                  symbols_t *symbols, problem_t *problem)
+static bool load_beside(const char *rom_path, const rom_file_t *rom, symbols_t *symbols,
+                        problem_t *problem)
 {
     static const char *const endings[] = {".sym", ".SYM", ".noi", ".NOI", ".map",
                                           ".MAP", ".cdb", ".CDB", ".elf", ".ELF"};
-    *symbols = (symbols_t){0};
-    if (given) /* the user vouches for it, whatever was done to the ROM after linking */
-        return load_file(given, NULL, symbols, problem) &&
-               (source_map_has_names(symbols) ||
-                problem_set(problem,
-                            "%s: holds no symbols; name a .sym, .noi, .map, .cdb or ELF file",
-                            given));
     const char *dot = strrchr(rom_path, '.'), *advice = NULL;
     int whole = (int)strlen(rom_path);
     int stems[2] = {dot && !strchr(dot, '/') ? (int)(dot - rom_path) : whole, whole};
@@ -134,6 +127,21 @@ bool symbols_load(const char *rom_path, const rom_file_t *rom, const char *given
                                "-m` or `wlalink -S -A -i`, and keep the symbol file beside the ROM "
                                "or name it with `--symbols`.";
     return sound;
+}
+
+bool symbols_load(const char *rom_path, const rom_file_t *rom, const char *given,
+                  symbols_t *symbols, problem_t *problem)
+{
+    *symbols = (symbols_t){0};
+    /* The user vouches for a given file, whatever was done to the ROM after linking. */
+    if (given ? !load_file(given, NULL, symbols, problem)
+              : !load_beside(rom_path, rom, symbols, problem))
+        return false;
+    if (given && !source_map_has_names(symbols))
+        return problem_set(problem, "%s: holds no symbols; name a .sym, .noi, .map, .cdb or ELF file", given);
+    if (rom && symbols->is_from_c && !source_map_has_lines(symbols))
+        symbols_end_at_unlisted_functions(symbols, rom);
+    return true;
 }
 
 void symbols_free(symbols_t *symbols)

@@ -26,5 +26,6 @@ bool wla_read(const char *origin, lines_t *lines, const rom_file_t *rom, symbols
               problem_t *problem);
 /* The others leave banked values as the addresses. */
 void linker_maps_read(lines_t *lines, symbols_t *symbols);
+void symbols_end_at_unlisted_functions(symbols_t *symbols, const rom_file_t *rom);
 
 #endif

@@ -156,6 +156,24 @@ static void sdcc_lines(void **state)
     assert_true(!source_map_has_lines(&symbols) && strstr(symbols.advice, "--debug"));
 }
 
+static void a_static_function_does_not_get_its_neighbours_name(void **state)
+{
+    (void)state;
+    uint8_t code[0x110] = {0xC3, 0x00, 0x01};
+    memcpy(code + 0x100, (uint8_t[]){0xCD, 0x05, 0x01, 0x18, 0xFB, 0x00, 0xC9}, 7);
+    static const char text[] = "DEF _main 0x100\n";
+    problem_t problem = {0};
+    char *folder = allocated(folder_make_temporary(&problem)), *path = path_join(folder, "a.noi");
+    assert_true(file_write(path, text, strlen(text), &problem));
+    symbols_free(&symbols);
+    assert_true(symbols_load("", &(rom_file_t){.image = code, .size = sizeof code}, path, &symbols, &problem));
+    expect_name(in_rom(0x103), "_main+3");
+    expect_name(in_rom(0x106), "");
+    folder_remove(folder);
+    free(path);
+    free(folder);
+}
+
 static void z88dk_lines(void **state)
 {
     (void)state;
@@ -314,6 +332,7 @@ int main(void)
         cmocka_unit_test(wla_dx_symbols_of_another_build_are_not_used),
         cmocka_unit_test(sdcc),
         cmocka_unit_test(sdcc_lines),
+        cmocka_unit_test(a_static_function_does_not_get_its_neighbours_name),
         cmocka_unit_test(z88dk_lines),
         cmocka_unit_test(many_symbols),
         cmocka_unit_test(z88dk),
