@@ -90,7 +90,7 @@ static int describe_frame(json_t *frame, const source_map_t *map, uint32_t at, c
     return !source.is_in_project ? by_name : source.text[0] ? 3 : 2;
 }
 
-json_t *call_stack_to_json(const call_stack_t *stack, uint32_t at, uint32_t own,
+json_t *call_stack_to_json(const call_stack_t *stack, uint32_t at, uint32_t own, bool jumps,
                            const source_map_t *map, place_namer_t *name_place)
 {
     static const char *const kinds[] = {"call", "jump", "interrupt"};
@@ -106,7 +106,7 @@ json_t *call_stack_to_json(const call_stack_t *stack, uint32_t at, uint32_t own,
                       "left_by", left ? kinds[left->kind] : NULL);
         const int sureness = describe_frame(frame, map, address,
                                             i > 0 && !is_before_gap ? &stack->calls[i - 1] : NULL,
-                                            left && left->kind == BY_JUMP);
+                                            left ? left->kind == BY_JUMP : jumps);
         if (is_before_gap)
             json_object_set_new(frame, "skips_callers", json_true());
         is_interrupted |= left && left->kind == BY_INTERRUPT; /* which did not ask for it */

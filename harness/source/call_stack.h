@@ -3,7 +3,7 @@
 
        call_stack_unwind(&stack, to, sp);                          after a jump or a return
        call_stack_enter(&stack, (call_t){BY_CALL, from, to, next, sp});     after a call
-       json_t *frames = call_stack_to_json(&stack, at, 0, &map, name_place);
+       json_t *frames = call_stack_to_json(&stack, at, 0, false, &map, name_place);
 
    Addresses are those of the program's source_map_t. */
 #ifndef HARNESS_SOURCE_CALL_STACK_H
@@ -39,9 +39,9 @@ void call_stack_unwind(call_stack_t *stack, uint32_t to, uint32_t sp);
 typedef json_t *place_namer_t(uint32_t address, uint32_t own);
 
 /* {frames, lead, advice}. The frames are {place, function, file, line, text, left_by}, with what is
-   unknown left out, from the instruction `at` outwards. `lead` is the first in the author's own
+   unknown left out, from the instruction `at` outwards; `jumps` says that it is a jump. `lead` is the first in the author's own
    code, and `advice` says how to get source lines if the map has none. */
-json_t *call_stack_to_json(const call_stack_t *stack, uint32_t at, uint32_t own,
+json_t *call_stack_to_json(const call_stack_t *stack, uint32_t at, uint32_t own, bool jumps,
                            const source_map_t *map, place_namer_t *name_place);
 
 #endif

@@ -23,7 +23,7 @@ static void call(call_kind_t kind, uint32_t from, uint32_t to, uint32_t sp)
 /* Functions or places, from the inside out, with a '>' before the lead. */
 static void expect_frames(uint32_t at, const char *wanted)
 {
-    json_t *result = call_stack_to_json(&stack, at, 0, &map, name_place), *frame;
+    json_t *result = call_stack_to_json(&stack, at, 0, false, &map, name_place), *frame;
     char text[512] = "";
     size_t index;
     json_array_foreach (json_object_get(result, "frames"), index, frame) {

@@ -13,6 +13,7 @@ typedef struct {
     execution_t wanted;
     int frame; /* on which it was found; or 0 */
     int32_t cycle;
+    bool jumps;
     call_stack_t stack;
 } stack_search_t;
 
@@ -110,6 +111,7 @@ static void look_for(call_follower_t *follower, stack_search_t *search, const z8
         return;
     search->frame = follower->frame;
     search->cycle = follower->cycle;
+    search->jumps = wanted->destination && cpu->sp == follower->sp;
     search->stack = follower->stack;
 }
 
@@ -167,7 +169,7 @@ void tell_stacks(const game_run_t *run, int side, const execution_t *executions,
         const console_place_t place = found->wanted.instruction;
         if (!found->frame)
             continue;
-        json_t *stack = call_stack_to_json(&found->stack, symbols_address(place), own_of(place),
+        json_t *stack = call_stack_to_json(&found->stack, symbols_address(place), own_of(place), found->jumps,
                                            follower->symbols, name_place);
         if (story->wants_traces)
             json_object_set_new(stack, "trace",
