@@ -66,6 +66,9 @@ bool case_from_json(case_t *opened, json_t *document, const char *origin, target
         json_decref(opened->frame_hashes);
         opened->frame_hashes = NULL;
     }
+    /* On its own build a case's addresses hold, even if the symbol file now has other names. */
+    if (!opened->target_changed)
+        opened->expected.alias[0] = '\0';
     return fields_close(&input);
 }
 

@@ -23,8 +23,11 @@ fault_key_t fault_key_of(json_t *case_document, const verdict_t *verdict)
 
 bool fault_is_same(const verdict_t *a, fault_key_t a_key, const verdict_t *b, fault_key_t b_key)
 {
-    if (a_key.build == b_key.build)
-        return verdict_is_same_fault(a, b);
+    if (a_key.build == b_key.build) {
+        verdict_t unnamed = *a; /* addresses hold, whichever symbol file each was found with */
+        unnamed.alias[0] = '\0';
+        return verdict_is_same_fault(&unnamed, b);
+    }
     if (a_key.origin == b_key.origin)
         return true;
     if (!a_key.identity || !b_key.identity)

@@ -48,6 +48,10 @@ expect_exit 1 twinbeam replay "$found" --target game.sms
 ! grep -q draw stdout || fail "another build got the case's symbols"
 expect_exit 1 twinbeam replay "$found" --symbols "$files/z88dk-debug.map"
 expect_text stdout '(_paint+11'
+expect_text stdout 'Reproduced ram:C002'
+expect_exit 0 twinbeam mark "$found" fixed --reason 'It is not'
+expect_exit 1 twinbeam gate game.sms --symbols "$files/z88dk-debug.map" --runs 1 --jobs 1 --pair sms2,pbc --json
+expect_json stdout '[.checks[] | select(.id | startswith("ram:C002")).outcome] == ["returned"]'
 expect_exit 1 twinbeam fuzz game.sms --pair sms2,pbc --fuzzer random --runs 7 --frames 200 --jobs 1
 
 head -c 200 build/other.elf >cut.elf
