@@ -39,8 +39,9 @@ void call_stack_unwind(call_stack_t *stack, uint32_t to, uint32_t sp);
 typedef json_t *place_namer_t(uint32_t address, uint32_t own);
 
 /* {frames, lead, advice}. The frames are {place, function, file, line, text, left_by}, with what is
-   unknown left out, from the instruction `at` outwards; `jumps` says that it is a jump. `lead` is the first in the author's own
-   code, and `advice` says how to get source lines if the map has none. */
+   unknown left out, from the instruction `at` outwards; `jumps` says that it is a jump. `lead` is
+   the first in the author's own code, and `advice` says how to get source lines if the map has
+   none. */
 json_t *call_stack_to_json(const call_stack_t *stack, uint32_t at, uint32_t own, bool jumps,
                            const source_map_t *map, place_namer_t *name_place);
 

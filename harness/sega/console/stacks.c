@@ -169,8 +169,8 @@ void tell_stacks(const game_run_t *run, int side, const execution_t *executions,
         const console_place_t place = found->wanted.instruction;
         if (!found->frame)
             continue;
-        json_t *stack = call_stack_to_json(&found->stack, symbols_address(place), own_of(place), found->jumps,
-                                           follower->symbols, name_place);
+        json_t *stack = call_stack_to_json(&found->stack, symbols_address(place), own_of(place),
+                                           found->jumps, follower->symbols, name_place);
         if (story->wants_traces)
             json_object_set_new(stack, "trace",
                                 instruction_trace_around(run, side, found->frame, found->cycle));

@@ -138,7 +138,8 @@ bool symbols_load(const char *rom_path, const rom_file_t *rom, const char *given
               : !load_beside(rom_path, rom, symbols, problem))
         return false;
     if (given && !source_map_has_names(symbols))
-        return problem_set(problem, "%s: holds no symbols; name a .sym, .noi, .map, .cdb or ELF file", given);
+        return problem_set(
+            problem, "%s: holds no symbols; name a .sym, .noi, .map, .cdb or ELF file", given);
     if (rom && symbols->is_from_c && !source_map_has_lines(symbols))
         symbols_end_at_unlisted_functions(symbols, rom);
     return true;

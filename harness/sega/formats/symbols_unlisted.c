@@ -26,7 +26,8 @@ static void walk_from(code_walk_t *walk, const rom_file_t *rom, size_t at)
         if (!instruction.branches || instruction.operand_kind == Z80_OPERAND_NONE || target >= size)
             continue;
         walk->waiting[walk->waiting_count++] = target;
-        walk->is_called[target] |= instruction.opcode == 0xCD || (instruction.opcode & 0xC7) == 0xC4;
+        walk->is_called[target] |=
+            instruction.opcode == 0xCD || (instruction.opcode & 0xC7) == 0xC4;
     }
 }
 

@@ -166,7 +166,8 @@ static void a_static_function_does_not_get_its_neighbours_name(void **state)
     char *folder = allocated(folder_make_temporary(&problem)), *path = path_join(folder, "a.noi");
     assert_true(file_write(path, text, strlen(text), &problem));
     symbols_free(&symbols);
-    assert_true(symbols_load("", &(rom_file_t){.image = code, .size = sizeof code}, path, &symbols, &problem));
+    assert_true(symbols_load("", &(rom_file_t){.image = code, .size = sizeof code}, path, &symbols,
+                             &problem));
     expect_name(in_rom(0x103), "_main+3");
     expect_name(in_rom(0x106), "");
     folder_remove(folder);
