@@ -81,7 +81,8 @@ static void report_verdict(const replay_request_t *request, const verdict_t *ver
                         verdict->id, verdict->frame);
     } else {
         finding_print(stdout, verdict, &story, NULL);
-        const char *const sides[] = {opened->target->sides[0], opened->target->sides[1]};
+        const char *const sides[] = {target_side(opened->target, verdict, 0),
+                                     target_side(opened->target, verdict, 1)};
         if (story.wants_traces && !traces_print(stdout, &story, sides))
             puts("  There is no trace: this finding comes from no one instruction of a ROM.");
     }

@@ -8,7 +8,6 @@
 #include "harness/sega/console/hazards.h"
 #include "harness/sega/console/stacks.h"
 #include "harness/sega/console/switch_story.h"
-#include "models/common/util.h"
 
 static void add_place(const rom_t *rom, story_t *story, const char *key, console_place_t place)
 {
@@ -117,6 +116,23 @@ void tell_ending(const rom_t *rom, const play_ending_t *ending, const char *wher
     add_place(rom, story, "instruction", ending_place(ending));
 }
 
+void tell_ending_stack(const solo_t *solo, const play_ending_t *ending, story_role_t role,
+                       story_t *story)
+{
+    enum { FRAMES_TO_GO_ROUND = 2 };
+    play_t *longer = play_lengthened(solo->play);
+    game_run_t *run = solo_play(&(solo_t){solo->rom, longer, solo->flipped, solo->parts});
+    const jump_t *jump = &ending->wild.jump;
+    const execution_t execution =
+        ending->kind == ENDING_WILD
+            ? (execution_t){role, jump->from, jump->frame, CYCLE_OF_FRAME_END, &jump->to}
+            : (execution_t){role, ending_place(ending), ending->frame + FRAMES_TO_GO_ROUND,
+                            .cycle = CYCLE_OF_FRAME_END};
+    tell_stacks(run, 1, &execution, 1, story);
+    game_run_close(run);
+    free(longer);
+}
+
 static void advise_on_ending(const play_ending_t *ending, story_t *story)
 {
     static const char *const on_jumps[] = {
@@ -140,19 +156,6 @@ static void advise_on_ending(const play_ending_t *ending, story_t *story)
                   "program is meant to end there, let it idle with the frame interrupt on.");
 }
 
-static void tell_ending_stack(const solo_t *solo, const play_ending_t *ending, story_t *story)
-{
-    game_run_t *run = solo_play(solo);
-    const jump_t *jump = &ending->wild.jump;
-    const bool has_destination = ending->kind == ENDING_WILD && jump->kind == JUMP_RETURN;
-    const execution_t cause = {
-        ROLE_CAUSE, ending_place(ending),
-        ending->kind == ENDING_WILD ? ending->frame : MIN(ending->frame + 2, solo->play->frames),
-        CYCLE_OF_FRAME_END, has_destination ? &jump->to : NULL};
-    tell_stacks(run, 1, &cause, 1, story);
-    game_run_close(run);
-}
-
 static void tell_frame_rate(const solo_t *solo, const verdict_t *verdict, story_t *story)
 {
     const rom_t *rom = solo->rom;
@@ -169,8 +172,8 @@ static void tell_frame_rate(const solo_t *solo, const verdict_t *verdict, story_
     text_format(where, sizeof where, "At %d Hz", rate_of_side(rom, rates.victim));
     tell_ending(rom, &rates.endings[rates.victim], where, story);
     tell_ending_stack(
-        &(solo_t){solo->rom, solo->play, .flipped = rates.victim ? verdict->switches : 0},
-        &rates.endings[rates.victim], story);
+        &(solo_t){solo->rom, solo->play, .flipped = rates.victim ? QUIRK_BIT(QUIRK_FRAME_RATE) : 0},
+        &rates.endings[rates.victim], ROLE_CAUSE, story);
     story_say(story, STORY_WHAT, "At %d Hz it goes on.", rate_of_side(rom, !rates.victim));
     json_object_set_new(story->facts, "fails_at_hz", json_integer(rate_of_side(rom, rates.victim)));
 }
@@ -193,7 +196,9 @@ void tell_named_fault(rom_t *rom, const play_t *play, const verdict_t *verdict, 
     if (ending.kind < ENDING_STILL)
         return;
     tell_ending(rom, &ending, "On every console", story);
-    tell_ending_stack(&solo, &ending, story);
+    tell_ending_stack(
+        &solo, &ending,
+        ending.stack_overflowed || ending.switched_memory_off ? ROLE_SYMPTOM : ROLE_CAUSE, story);
     if (verdict->switches)
         story_say(story, STORY_WHAT,
                   "These presses get there at %d Hz. At the other rate they play another game.",
@@ -213,6 +218,21 @@ void tell_named_fault(rom_t *rom, const play_t *play, const verdict_t *verdict, 
     story_say(story, STORY_ADVICE,
               "Look for recursion with no end, or for a push or call that is never popped. %s",
               quirk_table[QUIRK_STACK_OVERFLOW].advice);
+}
+
+/* An unset local's fault is its read. The other two begin with the culprit. */
+static void tell_hazard_stacks(const solo_t *solo, const hazard_t *hazard, story_t *story)
+{
+    game_run_t *run = solo_play(solo);
+    const int side = (solo->flipped & QUIRK_BIT(QUIRK_FRAME_RATE)) != 0,
+              frame = (int)hazard->frame + 1;
+    const int32_t cycle = cycle_of_line_end(run, side, hazard->line);
+    const bool is_read = hazard->quirk == QUIRK_UNSET_LOCAL;
+    const execution_t executions[] = {
+        {ROLE_CAUSE, is_read ? hazard->instruction : hazard->culprit, frame, .cycle = cycle},
+        {ROLE_SYMPTOM, hazard->instruction, frame, .cycle = cycle}};
+    tell_stacks(run, side, executions, is_read ? 1 : 2, story);
+    game_run_close(run);
 }
 
 void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk_t quirk,
@@ -267,14 +287,10 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
     else if (quirk == QUIRK_INTERRUPT_RACE && hazard.split)
         story_say(story, STORY_ADVICE,
                   "Put DI before the command's first byte and EI after its second.");
-    game_run_t *run =
-        solo_play(&(solo_t){rom, play, .flipped = verdict->switches & QUIRK_BIT(QUIRK_FRAME_RATE)});
-    const int32_t cycle = cycle_of_line_end(run, 1, hazard.line);
-    tell_stacks(run, 1,
-                (execution_t[]){{ROLE_CAUSE, hazard.culprit, frame, cycle, NULL},
-                                {ROLE_SYMPTOM, hazard.instruction, frame, cycle, NULL}},
-                STORY_ROLES, story);
-    game_run_close(run);
+    /* Beside its twin, unless it needs the other frame rate. */
+    const switches_t rate = verdict->switches & QUIRK_BIT(QUIRK_FRAME_RATE);
+    tell_hazard_stacks(&(solo_t){rom, play, .flipped = rate ? rate : QUIRK_BIT(quirk)}, &hazard,
+                       story);
     add_place(rom, story, "instruction", hazard.instruction);
     add_place(rom, story, quirk == QUIRK_INTERRUPT_RACE ? "handler" : "frame_maker",
               hazard.culprit);

@@ -11,5 +11,7 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
                  story_t *story);
 /* `where` starts the sentence: "At 60 Hz". */
 void tell_ending(const rom_t *rom, const play_ending_t *ending, const char *where, story_t *story);
+void tell_ending_stack(const solo_t *solo, const play_ending_t *ending, story_role_t role,
+                       story_t *story);
 
 #endif

@@ -52,6 +52,9 @@ static int tell_victim(const teller_t *teller, const trial_t *trial)
     char where[sizeof teller->target->sides[0] + 8];
     text_format(where, sizeof where, "On the %s", side_name(teller, victim));
     tell_ending(rom, &endings[victim], where, teller->story);
+    tell_ending_stack(
+        &(solo_t){rom, teller->game_run->play, sides[victim].flipped, sides[victim].parts},
+        &endings[victim], ROLE_SYMPTOM, teller->story);
     json_object_set_new(teller->story->facts, "fails_on", text_json(side_name(teller, victim)));
     return victim;
 }
@@ -116,13 +119,9 @@ static void describe_moment(const teller_t *teller, const moment_t *moment, char
 static void tell_moment(const teller_t *teller, const char *key, const moment_t *moment,
                         const char *deed)
 {
-    char caller[sizeof(place_text_t) + 32] = "";
-    if (moment->in_call)
-        text_format(caller, sizeof caller, ", called from %s,",
-                    place_text(teller->symbols, moment->caller).text);
-    story_say(teller->story, STORY_TRAIL, "Frame %d, line %d: the instruction at %s%s %s.",
+    story_say(teller->story, STORY_TRAIL, "Frame %d, line %d: the instruction at %s %s.",
               moment->frame, moment->line, place_text(teller->symbols, moment->instruction).text,
-              caller, deed);
+              deed);
     json_t *fact = place_json(teller->symbols, moment->instruction);
     json_object_update_new(fact,
                            json_pack("{s:i, s:i, s:[i, i]}", "frame", moment->frame, "line",

@@ -143,10 +143,9 @@ static void tell_lost_writes(const switch_teller_t *teller)
               access->kind == ACCESS_IN ? "reads" : "writes", access->port, access->spacing);
     json_object_set_new(teller->story->facts, "instruction",
                         place_json(teller->symbols, access->instruction));
-    tell_stacks(run, side,
-                &(execution_t){ROLE_CAUSE, access->instruction, (int)access->frame + 1,
-                               cycle_of_line_end(run, side, access->line), NULL},
-                1, teller->story);
+    const execution_t execution = {ROLE_CAUSE, access->instruction, (int)access->frame + 1,
+                                   .cycle = cycle_of_line_end(run, side, access->line)};
+    tell_stacks(run, side, &execution, 1, teller->story);
     json_object_set_new(teller->story->facts, "spacing", json_integer(access->spacing));
 }
 
@@ -172,22 +171,28 @@ static bool find_control_write(const switch_teller_t *teller, quirk_t quirk, uns
                                      : before->memory_control != now->memory_control)
             *changing = *before;
     }
+    execution_t execution = {.role = ROLE_CAUSE};
     bool found = false;
     for (console_t *console = before; console <= changing && !found; console++) {
         console_trace_t trace;
         for (bool ended = false;
              !ended && !(found && console->vdp.quirks.consulted & QUIRK_BIT(quirk));) {
+            const execution_t step = {ROLE_CAUSE, console_locate(console, console->cpu.pc),
+                                      (int)console->frame + 1, .cycle = console->cpu.cycle};
             ended = console_step(console, NULL, NULL, &trace);
             for (int i = 0; i < trace.access_count; i++) {
                 if (trace.accesses[i].kind == ACCESS_OUT &&
                     (trace.accesses[i].place.address & PORT_LINES) == (port & PORT_LINES)) {
                     *write = trace;
                     write->accesses[0] = trace.accesses[i];
+                    execution = step;
                     found = true;
                 }
             }
         }
     }
+    if (found)
+        tell_stacks(run, side, &execution, 1, teller->story);
     return found;
 }
 

@@ -5,61 +5,35 @@
 
 #include "harness/base/memory.h"
 
-enum { CALLS_KEPT = 32, PORT_LINES = 0xC1, PORT_VDP_CONTROL = 0x81 };
+enum { PORT_LINES = 0xC1, PORT_VDP_CONTROL = 0x81 };
 
 typedef struct {
     console_t sides[2];
 } twins_t;
 
-/* A console being stepped, and the calls that it is inside. */
 typedef struct {
     console_t *console;
     int frame;
     console_trace_t trace;
     int32_t cycle;
-    int depth;
-    struct {
-        console_place_t place;
-        uint16_t sp;
-    } calls[CALLS_KEPT];
 } stepper_t;
 
 static bool step(stepper_t *stepper)
 {
-    const z80_t *cpu = &stepper->console->cpu;
-    uint16_t sp = cpu->sp;
-    stepper->cycle = cpu->cycle;
-    while (stepper->depth > 0 && sp > stepper->calls[stepper->depth - 1].sp)
-        stepper->depth--;
-    bool ended = console_step(stepper->console, NULL, NULL, &stepper->trace);
-    uint8_t opcode = stepper->trace.bytes[0];
-    bool calls = opcode == 0xCD || (opcode & 0xC7) == 0xC4 || (opcode & 0xC7) == 0xC7;
-    if (stepper->trace.byte_count && calls && cpu->sp != sp && stepper->depth < CALLS_KEPT) {
-        stepper->calls[stepper->depth].place = stepper->trace.place;
-        stepper->calls[stepper->depth++].sp = cpu->sp;
-    }
-    if (stepper->trace.kind == Z80_TOOK_IRQ || stepper->trace.kind == Z80_TOOK_NMI)
-        stepper->depth = 0;
-    return ended;
+    stepper->cycle = stepper->console->cpu.cycle;
+    return console_step(stepper->console, NULL, NULL, &stepper->trace);
 }
 
 static moment_t moment(const stepper_t *stepper, moment_kind_t kind, console_place_t subject,
                        unsigned a, unsigned b)
 {
-    moment_t made = {.kind = kind,
-                     .frame = stepper->frame,
-                     .line = stepper->trace.line,
-                     .cycle = stepper->cycle,
-                     .instruction = stepper->trace.place,
-                     .subject = subject,
-                     .values = {a, b}};
-    for (int i = 0; i < stepper->depth; i++) {
-        if (stepper->calls[i].place.address != made.instruction.address) {
-            made.in_call = true;
-            made.caller = stepper->calls[i].place;
-        }
-    }
-    return made;
+    return (moment_t){.kind = kind,
+                      .frame = stepper->frame,
+                      .line = stepper->trace.line,
+                      .cycle = stepper->cycle,
+                      .instruction = stepper->trace.place,
+                      .subject = subject,
+                      .values = {a, b}};
 }
 
 static void compare_step(const stepper_t steppers[2], trace_t *trace)

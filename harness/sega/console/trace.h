@@ -20,8 +20,6 @@ typedef struct {
     int frame, line;
     int32_t cycle; /* of the frame, at which its instruction began */
     console_place_t instruction;
-    bool in_call; /* from `caller`, earlier in the frame */
-    console_place_t caller;
     console_place_t subject; /* the cell; or in `address`, the port or the register */
     unsigned values[2];
 } moment_t;

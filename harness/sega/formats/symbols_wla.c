@@ -336,21 +336,30 @@ static void read_listing(wla_reader_t *reader, uint32_t file)
     free(name);
 }
 
-/* From version 10.2 to at least 10.7, wlalink fills the mapping with the wrong numbers. */
-static void check_lines(wla_reader_t *reader)
+static bool has_line_outside_sections(const wla_reader_t *reader)
 {
-    symbols_t *symbols = reader->symbols;
-    bool *in_section = allocate(2 * (size_t)CARTRIDGE_MAX_SIZE, sizeof *in_section);
+    const symbols_t *symbols = reader->symbols;
+    if (reader->section_count == 0 || !source_map_has_lines(symbols))
+        return false;
+    bool *in_section = allocate(2 * (size_t)CARTRIDGE_MAX_SIZE, sizeof *in_section), has = false;
     for (size_t i = 0; i < reader->section_count; i++)
         for (uint32_t at = reader->sections[i].start;
              at < reader->sections[i].end && !in_section[at]; at++)
             in_section[at] = true;
-    for (size_t i = 0; i < symbols->line_count && reader->section_count > 0; i++) {
+    for (size_t i = 0; i < symbols->line_count; i++) {
         const source_line_t *line = &symbols->lines[i];
-        reader->lines_are_garbled |=
+        has |=
             line->number > 0 && (line->address >= CARTRIDGE_MAX_SIZE || !in_section[line->address]);
     }
     free(in_section);
+    return has;
+}
+
+/* From version 10.2 to at least 10.7, wlalink fills the mapping with the wrong numbers. */
+static void check_lines(wla_reader_t *reader)
+{
+    symbols_t *symbols = reader->symbols;
+    reader->lines_are_garbled |= has_line_outside_sections(reader);
     if (reader->lines_are_garbled)
         symbols->line_count = 0;
     if (!source_map_has_lines(symbols))

@@ -16,7 +16,9 @@ expect_function() {
         "$(sed -n "$(jq .line <<<"$frame")s/^ *//p" "$platformer/game.c")" ] || fail "$1: $frame"
 }
 
-for build in zoom1 intro deep2 deep_last freeze wild stack race stale fast; do expect_function "$build"; done
+for build in $(jq -r 'with_entries(select(.value.function)) | keys[]' "$platformer/expected.json"); do
+    expect_function "${build%.sms}"
+done
 
 expect_exit 1 twinbeam replay "$platformer/plays/zoom1.json"
 grep -q 'show_screen at game.c:195 (jumped) *| command(mode);' stdout || fail "no tail jump: $(cat stdout)"
