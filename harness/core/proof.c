@@ -5,6 +5,7 @@
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/core/examine.h"
+#include "harness/core/frame_hashes.h"
 #include "harness/core/input.h"
 
 enum {
@@ -188,15 +189,29 @@ static bool is_settled(const proof_search_t *search)
     return search->proof.match >= MATCH_BY_ID || problem_is_set(&search->target->failure);
 }
 
+static bool looks_as_recorded(const kept_case_t *route)
+{
+    json_t *hashes = frame_hashes_of(route->target, route->input);
+    bool same = route->frame_hashes && frame_hashes_equal(hashes, route->frame_hashes);
+    json_decref(hashes);
+    return same;
+}
+
 static bool arrives(const proof_search_t *search, const kept_case_t *route)
 {
     const reach_kind_t *reach = reach_of(search->target);
     if (route->is_cut_down || search->verdicts.doubt || search->target->caution ||
         search->prover->program != PROGRAM_SAME)
         return false;
+    const bool is_as_stored = input_order(search->target, search->input, route->input) == 0;
     /* On its own build a case does as it did: it is twinbeam's judgement that has changed. */
-    return (route->same_build && search->tried == 1) ||
-           (reach->arrives ? reach->arrives(route, search->input) : search->tried == 1);
+    if (is_as_stored && (route->same_build || !reach->arrives))
+        return true;
+    /* Where nothing says more, an author's play is taken at its word while it looks the same. */
+    if (is_as_stored && route == &search->prover->kept_play && !reach->adopt &&
+        looks_as_recorded(route))
+        return true;
+    return reach->arrives && reach->arrives(route, search->input);
 }
 
 static void try_input(proof_search_t *search, const kept_case_t *route)

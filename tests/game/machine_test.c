@@ -1,5 +1,7 @@
 /* What a machine gets for its two functions: search, shrinking, the cache, re-timing and builds. */
+#include "harness/base/files.h"
 #include "harness/core/examine.h"
+#include "harness/core/proof.h"
 #include "harness/core/shrink.h"
 #include "tests/game/toy_game.h"
 
@@ -68,6 +70,58 @@ static void a_kept_case_is_re_timed_past_a_longer_logo(void **state)
     target_close(target);
 }
 
+/* With a play, first keeps that beside the case, as its author would. */
+static proof_result_t prove_on(const char *settings, uint64_t build, const char *folder,
+                               bool with_play)
+{
+    problem_t problem = {0};
+    target_t *target = open_toy(settings);
+    target->hash = build;
+    char *path = path_join(folder, FINDING_CASE), *play_path = path_join(folder, CASE_PLAY);
+    prover_t prover;
+    assert_true(prover_open(&prover, path, target, &problem));
+    if (with_play) {
+        play_t *play = toy_walk(target, 100, 1, 20);
+        json_t *document = prover_adopt(&prover, play);
+        assert_true(case_write(play_path, document, &problem));
+        json_decref(document);
+        free(play);
+        prover_close(&prover);
+        assert_true(prover_open(&prover, path, target, &problem));
+    }
+    proof_t proof = prove(&prover, NULL, 0);
+    proof_free(&proof);
+    prover_close(&prover);
+    free(play_path);
+    free(path);
+    target_close(target);
+    return proof.result;
+}
+
+static void an_authors_play_settles_what_pictures_cannot(void **state)
+{
+    (void)state;
+    problem_t problem = {0};
+    char *folder = folder_make_temporary(&problem), *path = path_join(folder, FINDING_CASE);
+    target_t *target = open_toy("{\"red-from\": 5}");
+    target->hash = 1;
+    play_t *play = toy_walk(target, 100, 1, 10);
+    examine(target, play, NULL, &verdicts);
+    verdicts.items[0].frame = 30; /* the dot has stood still for a while */
+    assert_true(case_save(path, target, play, &verdicts.items[0], &problem));
+
+    assert_int_equal(prove_on("{}", 2, folder, false), PROOF_UNREACHED);
+    assert_int_equal(prove_on("{}", 2, folder, true), PROOF_GONE);
+    assert_int_equal(prove_on("{}", 3, folder, false), PROOF_GONE);
+    assert_int_equal(prove_on("{\"logo\": 1000}", 4, folder, false), PROOF_UNREACHED);
+    assert_int_equal(prove_on("{\"red-from\": 5}", 5, folder, false), PROOF_SHOWN);
+    folder_remove(folder);
+    free(play);
+    free(path);
+    free(folder);
+    target_close(target);
+}
+
 static void a_later_key_replaces_an_earlier_and_both_codecs_keep_them(void **state)
 {
     (void)state;
@@ -101,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_fault_is_found_and_shrunk),
         cmocka_unit_test(the_cache_serves_a_program_again_and_never_another),
         cmocka_unit_test(a_kept_case_is_re_timed_past_a_longer_logo),
+        cmocka_unit_test(an_authors_play_settles_what_pictures_cannot),
         cmocka_unit_test(a_later_key_replaces_an_earlier_and_both_codecs_keep_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
