@@ -151,8 +151,10 @@ difference_t base_build_compare(game_run_t *run, const trial_t *trial, frame_cou
     if (!lasts && judge->stops[NEW] == STOP_CRASHED && judge->stops[BASE] == STOP_CRASHED) {
         result.doubt = "both builds crash";
     } else if (lasts && (following.unsure || is_down_to_timing(run, counts))) {
-        result.doubt = "a few cycles more or less change what the game shows; fix its random seed "
-                       "while you compare builds";
+        result.doubt = following.unsure
+                           ? "the builds keep such different time that the presses cannot follow"
+                           : "a few cycles more or less change what the game shows; fix its random "
+                             "seed while you compare builds";
         name(trial->named, SEVERITY_NOTE, CAUSE_GAME_TIMING, "drift", change.frame);
     } else if (change.severity == SEVERITY_BUG) {
         name(trial->named, SEVERITY_BUG, CAUSE_CHANGED_PICTURE, change.symptom, change.frame);
@@ -170,7 +172,8 @@ difference_t base_build_compare(game_run_t *run, const trial_t *trial, frame_cou
 void base_build_describe(game_run_t *run, const verdict_t *verdict, frame_counts_t *counts,
                          story_t *story)
 {
-    const int behind = play_following(run, &(trial_t){0}, counts).slip.behind;
+    const following_t following = play_following(run, &(trial_t){0}, counts);
+    const int behind = following.slip.behind;
     const episode_t *worst = &run->judge.worst;
     if (run->judge.symptom >= SYMPTOM_PICTURE)
         judge_tell(&run->judge, story);
@@ -179,6 +182,12 @@ void base_build_describe(game_run_t *run, const verdict_t *verdict, frame_counts
                   "The pictures differ on %d frames from frame %d. To count that as a bug, give "
                   "--lasting %d.",
                   worst->differing, worst->first, worst->differing);
+    if (following.unsure && is_lasting(&run->judge)) {
+        story_say(story, STORY_WHAT,
+                  "By then the new build has lost or gained frames so often, or so near a press, "
+                  "that the presses could not follow it. That alone may be the reason.");
+        return;
+    }
     if (strcmp(verdict->causes[0], CAUSE_GAME_TIMING) == 0) {
         story_say(story, STORY_WHAT,
                   "A few cycles more or less change the base's picture here too, so this says "

@@ -33,7 +33,7 @@ static void branch(const game_t *game, rng_t *rng, play_t *play, int first, size
     int span = move < FIRST_WALK ? SEGMENT_FRAMES : rng_between(rng, 0, 200);
     play->frames = MIN(first + span + game->rules.lasting + JUDGE_LAG_FRAMES, PLAY_MAX_FRAMES);
     if (move < FIRST_WALK)
-        play_press(play, first + span + 2, 4, (controls_t)(1 << move));
+        play_press(play, first + span + 2, 4, (controls_t)1 << move);
     else if (move < FIRST_FREE_PLAY)
         improvise_walk(play, rng, first, play->frames, CONTROL_RIGHT, move - FIRST_WALK);
     else if (move % 2)

@@ -133,7 +133,7 @@ static void mutate_play(const game_t *game, rng_t *rng, const play_t *donor, pla
         if (rng_one_in(rng, 2)) {
             improvise_one_press(play, rng, frame);
         } else {
-            controls_t button = (controls_t)(1 << rng_below(rng, PAD_CONTROLS));
+            controls_t button = (controls_t)1 << rng_below(rng, PAD_CONTROLS);
             improvise_hammer(play, rng, 1 + play->frames - frame, play->frames, button);
         }
         break;

@@ -51,7 +51,7 @@ void judge_at_pace(judge_t *judge, const controls_t *controls, pace_t *pace)
              i++)
             kept &= in_step[i] && !one_side_moves(judge, pace, i);
         frame = episode.last;
-        memset(excused + episode.first, !kept, (size_t)(frame - episode.first + 1));
+        memset(excused + episode.first, !kept, (size_t)frame - episode.first + 1);
         if (!kept && frame > pace->settling && !pace->lost.first)
             pace->lost = episode;
         pace->never_found |= !kept && frame + LONGEST_GAP >= last;

@@ -14,7 +14,7 @@ folder_includes() {
 # Prints whatever breaks a rule.
 breaches() {
     folder_includes "$1" >includes
-    tsort includes 2>&1 >/dev/null || true
+    { tsort includes >/dev/null || true; } 2>&1
     grep -E '^models[^ ]* harness' includes || true
     grep -E '^[a-z]*/sega[^ ]* [a-z]*/atari|^[a-z]*/atari[^ ]* [a-z]*/sega' includes || true
     grep -E '^harness/(base|source|core|game|report|store|marks|search|campaign|hosts|gate|triage) ' includes |
