@@ -11,6 +11,8 @@ typedef struct {
     const char *peer;     /* a libretro core; null for MAME */
     char *const *roms;
     size_t rom_count;
+    const char *atari,
+        *tos;     /* a program or a floppy; the TOS image that Hatari needs for it, or null */
     int seconds;  /* of each campaign */
     char *folder; /* for files that are thrown away */
     problem_t problem;
@@ -51,10 +53,16 @@ void summary_row(FILE *summary, const char *measure, samples_t samples, speed_go
                  double bound);
 
 console_rates_t measure_console(bench_t *bench, const char *path);
-campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer,
-                                 int length);
+/* The options end with null, or are null. */
+campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer, int length,
+                                 const char *const *options);
 /* The speed of the default check, over that of --pair sms2,pbc on the same inputs. */
 double measure_twins(bench_t *bench, const char *rom);
+/* Frames per second of the Atari program. A campaign's are those of each machine that it runs. */
+typedef struct {
+    double campaign, hatari, hatari_campaign;
+} atari_rates_t;
+atari_rates_t measure_atari(bench_t *bench);
 /* Inputs examined per second, with the fast code and with the plain. */
 void measure_renderers(bench_t *bench, const char *name, double *fast, double *plain);
 /* Adds the seconds that shrinking takes for up to `findings` findings among `runs` inputs. */

@@ -12,6 +12,7 @@
 
 enum {
     SEED = 1,
+    MAX_WORDS = 16,
     INPUTS_A_TURN = 5,
     SHORT_CASE = 1200,
     FIRST_PLAYED_INPUT = 100,
@@ -23,15 +24,20 @@ static uint64_t count_in(const json_t *object, const char *key)
     return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
-campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer, int length)
+campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer, int length,
+                                 const char *const *options)
 {
     char *out = path_join(bench->folder, "campaign"),
          *path = path_join(bench->folder, "result.json");
     char *time = text_new("%ds", length);
-    const char *const argv[] = {
-        bench->twinbeam, "fuzz", target,   "--fuzzer", fuzzer, "--time", time,
-        "--out",         out,    "--json", NULL};
-    double seconds = program_seconds(bench, argv, path, 1);
+    const char *argv[MAX_WORDS] = {bench->twinbeam, "fuzz", target,  "--fuzzer", fuzzer,
+                                   "--time",        time,   "--out", out,        "--json"};
+    size_t count = 0;
+    while (argv[count])
+        count++;
+    while (options && *options)
+        argv[count++] = *options++;
+    double seconds = program_seconds(bench, argv, path, options ? 2 : 1); /* Hatari may not tell */
     json_t *result = seconds > 0 ? document_load(path, &bench->problem) : NULL;
     const json_t *frames = json_object_get(result, "frames");
     campaign_rate_t rate = {result ? (double)count_in(result, "frame_pairs") / seconds : 0,

@@ -18,7 +18,9 @@ static const char USAGE[] =
     "       scripts/bench power [--help]\n"
     "  --peer CORE.so  compare with this libretro core, in process; otherwise with MAME\n"
     "  --seconds N     the length of a campaign (10); a game's is six times that\n"
-    "  --only PART     console, campaign, renderers, fuzzers, shrinking, growth or twins\n"
+    "  --only PART     atari, console, campaign, renderers, fuzzers, shrinking, growth or twins\n"
+    "  --atari FILE    the Atari program or floppy to measure (the example game)\n"
+    "  --tos IMAGE     the TOS that Hatari needs for it\n"
     "Without a ROM it measures the bundled game.\n";
 
 static bool going(const bench_t *bench)
@@ -58,8 +60,8 @@ static void campaign_part(bench_t *bench, FILE *summary)
          "Drawn once | Reused |\n|---|--:|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < bench->rom_count; i++) {
         double peers = measure_console(bench, bench->roms[i]).peer_hashed / 2;
-        campaign_rate_t rate =
-            measure_campaign(bench, bench->roms[i], "libfuzzer", GAME_LENGTHS * bench->seconds);
+        campaign_rate_t rate = measure_campaign(bench, bench->roms[i], "libfuzzer",
+                                                GAME_LENGTHS * bench->seconds, NULL);
         if (!going(bench))
             return;
         frame_counts_t frames = rate.frames;
@@ -108,9 +110,9 @@ static void fuzzers_part(bench_t *bench, FILE *summary)
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         int length = (targets[i] == bench->roms[0] ? GAME_LENGTHS : 1) * bench->seconds;
         double libfuzzer =
-            measure_campaign(bench, targets[i], "libfuzzer", length).pairs_per_second;
-        double blind = measure_campaign(bench, targets[i], "random", length).pairs_per_second;
-        double afl = measure_campaign(bench, targets[i], "afl", length).pairs_per_second;
+            measure_campaign(bench, targets[i], "libfuzzer", length, NULL).pairs_per_second;
+        double blind = measure_campaign(bench, targets[i], "random", length, NULL).pairs_per_second;
+        double afl = measure_campaign(bench, targets[i], "afl", length, NULL).pairs_per_second;
         if (!going(bench))
             return;
         samples_add(&libfuzzer_ratios, libfuzzer / blind);
@@ -142,13 +144,31 @@ static void growth_part(bench_t *bench, FILE *summary)
     summary_row(summary, "Time for 12,000 frames / for 1,200", ratios, AT_MOST, 11);
 }
 
+static void atari_part(bench_t *bench, FILE *summary)
+{
+    if (!bench->atari)
+        return;
+    const atari_rates_t rates = measure_atari(bench);
+    if (!going(bench))
+        return;
+    puts("\n| Frames per CPU-second | Campaign on our ST | Hatari with video | Campaign on Hatari "
+         "|\n"
+         "|---|--:|--:|--:|");
+    text_print_line(stdout, "| %s | %.0f | %.0f | %.0f |", short_name(bench->atari), rates.campaign,
+                    rates.hatari, rates.hatari_campaign);
+    summary_row(summary, "An Atari campaign / Hatari with video",
+                (samples_t){{rates.campaign / rates.hatari}, 1}, AT_LEAST, 5);
+    summary_row(summary, "An Atari campaign / one on Hatari",
+                (samples_t){{rates.campaign / rates.hatari_campaign}, 1}, AT_LEAST, 100);
+}
+
 static const struct {
     const char *name;
     void (*run)(bench_t *bench, FILE *summary);
 } PARTS[] = {{"console", console_part},     {"campaign", campaign_part},
              {"renderers", renderers_part}, {"fuzzers", fuzzers_part},
              {"shrinking", shrinking_part}, {"growth", growth_part},
-             {"twins", twins_part}};
+             {"atari", atari_part},         {"twins", twins_part}};
 
 static unsigned part_named(const char *name, problem_t *problem)
 {
@@ -163,6 +183,8 @@ static unsigned read_options(bench_t *bench, int argc, char **argv)
 {
     static const struct option OPTIONS[] = {{"peer", required_argument, NULL, 'p'},
                                             {"seconds", required_argument, NULL, 's'},
+                                            {"atari", required_argument, NULL, 'a'},
+                                            {"tos", required_argument, NULL, 't'},
                                             {"only", required_argument, NULL, 'o'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
@@ -171,6 +193,8 @@ static unsigned read_options(bench_t *bench, int argc, char **argv)
     for (int option; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
         if (option == 'p') {
             bench->peer = path_absolute(optarg);
+        } else if (option == 'a' || option == 't') {
+            *(option == 'a' ? &bench->atari : &bench->tos) = path_absolute(optarg);
         } else if (option == 'o') {
             parts |= part_named(optarg, &bench->problem);
         } else if (option != 's') {

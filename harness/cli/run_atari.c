@@ -2,18 +2,22 @@
 
 #include <string.h>
 
+#include "harness/atari/computer/controls.h"
 #include "harness/atari/computer/describe.h"
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/base/outputs.h"
+#include "harness/game/game.h"
 
 static const char *const machine_names[] = {"stf", "ste", NULL};
 
 typedef struct {
     const char *path;
     uint32_t frames;
+    controls_t *controls; /* one for each frame of --play */
+    uint32_t played_frames;
     atari_software_t software;
     computer_t st;
     st_frame_t frame;
@@ -28,16 +32,44 @@ bool run_is_for_atari(invocation_t *invocation)
            strcmp(machine, "stf") == 0;
 }
 
+/* Only the presses are taken, so the case may be of another build. */
+static bool read_play(atari_run_t *run, const char *path, problem_t *problem)
+{
+    json_t *document = document_load(path, problem);
+    if (!document)
+        return false;
+    fields_t top = fields_of_file(document, path, problem);
+    fields_t spec = field_object(&top, "target"), input = field_object(&top, "input");
+    if (strcmp(field_text(&spec, "kind", ""), "st") != 0)
+        field_refuse(&spec, "kind",
+                     "must be \"st\"; give the case.json of a finding on our own ST");
+    play_t *play = allocate(1, sizeof *play);
+    game_t *game = allocate(1, sizeof *game);
+    game->format = &st_play_format;
+    play_from_json(&(target_t){.state = game}, &input, play);
+    run->controls = play_controls(play);
+    run->played_frames = (uint32_t)play->frames;
+    const bool read = fields_close(&input);
+    free(game);
+    free(play);
+    json_decref(document);
+    return read;
+}
+
 static bool prepare(atari_run_t *run, fields_t *options, problem_t *problem)
 {
-    for (const char *const *name = (const char *[]){"play", "pal", "mapper", NULL}; *name; name++)
+    for (const char *const *name = (const char *[]){"pal", "mapper", NULL}; *name; name++)
         if (field_value(options, *name))
             return field_refuse(options, *name, "is for Sega ROMs; leave it out");
     st_setup_t setup = {.is_ste = field_choice(options, "machine", machine_names, true)};
     setup.megabytes = field_int(options, "memory", 1, 4, 0);
     if (setup.megabytes == 3)
         field_refuse(options, "memory", "must be 1, 2 or 4");
-    run->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES, RUN_DEFAULT_FRAMES);
+    const char *play = field_text(options, "play", NULL);
+    if (play && !read_play(run, play, problem))
+        return false;
+    run->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES,
+                                      play ? (int)run->played_frames : RUN_DEFAULT_FRAMES);
     if (problem_is_set(problem) || !atari_software_load(&run->software, run->path, problem))
         return false;
     if (setup.megabytes && setup.megabytes < run->software.megabytes)
@@ -106,9 +138,11 @@ status_t run_atari(invocation_t *invocation)
     atari_run_t *run = allocate(1, sizeof *run);
     run->path = invocation->operands[0];
     if (prepare(run, options, problem)) {
-        for (uint32_t frame = 1; frame <= run->frames; frame++)
-            computer_run_frame(&run->st, &(st_input_t){0},
-                               frame == run->frames ? &run->frame : NULL);
+        for (uint32_t frame = 1; frame <= run->frames; frame++) {
+            const st_input_t input =
+                st_input_of(frame <= run->played_frames ? run->controls[frame - 1] : 0);
+            computer_run_frame(&run->st, &input, frame == run->frames ? &run->frame : NULL);
+        }
         st_describe_outcome(&run->software, &run->st, run->outcome);
         if (outputs_are_safe(problem) && dump(run, options, problem))
             (field_flag(options, "json", false) ? print_json : print_text)(run);
@@ -117,6 +151,7 @@ status_t run_atari(invocation_t *invocation)
                         run->path, run->outcome);
     }
     atari_software_free(&run->software);
+    free(run->controls);
     free(run);
     return problem_is_set(problem) ? STATUS_TROUBLE : STATUS_CLEAN;
 }

@@ -81,7 +81,7 @@ bool still_shows(target_t *target, const void *input, verdict_t *verdict)
     if (verdict->against_a)
         target->kind->conclude(target, input, &verdicts);
     else if (verdict->basis == BASIS_NAMED && !verdict_is_unexplained(verdict))
-        target->kind->compare(target, input, &(trial_t){.named = &verdicts});
+        target->kind->compare(target, input, &(trial_t){.named = &verdicts, .wanted = verdict});
     else
         examine(target, input, NULL, &verdicts);
     const verdict_t *shown = same_verdict(&verdicts, verdict);

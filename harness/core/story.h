@@ -39,6 +39,7 @@ typedef struct {
     bool wants_traces;
     int telling_frame; /* the one to show alone, if that is not the verdict's; or 0 */
     bool is_wrong[2];  /* by side, where the target knows which one is */
+    char sides[2][64]; /* the names of those pictured, unless they are the target's */
     void *sequel; /* the input made longer, to be pictured in its place; or null. It is owned. */
     figure_t figures[STORY_MAX_FIGURES];
     size_t figure_count;
@@ -54,6 +55,11 @@ bool story_has_stack(const story_t *story, story_role_t role);
 void story_add_stack(story_t *story, story_role_t role, int frame, json_t *stack);
 /* Takes over the picture. */
 void story_add_figure(story_t *story, const char *name, const char *caption, picture_t picture);
+/* The name of a pictured side. The story may be null. */
+static inline const char *story_side(const story_t *story, const char *usual, int side)
+{
+    return story && story->sides[side][0] ? story->sides[side] : usual;
+}
 /* {what, trail, evidence, advice, marks, facts, wrong, stacks} */
 json_t *story_to_json(const story_t *story);
 

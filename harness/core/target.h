@@ -68,6 +68,9 @@ typedef struct {
     verdicts_t *named;   /* for what the target can name by itself: events, crashes, diagnoses */
     parts_t *parts_read; /* to mark the parts that could have mattered */
     viewer_t *viewer;
+    /* All that the caller looks for. A target may skip its other checks, and show the viewer the
+       two sides that tell most of this one. */
+    const verdict_t *wanted;
 } trial_t;
 
 /* What a trial found, apart from anything the target named. */

@@ -33,6 +33,14 @@ void verdict_add_cause(verdict_t *verdict, const char *cause)
                     hash_text(hash_bytes(verdict->id, length)).digits);
 }
 
+bool verdict_has_cause(const verdict_t *verdict, const char *cause)
+{
+    for (size_t i = 0; i < verdict->cause_count; i++)
+        if (strcmp(verdict->causes[i], cause) == 0)
+            return true;
+    return false;
+}
+
 bool verdict_is_unexplained(const verdict_t *verdict)
 {
     return strcmp(verdict->causes[0], CAUSE_UNEXPLAINED) == 0;

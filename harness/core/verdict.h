@@ -18,6 +18,9 @@ enum {
 };
 
 #define CAUSE_UNEXPLAINED "unexplained"
+/* Starts the doubt of a run that twinbeam could not finish. Nothing that lies beyond was looked at,
+   so one such run is enough to deny a pass. */
+#define DOUBT_NEEDS "it needs "
 
 typedef enum { SEVERITY_NONE, SEVERITY_NOTE, SEVERITY_BUG } severity_t;
 
@@ -66,6 +69,7 @@ const char *severity_name(severity_t severity);
 verdict_t verdict_make(severity_t severity, const char *symptom, int frame, int line);
 /* Appends a cause; the id is the causes joined by '+'. */
 void verdict_add_cause(verdict_t *verdict, const char *cause);
+bool verdict_has_cause(const verdict_t *verdict, const char *cause);
 bool verdict_is_unexplained(const verdict_t *verdict);
 /* Of an id without its suffix. */
 size_t verdict_plain_length(const char *id);

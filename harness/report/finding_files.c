@@ -121,9 +121,11 @@ static void add_story(const char *folder, const side_by_side_t *composed, const 
     const target_t *target = composed->target;
     const frame_set_t *set = composed->set;
     json_t *document = document_new(STORY_FORMAT, STORY_VERSION);
-    json_object_set_new(document, "sides",
-                        json_pack("[oo]", text_json(target->sides[0]),
-                                  text_json(target_side(target, composed->verdict, 1))));
+    json_object_set_new(
+        document, "sides",
+        json_pack(
+            "[oo]", text_json(story_side(composed->story, target->sides[0], 0)),
+            text_json(story_side(composed->story, target_side(target, composed->verdict, 1), 1))));
     json_object_set_new(document, "finding", finding_to_json(target, input, composed->verdict));
     json_object_set_new(document, "story", story_to_json(composed->story));
     json_object_set_new(document, "figures", add_figures(folder, composed->story, problem));

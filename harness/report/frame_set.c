@@ -106,6 +106,7 @@ bool frame_set_shoot(frame_set_t *set, frame_set_style_t style, target_t *target
     parts_t parts;
     trial_t trial = verdict ? trial_for(verdict, &parts) : (trial_t){0};
     trial.viewer = &camera.viewer;
+    trial.wanted = story ? verdict : NULL;
     target->kind->compare(target, input, &trial);
     if (set->count == 0)
         set->shots[set->count++] = (shot_t){

@@ -192,7 +192,8 @@ picture_t side_by_side_draw(const side_by_side_t *composed, const shot_t *shot)
         char label[sizeof composed->target->sides[side] + 8];
         text_format(label, sizeof label, "%s%s",
                     composed->story && composed->story->is_wrong[side] ? "WRONG: " : "",
-                    target_side(composed->target, composed->verdict, side));
+                    story_side(composed->story,
+                               target_side(composed->target, composed->verdict, side), side));
         place_panel(&sheet, side, label, enlarge(&shot->sides[side], marks));
     }
     if (composed->shows_difference)

@@ -28,6 +28,9 @@ static void count_doubts(doubts_t *doubts, const store_t *store, const search_st
         doubts->doubtful_runs += (uint64_t)json_integer_value(count);
         uint64_t runs = runs_with_doubt(store, doubt),
                  most = doubts->commonest ? runs_with_doubt(store, doubts->commonest) : 0;
+        if (text_starts_with(doubt, DOUBT_NEEDS) &&
+            (!doubts->need || strcmp(doubt, doubts->need) < 0))
+            doubts->need = doubt;
         if (!doubts->commonest || runs > most ||
             (runs == most && strcmp(doubt, doubts->commonest) < 0))
             doubts->commonest = doubt;
@@ -62,6 +65,8 @@ doubts_t search_doubts(const store_t *store, const char *caution)
     else if (lost > 0)
         text_format(text, size, "%ju input%s ended the worker; replay one in lost/ to see why",
                     (uintmax_t)lost, text_plural(lost));
+    else if (doubts.need)
+        text_format(text, size, "%s", doubts.need);
     else if (doubts.doubtful_runs > 0 && doubts.doubtful_runs * TOO_MANY_IS_ONE_IN >= doubts.runs)
         text_format(text, size, "in %ju of %ju run%s %s", (uintmax_t)doubts.doubtful_runs,
                     (uintmax_t)doubts.runs, text_plural(doubts.runs), doubts.commonest);

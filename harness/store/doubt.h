@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t runs, doubtful_runs;
     const char *commonest; /* the doubt of most of those runs; lasts as long as the store */
+    const char *need;      /* one that starts with DOUBT_NEEDS; or null */
     char caution[512];     /* why finding no bug means nothing, as a clause; or empty */
 } doubts_t;
 

@@ -53,6 +53,7 @@ typedef struct {
     void (*read)(void *context, const st_access_t *access);
     void (*write)(void *context, const st_access_t *access);
     st_range_t reads, writes;
+    void (*device)(void *context, uint32_t address, bool writes); /* any access from $FF8000 up */
     bool runs_every_loop; /* the plain way, to test the skipping against */
 } st_hooks_t;
 

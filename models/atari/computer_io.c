@@ -82,6 +82,8 @@ static bool is_ste_video(uint32_t address, bool writes)
 /* Finds the device at each byte, and waits for it. An access works if either byte does. */
 static bool begin_access(computer_t *st, uint32_t address, int size, bool writes, io_t devices[2])
 {
+    if (st->hooks.device)
+        st->hooks.device(st->hooks.context, address, writes);
     devices[0] = devices[1] = NOTHING;
     for (int i = 0; i < size; i++) {
         devices[i] = stf_device(address + i, size);

@@ -98,9 +98,9 @@ void st_memory_forget(st_memory_t *memory, st_range_t range)
     }
 }
 
-void st_memory_scramble(st_memory_t *memory, uint64_t seed)
+void st_memory_scramble(st_memory_t *memory, st_range_t range, uint64_t seed)
 {
-    for (uint32_t address = 0; address < memory->size; address += 8) {
+    for (uint32_t address = range.start; address < range.end; address += 8) {
         if (!memory->unwritten[address / 8])
             continue;
         rng_t rng = rng_stream(seed, address);

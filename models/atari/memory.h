@@ -58,9 +58,9 @@ bool st_memory_write(st_memory_t *memory, uint32_t address, uint8_t value);
 void st_memory_clear(st_memory_t *memory, st_range_t range);
 /* Counts a range as unwritten. Its ends are multiples of 8. */
 void st_memory_forget(st_memory_t *memory, st_range_t range);
-/* Gives each unwritten byte a value that depends only on the seed and its address, and is 0 for a
-   seed of 0. They stay unwritten. */
-void st_memory_scramble(st_memory_t *memory, uint64_t seed);
+/* Gives each unwritten byte of such a range a value that depends only on the seed and its address,
+   and is 0 for a seed of 0. They stay unwritten. */
+void st_memory_scramble(st_memory_t *memory, st_range_t range, uint64_t seed);
 /* A block of the store, to be written. */
 uint8_t *st_memory_store(st_memory_t *memory, unsigned index);
 

@@ -12,7 +12,7 @@ enum {
     M68K_PAGE_SHIFT = 8,
     M68K_PAGE_SIZE = 1 << M68K_PAGE_SHIFT,
     M68K_PAGES = (1 << (24 - M68K_PAGE_SHIFT)) + 1, /* a long can reach past the last */
-    M68K_EDGES = 1 << 16,
+    M68K_EDGES = 1 << 15,
     M68K_CALLS = 16,
     M68K_A0 = 8,
     M68K_SP = 15,

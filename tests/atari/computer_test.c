@@ -161,7 +161,7 @@ static void only_unwritten_bytes_are_junk(void **state)
     assert_int_equal(accesses, 0);
     watch(CALLED("st 0x40004; move.w 0x40004,d1"), hooks);
     expect_access(ST_BY_CPU, 0x40004, ROUTINE + 6, AFTER_CALL);
-    st_memory_scramble(&st.memory, 7);
+    st_memory_scramble(&st.memory, (st_range_t){0, st.memory.size}, 7);
     assert_int_equal(st.memory.ram[0x40004], 0xFF);
     assert_memory_not_equal(st.memory.ram + 0x40005, "\0\0\0\0", 4);
     watch("xbios #5, #-1, #0x40000, w, #-1", hooks);
@@ -173,7 +173,7 @@ static void only_unwritten_bytes_are_junk(void **state)
         ".word 0x601a; .long 18,0,0,0,0,0; .word 1;"
         "lea 0xb200,a0; 1: or.l (a0)+,d1; cmp.l sp,a0; bcs.s 1b; moveq #1,d2; bra.s .; nop\n");
     switch_on("clean.prg", STF);
-    st_memory_scramble(&st.memory, 7);
+    st_memory_scramble(&st.memory, (st_range_t){0, st.memory.size}, 7);
     computer_set_hooks(&st, &hooks);
     accesses = 0;
     hold((st_input_t){0}, 80);

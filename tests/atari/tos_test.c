@@ -220,7 +220,7 @@ static void mintelf_symbols_name_places(void **state)
     switch_on(text, STF);
     hold((st_input_t){0}, 2);
     expect_outcome("still running");
-    st_describe_place(&software, &st, st.tos.text + 0x48, text);
+    st_describe_place(&software, &st, st.tos.text + 0x48, text, sizeof text);
     assert_string_equal(text, "twinbeam_tick+0x2 (text+0x48)");
 }
 

@@ -3,20 +3,19 @@
 #include "models/common/util.h"
 
 void st_describe_place(const atari_software_t *software, const computer_t *st, uint32_t address,
-                       char text[ST_PLACE_SIZE])
+                       char *text, size_t size)
 {
     uint32_t offset = address - st->tos.text;
     const prg_t *prg = st->tos.text ? &software->programs[st->tos.programs_started - 1].prg : NULL;
     prg_symbol_t symbol;
     if (!prg || offset >= prg_memory_size(prg))
-        text_format(text, ST_PLACE_SIZE, "$%06X", address);
+        text_format(text, size, "$%06X", address);
     else if (!prg_symbol_before(prg, offset, &symbol))
-        text_format(text, ST_PLACE_SIZE, "text+0x%x", offset);
+        text_format(text, size, "text+0x%x", offset);
     else if (symbol.offset == offset)
-        text_format(text, ST_PLACE_SIZE, "%s (text+0x%x)", symbol.name, offset);
+        text_format(text, size, "%s (text+0x%x)", symbol.name, offset);
     else
-        text_format(text, ST_PLACE_SIZE, "%s+0x%x (text+0x%x)", symbol.name, offset - symbol.offset,
-                    offset);
+        text_format(text, size, "%s+0x%x (text+0x%x)", symbol.name, offset - symbol.offset, offset);
     text_make_safe(text);
 }
 
@@ -59,7 +58,7 @@ void st_describe_outcome(const atari_software_t *software, const computer_t *st,
     const st_outcome_t *outcome = &st->outcome;
     uint32_t frame = outcome->frame + 1;
     char place[ST_PLACE_SIZE];
-    st_describe_place(software, st, outcome->site.pc, place);
+    st_describe_place(software, st, outcome->site.pc, place, sizeof place);
     if (outcome->kind == ST_RUNNING) {
         text_format(text, ST_OUTCOME_SIZE, "it is still running");
     } else if (outcome->kind == ST_EXITED) {

@@ -14,7 +14,7 @@ enum {
 
 /* "draw+0x1a (text+0x42e)", or "text+0x42e" with no symbols, or "$07A000" outside the program. */
 void st_describe_place(const atari_software_t *software, const computer_t *st, uint32_t address,
-                       char text[ST_PLACE_SIZE]);
+                       char *text, size_t size);
 /* "running", "exited", "reset", "crashed" or "could-not-tell". */
 const char *st_outcome_name(const st_outcome_t *outcome);
 /* A clause, such as "it crashed in frame 3 at text+0x12, with a bus error on $FF8A3C". */

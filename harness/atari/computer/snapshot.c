@@ -8,7 +8,8 @@
 enum {
     STATE_SIZE = offsetof(computer_t, memory),
     STATE_BLOCKS = (STATE_SIZE + ST_BLOCK_SIZE - 1) / ST_BLOCK_SIZE,
-    ALL_BLOCKS = ST_BLOCKS + STATE_BLOCKS, /* the state's come after the memory's */
+    FIRST_SCENERY_BLOCK = ST_BLOCKS + STATE_BLOCKS, /* the state's come after the memory's */
+    ALL_BLOCKS = FIRST_SCENERY_BLOCK + SCENERY_BLOCKS,
     GROUP_BLOCKS = 32,
     GROUPS = (ALL_BLOCKS + GROUP_BLOCKS - 1) / GROUP_BLOCKS,
 };
@@ -37,9 +38,12 @@ static shared_block_t *block_of(const st_snapshot_t *snapshot, unsigned index)
     return group ? group->blocks[index % GROUP_BLOCKS] : NULL;
 }
 
-static uint8_t *live_bytes(computer_t *st, unsigned index, size_t *size)
+static uint8_t *live_bytes(const st_tracker_t *tracker, unsigned index, size_t *size)
 {
+    computer_t *st = tracker->st;
     *size = ST_BLOCK_SIZE;
+    if (index >= FIRST_SCENERY_BLOCK)
+        return tracker->scenery->blocks[index - FIRST_SCENERY_BLOCK];
     if (index < ST_BLOCKS)
         return st->memory.blocks[index];
     size_t start = (size_t)(index - ST_BLOCKS) * ST_BLOCK_SIZE;
@@ -49,7 +53,22 @@ static uint8_t *live_bytes(computer_t *st, unsigned index, size_t *size)
 
 static bool may_differ(const st_tracker_t *tracker, unsigned index)
 {
+    if (tracker->last && index >= FIRST_SCENERY_BLOCK)
+        return tracker->scenery->changed[index - FIRST_SCENERY_BLOCK];
     return !tracker->last || index >= ST_BLOCKS || tracker->st->memory.changed[index];
+}
+
+static unsigned block_count(const st_tracker_t *tracker)
+{
+    return tracker->scenery ? ALL_BLOCKS : FIRST_SCENERY_BLOCK;
+}
+
+static void settle(st_tracker_t *tracker, unsigned index)
+{
+    if (index < ST_BLOCKS)
+        st_memory_settle(&tracker->st->memory, index);
+    else if (index >= FIRST_SCENERY_BLOCK)
+        tracker->scenery->changed[index - FIRST_SCENERY_BLOCK] = false;
 }
 
 static void release_block(shared_block_t *block)
@@ -78,7 +97,7 @@ static block_group_t *own_group(st_tracker_t *tracker, st_snapshot_t *snapshot, 
 static void save_block(st_tracker_t *tracker, st_snapshot_t *snapshot, unsigned index)
 {
     size_t size;
-    const uint8_t *bytes = live_bytes(tracker->st, index, &size);
+    const uint8_t *bytes = live_bytes(tracker, index, &size);
     shared_block_t *old = block_of(snapshot, index);
     if (memcmp(bytes, old ? old->bytes : zeros, size) == 0)
         return;
@@ -105,12 +124,11 @@ st_snapshot_t *st_snapshot_take(st_tracker_t *tracker)
     for (unsigned i = 0; tracker->last && i < GROUPS; i++)
         if ((snapshot->groups[i] = tracker->last->groups[i]))
             snapshot->groups[i]->users++;
-    for (unsigned index = 0; index < ALL_BLOCKS; index++) {
+    for (unsigned index = 0; index < block_count(tracker); index++) {
         if (!may_differ(tracker, index))
             continue;
         save_block(tracker, snapshot, index);
-        if (index < ST_BLOCKS)
-            st_memory_settle(&tracker->st->memory, index);
+        settle(tracker, index);
     }
     remember(tracker, snapshot);
     return snapshot;
@@ -119,15 +137,14 @@ st_snapshot_t *st_snapshot_take(st_tracker_t *tracker)
 void st_snapshot_restore(st_tracker_t *tracker, st_snapshot_t *snapshot)
 {
     computer_t *st = tracker->st;
-    for (unsigned index = 0; index < ALL_BLOCKS; index++) {
+    for (unsigned index = 0; index < block_count(tracker); index++) {
         const shared_block_t *block = block_of(snapshot, index);
         if (!may_differ(tracker, index) && block == block_of(tracker->last, index))
             continue;
         size_t size;
-        uint8_t *bytes = live_bytes(st, index, &size);
+        uint8_t *bytes = live_bytes(tracker, index, &size);
         memcpy(bytes, block ? block->bytes : zeros, size);
-        if (index < ST_BLOCKS)
-            st_memory_settle(&st->memory, index);
+        settle(tracker, index);
     }
     remember(tracker, snapshot);
     if (st->memory.size != (uint32_t)st->setup.megabytes * ST_MEGABYTE)

@@ -15,6 +15,7 @@
 
 #include <stddef.h>
 
+#include "harness/atari/computer/scenery.h"
 #include "models/atari/computer.h"
 
 typedef struct st_snapshot st_snapshot_t;
@@ -22,6 +23,7 @@ typedef struct st_snapshot st_snapshot_t;
 /* One for each computer. It knows which snapshot the computer's memory was last like. */
 typedef struct {
     computer_t *st;
+    st_scenery_t *scenery; /* optional: its snapshots hold this too */
     st_snapshot_t *last;
     size_t bytes_taken; /* all that its snapshots have allocated, freed since or not */
 } st_tracker_t;

@@ -21,5 +21,5 @@ for scroller in HPSCROLL.TOS:36986 VPSCROLL.TOS:37266; do
 done
 expect_refusal "compare two builds with --base" \
     twinbeam fuzz "$original" --tos "$TWINBEAM_TOS" --out both
-expect_refusal "emutos.sourceforge.io" twinbeam fuzz "$original" --base "$original" --out bare
+expect_refusal "emutos.sourceforge.io" twinbeam fuzz "$original" --base "$original" --by-vbl --out bare
 expect_no_hatari_left

@@ -15,8 +15,8 @@ printf '\x0e\x0f\x00\x09\x00\x01\x00\x00\x00\x4f' >cut.msa
 refused "shorter than its header says" cut.prg
 refused "not an Atari program" text.prg
 refused "incomplete MSA" cut.msa
-refused "emutos.sourceforge.io" boots.st
-refused "emutos.sourceforge.io" xbios.prg
+refused "emutos.sourceforge.io" boots.st --by-vbl
+refused "emutos.sourceforge.io" xbios.prg --by-vbl
 refused "not a TOS image" game.prg --tos text.prg
 { printf '\x60\x2e\x01\x62' && head -c 262140 /dev/zero; } >ste.img
 refused "TOS 1.62 does not run on an STf" game.prg --tos ste.img
@@ -28,7 +28,7 @@ refused "contradicts --tick" game.prg --tick flipped --by-vbl
 refused "is for --base" game.prg --machine stf
 refused "give --guard too" game.prg --guard-variable guard
 refused "use --base" game.prg xbios.prg
-expect_refusal "package hatari" env PATH=/nowhere "$TWINBEAM" fuzz game.prg --out out
+expect_refusal "package hatari" env PATH=/nowhere "$TWINBEAM" fuzz game.prg --by-vbl --out out
 write_case game.prg '{}' zeros left+right:3
 expect_refusal "joystick[0].hold" twinbeam replay case.json
 expect_no_hatari_left

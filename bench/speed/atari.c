@@ -1,0 +1,47 @@
+/* A campaign on our own ST, against Hatari alone and against a campaign on Hatari. */
+#include <stdlib.h>
+
+#include "bench/speed/bench.h"
+#include "harness/base/files.h"
+
+enum { HATARI_FRAMES = 3000, CAMPAIGN_LENGTHS = 6 };
+
+static double hatari_rate(bench_t *bench)
+{
+    char *log = path_join(bench->folder, "hatari.log"), *frames = text_new("%d", HATARI_FRAMES);
+    char *home = text_new("HOME=%s", bench->folder); /* so that it reads no settings */
+    /* clang-format off */
+    const char *const argv[] = {
+        "env", home, "SDL_AUDIODRIVER=dummy", "hatari", "--tos", bench->tos ? bench->tos : "none",
+        "--machine", "ste", "--memsize", "1", "--sound", "off", "--fast-forward", "on",
+        "--frameskips", "0", "--borders", "off", "--statusbar", "off", "--zoom", "1",
+        "--log-level", "fatal", "--alert-level", "fatal", "--run-vbls", frames, bench->atari, NULL};
+    /* clang-format on */
+    const double seconds = program_seconds(bench, argv, log, 0);
+    free(home);
+    free(frames);
+    free(log);
+    return seconds > 0 ? HATARI_FRAMES / seconds : 0;
+}
+
+static double frames_per_second(campaign_rate_t rate)
+{
+    const double pairs = (double)frame_counts_total(&rate.frames);
+    return pairs > 0 ? rate.pairs_per_second * (1 + (double)rate.frames.drawn_twice / pairs) : 0;
+}
+
+atari_rates_t measure_atari(bench_t *bench)
+{
+    /* Each of these chooses its machine, whether or not the program names a tick. */
+    const char *const ours[] = {"--frames", "750", NULL};
+    const char *const theirs[] = {"--memory", "1", bench->tos ? "--tos" : "--ticks",
+                                  bench->tos ? bench->tos : "250", NULL};
+    const int length = CAMPAIGN_LENGTHS * bench->seconds;
+    atari_rates_t rates = {0};
+    rates.hatari = hatari_rate(bench);
+    rates.campaign =
+        frames_per_second(measure_campaign(bench, bench->atari, "libfuzzer", length, ours));
+    rates.hatari_campaign =
+        frames_per_second(measure_campaign(bench, bench->atari, "random", length, theirs));
+    return rates;
+}

@@ -1,0 +1,309 @@
+#include "harness/atari/computer/computer_machine.h"
+
+#include "harness/atari/computer/controls.h"
+#include "harness/atari/computer/describe.h"
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+
+enum {
+    JUNK_SEED = 1,
+    PICTURE_LINES = 32, /* that are not plain; more than a message takes */
+    BUSY_LINES = 120,
+    BASEPAGE_SIZE = 256,
+    /* The search is rewarded for each such piece of the world, up to so many in each direction. */
+    REGION_COLUMNS = 4,
+    REGION_LINES = 64,
+    MOST_REGIONS = 64,
+};
+_Static_assert((int)M68K_EDGES == (int)EDGE_COUNT, "the processor fills in a job's edges");
+
+typedef struct {
+    st_snapshot_t *memories;
+    st_history_t history;
+    uint8_t variables[WATCHED_RAM_SIZE];
+} st_saved_t;
+
+static void note_junk(void *context, const st_access_t *access)
+{
+    (void)access;
+    ((computer_machine_t *)context)->history.read_junk = true;
+}
+
+void computer_machine_watch(computer_machine_t *machine, const st_hooks_t *hooks)
+{
+    computer_set_hooks(machine->st,
+                       hooks ? hooks : &(st_hooks_t){.context = machine, .unwritten = note_junk});
+}
+
+/* Of the pixels that are shown, wherever they lie in memory. */
+static uint32_t hash_line(const st_line_t *line)
+{
+    const int shift = line->shifter.dropped;
+    if (!shift)
+        return (uint32_t)hash_bytes(line->bytes, SCREEN_LINE_BYTES) + line->resolution;
+    uint8_t shown[SCREEN_LINE_BYTES];
+    for (int i = 0; i < SCREEN_GROUPS; i++)
+        planar_store(shown + i * GROUP_BYTES,
+                     planar_join(st_line_group(line, i), st_line_group(line, i + 1), shift));
+    return (uint32_t)hash_bytes(shown, sizeof shown) + line->resolution + line->shifter.blank;
+}
+
+static uint64_t hash_colours(const st_frame_t *frame)
+{
+    uint64_t hash = 0;
+    for (int y = 0; y < TWINBEAM_HEIGHT; y++) {
+        const shifter_line_t *line = &frame->lines[y].shifter;
+        if (y == 0 ||
+            memcmp(line->palette, frame->lines[y - 1].shifter.palette, sizeof line->palette) != 0)
+            hash = hash_more(hash + (uint64_t)y, line->palette, sizeof line->palette);
+    }
+    return hash;
+}
+
+static bool is_plain(const st_line_t *line)
+{
+    const uint16_t *palette = line->shifter.palette;
+    const planar_t first = planar_flat(planar_pixel(st_line_group(line, 0), 0));
+    int column = 0;
+    while (column < SCREEN_GROUPS && st_line_group(line, column) == first)
+        column++;
+    return column == SCREEN_GROUPS ||
+           memcmp(palette, palette + 1, (ST_COLOURS - 1) * sizeof *palette) == 0;
+}
+
+static bool is_picture(const st_frame_t *frame)
+{
+    int lines = 0;
+    for (int y = 0; y < TWINBEAM_HEIGHT; y++)
+        lines += !is_plain(&frame->lines[y]);
+    return lines >= PICTURE_LINES;
+}
+
+static void note_motion(st_history_t *history, int changed_lines)
+{
+    const int since = history->frames - history->last_motion;
+    history->motion = (since < 64 ? history->motion << since : 0) | 1;
+    history->last_motion = history->frames;
+    history->moving_frames++;
+    history->busy_frames += changed_lines >= BUSY_LINES;
+}
+
+static void note_picture(computer_machine_t *machine)
+{
+    st_history_t *history = &machine->history;
+    const st_frame_t *frame = &machine->frame;
+    int changed = 0;
+    for (int y = 0; y < TWINBEAM_HEIGHT; y++) {
+        const uint32_t hash = hash_line(&frame->lines[y]);
+        changed += hash != history->lines[y];
+        history->lines[y] = hash;
+    }
+    const uint64_t colours = hash_colours(frame);
+    const bool fades = colours != history->colours;
+    history->colours = colours;
+    history->picture = hash_more(colours, history->lines, sizeof history->lines);
+    history->last_fade = fades ? history->frames : history->last_fade;
+    if (changed)
+        note_motion(history, changed);
+
+    /* What a boot sector or an earlier program left on the screen is not this one's. */
+    if (history->programs != machine->st->tos.programs_started)
+        history->has_picture = false;
+    else if (!history->has_picture && changed + fades > 0 && !history->stopped_at)
+        history->has_picture = is_picture(frame);
+    history->programs = machine->st->tos.programs_started;
+
+    const uint32_t scene = history->camera.scene;
+    camera_follow(&history->camera, frame);
+    history->last_cut = history->camera.scene != scene ? history->frames : history->last_cut;
+}
+
+static void note_region(const st_camera_t *camera, uint8_t *edges)
+{
+    const int across = CLAMP(camera->column / REGION_COLUMNS, -MOST_REGIONS, MOST_REGIONS);
+    const int down = CLAMP(camera->y / REGION_LINES, -MOST_REGIONS, MOST_REGIONS);
+    edges[((uint32_t)(across * 256 + down) * 0x9E3779B1U >> 16) % EDGE_COUNT] = 1;
+}
+
+void computer_machine_run(computer_machine_t *machine, controls_t controls, uint8_t *edges)
+{
+    st_history_t *history = &machine->history;
+    computer_t *st = machine->st;
+    const st_input_t input = st_input_of(controls);
+    st->hooks.edges = edges;
+    computer_run_frame(st, &input, &machine->frame);
+    history->hash = hash_more(history->hash, &controls, sizeof controls);
+    history->frames++;
+    if (st->outcome.kind != ST_RUNNING && !history->stopped_at)
+        history->stopped_at = history->frames;
+    if (st->evidence.missing_file[0]) {
+        memcpy(history->missed_file, st->evidence.missing_file, sizeof history->missed_file);
+        history->file_missed_at = history->frames;
+        st->evidence.missing_file[0] = '\0';
+    }
+    note_picture(machine);
+    if (edges)
+        note_region(&history->camera, edges);
+}
+
+static stop_t stop_of(st_outcome_kind_t kind)
+{
+    static const stop_t stops[] = {
+        [ST_RUNNING] = STOP_NONE,    [ST_EXITED] = STOP_QUIT,    [ST_RESET] = STOP_QUIT,
+        [ST_CRASHED] = STOP_CRASHED, [ST_HALTED] = STOP_CRASHED, [ST_LACKING] = STOP_BROKEN};
+    return stops[kind];
+}
+
+static void run_frame(machine_t *base, const frame_job_t *job)
+{
+    computer_machine_t *machine = (computer_machine_t *)base;
+    computer_machine_run(machine, job->controls, job->edges);
+    machine->suspects.count = 0;
+    if (machine->st->setup.is_ste && machine->st->evidence.ste_register)
+        scenery_see(machine->scenery, &machine->history.camera, &machine->frame,
+                    machine->history.frames, &machine->suspects);
+    const bool is_true = job->switches & ST_TRUE_PICTURES && job->record;
+    picture_t picture =
+        job->picture || is_true ? picture_of_st_frame(&machine->frame) : (picture_t){0};
+    if (job->record) {
+        job->record->picture = is_true ? hash_picture(&picture) : machine->history.picture;
+        job->record->consulted = ST_TRUE_PICTURES;
+        job->record->stop = (uint8_t)stop_of(machine->st->outcome.kind);
+        job->record->alive = true;
+        job->record->own[ST_RECORD_SUSPECTS] = (uint8_t)machine->suspects.count;
+    }
+    if (job->picture)
+        *job->picture = picture;
+    else
+        picture_free(&picture);
+}
+
+void computer_machine_restart(computer_machine_t *machine)
+{
+    st_snapshot_restore(&machine->tracker, machine->boot);
+    machine->history = (st_history_t){.hash = machine->machine.identity};
+}
+
+static uint64_t start_hash(const computer_machine_t *machine, const setup_t *setup)
+{
+    const uint64_t identity = machine->machine.identity;
+    return setup->switches & ST_JUNK ? hash_more(identity, &machine->junk, sizeof machine->junk)
+                                     : identity;
+}
+
+static void prepare(const machine_t *base, setup_t *setup, const parts_t *kept)
+{
+    (void)kept;
+    setup->start_hash = start_hash((const computer_machine_t *)base, setup);
+}
+
+static void power_on(machine_t *base, const setup_t *setup)
+{
+    computer_machine_t *machine = (computer_machine_t *)base;
+    computer_machine_restart(machine);
+    machine->history.hash = start_hash(machine, setup);
+    if (setup->switches & ST_JUNK)
+        st_memory_scramble(&machine->st->memory, machine->junk, JUNK_SEED);
+}
+
+snapshot_t computer_machine_save(computer_machine_t *machine)
+{
+    st_saved_t *saved = allocate(1, sizeof *saved);
+    saved->memories = st_snapshot_take(&machine->tracker);
+    saved->history = machine->history;
+    for (int i = 0; i < VARIABLE_CHUNKS && machine->variables[i]; i++)
+        memcpy(saved->variables + i * VARIABLE_CHUNK,
+               machine->st->memory.ram + machine->variables[i], VARIABLE_CHUNK);
+    return (snapshot_t){saved, machine->history.hash, .ram = saved->variables};
+}
+
+void computer_machine_restore(computer_machine_t *machine, const snapshot_t *snapshot)
+{
+    const st_saved_t *saved = snapshot->state;
+    st_snapshot_restore(&machine->tracker, saved->memories);
+    machine->history = saved->history;
+}
+
+static void discard(void *state)
+{
+    st_snapshot_free(((st_saved_t *)state)->memories);
+    free(state);
+}
+
+void computer_machine_discard(const snapshot_t *snapshot)
+{
+    discard(snapshot->state);
+}
+
+static snapshot_t save(machine_t *machine)
+{
+    return computer_machine_save((computer_machine_t *)machine);
+}
+
+static void restore(machine_t *machine, const setup_t *setup, const snapshot_t *snapshot)
+{
+    (void)setup;
+    computer_machine_restore((computer_machine_t *)machine, snapshot);
+}
+
+static uint32_t long_at(const computer_t *st, uint32_t address)
+{
+    const uint8_t *bytes = st->memory.ram + address;
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* The sizes come from the basepage, which an unpacker brings up to date. Code that reaches its
+   variables through a register names none, so the start of the BSS fills what room is left. */
+void computer_machine_find_variables(computer_machine_t *machine)
+{
+    enum { DATA = 0x10, BSS = 0x18, BSS_SIZE = 0x1C };
+    const computer_t *st = machine->st;
+    const uint32_t text = st->tos.text, size = st->memory.size;
+    if (!text)
+        return;
+    const uint32_t data = MIN(long_at(st, text - BASEPAGE_SIZE + DATA), size - 4);
+    const uint32_t bss = MIN(long_at(st, text - BASEPAGE_SIZE + BSS), size);
+    const uint32_t end = bss + MIN(long_at(st, text - BASEPAGE_SIZE + BSS_SIZE), size - bss);
+    bool *is_taken = allocate(size / VARIABLE_CHUNK, sizeof *is_taken);
+    int count = 0;
+    for (uint32_t at = text, filler = bss; count < VARIABLE_CHUNKS && filler < end; at += 2) {
+        const uint32_t address = at < data ? long_at(st, at) : filler++;
+        if (address <= text || address >= end || is_taken[address / VARIABLE_CHUNK])
+            continue;
+        is_taken[address / VARIABLE_CHUNK] = true;
+        machine->variables[count++] = address - address % VARIABLE_CHUNK;
+    }
+    free(is_taken);
+}
+
+void computer_machine_open(computer_machine_t *machine, const atari_software_t *software,
+                           bool is_ste, int megabytes)
+{
+    static const machine_kind_t kind = {.power_on = power_on,
+                                        .run_frame = run_frame,
+                                        .prepare = prepare,
+                                        .save = save,
+                                        .restore = restore,
+                                        .discard = discard};
+    const int model[] = {is_ste, megabytes};
+    machine->machine = (machine_t){&kind, hash_more(software->hash, model, sizeof model),
+                                   .program_size = 1 /* it has edges, but marks no bytes */};
+    machine->software = software;
+    machine->st = allocate(1, sizeof *machine->st);
+    machine->scenery = allocate(1, sizeof *machine->scenery);
+    machine->tracker = (st_tracker_t){machine->st, .scenery = machine->scenery};
+    machine->junk = (st_range_t){0, (uint32_t)megabytes * ST_MEGABYTE};
+    computer_power_on(machine->st, &(st_setup_t){is_ste, megabytes, .tracks_unwritten = true},
+                      &software->drive);
+    computer_machine_watch(machine, NULL);
+    machine->boot = st_snapshot_take(&machine->tracker);
+    computer_machine_restart(machine);
+}
+
+void computer_machine_close(computer_machine_t *machine)
+{
+    st_snapshot_free(machine->boot);
+    st_tracker_close(&machine->tracker);
+    free(machine->scenery);
+    free(machine->st);
+}

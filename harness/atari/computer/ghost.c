@@ -1,0 +1,508 @@
+#include "harness/atari/computer/ghost.h"
+
+#include <stdlib.h>
+
+#include "harness/base/memory.h"
+
+enum {
+    /* Of a patch's lines and those around it, so many must be wrong, and differ from the line
+       above. Plain colour proves nothing: any patch of sky is like any other. */
+    LINES_AROUND = 4,
+    LEAST_WRONG_LINES = 7,
+    LEAST_CHANGES = 4,
+    /* The largest ghost reaches so far from any of its patches. */
+    MOST_LINES = 96,
+    MOST_COLUMNS = 7,
+    /* Places that are nearer can share memory only if the camera was lost. */
+    FOLD_COLUMNS = 16,
+    FOLD_LINES = 128,
+
+    /* In frames. */
+    LEAD_IN = 24, /* watched before a patch left the screen */
+    SHORT_HISTORY = 1024,
+    LONG_HISTORY = 4096,
+    LONGEST_TICK = 8,
+    SPRITE_TEST = 12,  /* a sprite is drawn again within these */
+    LEAST_STAY = 32,   /* for a ghost that scrolls away by itself */
+    UNTOUCHED = 48,    /* after these a sprite may pass over it */
+    LONGEST_STAY = 400 /* an animation shows another picture within these */
+};
+
+/* What the log says of one cell that is on the screen. */
+typedef struct {
+    const cell_event_t *damage; /* null if it holds what was first drawn for its place */
+    const cell_event_t *fill;   /* null if no other routine is known to have drawn that */
+    planar_t right;
+    bool had_right;             /* that was drawn or shown for this place, and is no leftover */
+    const cell_event_t *source; /* the cell showing another place, to which its pixels belong */
+    bool was_filled;            /* with those pixels, as it was with the right ones */
+    bool was_repeated;          /* the damage's routine wrote them before as well */
+    const cell_event_t *overhang_from; /* a cell at the opposite edge, drawn with the damage */
+} cell_finding_t;
+
+typedef struct {
+    player_t player;
+    computer_machine_t *machine;
+    int frame, stride;
+    suspects_t suspects;
+} inquiry_t;
+
+static bool same_place(const cell_event_t *a, const cell_event_t *b)
+{
+    return a->scene == b->scene && a->column == b->column && a->y == b->y;
+}
+
+static bool is_a_fold_apart(const cell_event_t *a, const cell_event_t *b)
+{
+    const int columns = abs(a->column - b->column), lines = abs(a->y - b->y);
+    return a->scene == b->scene &&
+           (columns == 0 ? lines >= FOLD_LINES : columns >= FOLD_COLUMNS && lines == 1);
+}
+
+static bool same_drawing(const st_writer_t *a, const st_writer_t *b)
+{
+    return same_callers(a, b) && abs(a->frame - b->frame) <= 1;
+}
+
+/* Whether a routine has written the cell between two showings for one other place. One that draws
+   sprites has, and one that draws entering scenery has not. */
+static bool draws_in_view(const cell_t *cell, const st_writer_t *writer)
+{
+    const cell_event_t *shown = &cell->events[cell->count - 1], *last = NULL;
+    bool has_written = false;
+    for (const cell_event_t *it = cell->events; it < shown; it++) {
+        if (it->is_write) {
+            has_written |= same_callers(&it->writer, writer);
+            continue;
+        }
+        if (has_written && last && same_place(last, it) && !same_place(it, shown))
+            return true;
+        last = it;
+        has_written = false;
+    }
+    return false;
+}
+
+/* Looks back from the last showing to where the cell last showed another place, and gives the
+   number of events up to there. */
+static int find_damage(const cell_t *cell, cell_finding_t *found)
+{
+    const cell_event_t *shown = &cell->events[cell->count - 1], *damage = NULL;
+    bool knows_right = false;
+    int count = cell->count;
+    for (; count > 0; count--) {
+        const cell_event_t *event = &cell->events[count - 1];
+        if (!event->is_write && !same_place(event, shown)) {
+            if (event->is_at_edge)
+                continue;
+            break;
+        }
+        if (!damage) {
+            if (event->is_write && event->pixels != event->before) {
+                damage = event;
+                found->right = event->before;
+            }
+        } else if (event->is_write && same_callers(&event->writer, &damage->writer)) {
+            found->was_repeated |= event->pixels == shown->pixels;
+            found->had_right |= event->pixels == found->right;
+        } else if (event->pixels == shown->pixels) {
+            /* The place had these pixels before, so they were only put back; unless this is the
+               clear part of a sprite, drawn before the cell changed places. */
+            if (!event->is_write || event->before != event->pixels || !knows_right ||
+                !draws_in_view(cell, &event->writer))
+                return 0;
+        } else if (!knows_right || (!found->fill && event->pixels == found->right)) {
+            knows_right = found->had_right = true;
+            found->right = event->pixels;
+            found->fill = event->is_write ? event : NULL;
+        }
+    }
+    if (damage && damage->pixels == shown->pixels)
+        found->damage = damage;
+    return count;
+}
+
+/* Pixels belong to a place if they were displayed for it, or written between two of its showings,
+   as the background of a sprite that hides them is. */
+static void find_source(const cell_t *cell, int earlier_events, cell_finding_t *found)
+{
+    const cell_event_t *shown = &cell->events[cell->count - 1], *last = NULL;
+    bool was_written = false;
+    for (const cell_event_t *it = cell->events; it < cell->events + earlier_events; it++) {
+        const bool is_alike = it->pixels == shown->pixels;
+        if (it->is_write) {
+            const bool by_culprit = same_callers(&it->writer, &found->damage->writer);
+            was_written |= is_alike;
+            found->was_filled |= is_alike && !by_culprit && found->fill &&
+                                 it->writer.callers[0] == found->fill->writer.callers[0];
+            found->was_repeated |= is_alike && by_culprit;
+            continue;
+        }
+        if (is_a_fold_apart(it, shown) && !it->is_at_edge &&
+            (is_alike || (was_written && last && same_place(last, it))))
+            found->source = it;
+        last = it;
+        was_written = false;
+    }
+}
+
+/* The event of a cell that is part of this drawing; or null. */
+static const cell_event_t *part_of(const cell_t *cell, const st_writer_t *drawing)
+{
+    for (int i = cell ? cell->count - 1 : -1; i >= 0; i--)
+        if (cell->events[i].is_write && same_drawing(&cell->events[i].writer, drawing))
+            return &cell->events[i];
+    return NULL;
+}
+
+/* A drawing that is narrower than the screen, and is next displayed a fold away. */
+static const cell_event_t *find_overhang(const cell_log_t *log, uint32_t address,
+                                         const cell_event_t *damage, const cell_event_t *shown)
+{
+    const cell_event_t *from = NULL;
+    int width = 1;
+    for (int way = -GROUP_BYTES; way <= GROUP_BYTES; way += 2 * GROUP_BYTES)
+        for (uint32_t at = address + (uint32_t)way;; at += (uint32_t)way) {
+            const cell_t *cell = cell_log_at(log, at);
+            const cell_event_t *event = part_of(cell, &damage->writer);
+            if (!event)
+                break;
+            if (++width > MOST_COLUMNS)
+                return NULL;
+            while (event < cell->events + cell->count - 1 && event->is_write)
+                event++;
+            if (!event->is_write && event->first_frame <= damage->writer.frame + LONGEST_TICK &&
+                event->scene == shown->scene && abs(event->column - shown->column) >= FOLD_COLUMNS)
+                from = event;
+        }
+    return from;
+}
+
+static cell_finding_t study_cell(const cell_log_t *log, uint32_t address)
+{
+    cell_finding_t found = {0};
+    const cell_t *cell = cell_log_at(log, address);
+    if (!cell || cell->count == 0 || cell->events[cell->count - 1].is_write)
+        return found;
+    const cell_event_t *shown = &cell->events[cell->count - 1];
+    const int earlier_events = find_damage(cell, &found);
+    if (!found.damage)
+        return (cell_finding_t){.right = shown->pixels};
+    find_source(cell, earlier_events, &found);
+    found.overhang_from = find_overhang(log, address, found.damage, shown);
+    return found;
+}
+
+static uint32_t address_near(const inquiry_t *inquiry, const suspect_t *suspect, int columns,
+                             int lines)
+{
+    return suspect->address + (uint32_t)(lines * inquiry->stride + columns * GROUP_BYTES);
+}
+
+static bool right_was_seen(const inquiry_t *inquiry, const cell_log_t *log,
+                           const suspect_t *suspect)
+{
+    planar_t right[PATCH_LINES];
+    for (int i = 0; i < PATCH_LINES; i++)
+        right[i] = study_cell(log, address_near(inquiry, suspect, 0, i)).right;
+    bool seen = false;
+    for (int i = 0; i < PLACE_LOOKS; i++)
+        seen |= suspect->other_looks[i] == scenery_look(right);
+    return seen;
+}
+
+/* Across the buffer a fold moves tiles by one line, as nothing else does. Down a ring it keeps them
+   whole, and they repeat, so that needs all the evidence. */
+static bool is_folded(const cell_finding_t *found, const cell_event_t *shown, bool seen)
+{
+    if (!found->source)
+        return found->overhang_from && seen;
+    if (found->source->column == shown->column)
+        return seen && found->was_filled && found->was_repeated;
+    return seen || found->was_filled;
+}
+
+/* With `folded` the fold must be proved; without, only that the right scenery was drawn over. Gives
+   one of the patch's own lines that shows it, or -1. */
+static int wrong_line(const inquiry_t *inquiry, const cell_log_t *log, const suspect_t *suspect,
+                      bool folded)
+{
+    const bool seen = right_was_seen(inquiry, log, suspect);
+    int wrong = 0, changes = 0, own = -1;
+    planar_t above = 0;
+    for (int line = -LINES_AROUND; line < PATCH_LINES + LINES_AROUND; line++) {
+        const uint32_t address = address_near(inquiry, suspect, 0, line);
+        const cell_finding_t found = study_cell(log, address);
+        if (!found.damage || !(found.fill || (seen && found.had_right)))
+            continue;
+        const cell_t *cell = cell_log_at(log, address);
+        if (folded && !is_folded(&found, &cell->events[cell->count - 1], seen))
+            continue;
+        changes += wrong++ > 0 && found.damage->pixels != above;
+        above = found.damage->pixels;
+        own = own < 0 && line >= 0 && line < PATCH_LINES ? line : own;
+    }
+    return wrong >= LEAST_WRONG_LINES && changes >= LEAST_CHANGES ? own : -1;
+}
+
+/* Of the cells within so many columns and lines of a suspect. */
+static cell_log_t open_log(const inquiry_t *inquiry, int columns, int lines)
+{
+    const suspects_t *suspects = &inquiry->suspects;
+    const int align = (int)(suspects->items->address % GROUP_BYTES);
+    const int top = (int)inquiry->machine->st->memory.size - GROUP_BYTES + align;
+    const int reach = (lines + PATCH_LINES) * inquiry->stride;
+    int start = top, end = 0;
+    for (const suspect_t *it = suspects->items; it < suspects->items + suspects->count; it++) {
+        const int address = (int)it->address / GROUP_BYTES * GROUP_BYTES + align;
+        start = MIN(start, MAX(address - reach, align));
+        end = MAX(end, MIN(address + reach, top));
+    }
+    cell_log_t log = cell_log_open(inquiry->machine, (st_range_t){(uint32_t)start, (uint32_t)end});
+    for (const suspect_t *it = suspects->items; it < suspects->items + suspects->count; it++)
+        for (int line = -lines; line < PATCH_LINES + lines; line++)
+            for (int column = -columns; column <= columns; column++) {
+                cell_t *cell = cell_log_at(&log, address_near(inquiry, it, column, line));
+                if (cell)
+                    cell->is_wanted = true;
+            }
+    return log;
+}
+
+static void seek(const inquiry_t *inquiry, int frames)
+{
+    player_t player = inquiry->player;
+    player_seek(&player, frames);
+}
+
+static cell_log_t log_history(const inquiry_t *inquiry, int first, int columns, int lines)
+{
+    first = MAX(first, 0) / SEGMENT_FRAMES * SEGMENT_FRAMES;
+    seek(inquiry, first);
+    cell_log_t log = open_log(inquiry, columns, lines);
+    cell_log_play(&log, inquiry->player.controls + first, inquiry->frame - first);
+    return log;
+}
+
+/* The screen's column that shows an address; -1 if its buffer is not displayed. */
+static int column_of(const computer_machine_t *machine, uint32_t address, int stride)
+{
+    const st_camera_t *camera = &machine->history.camera;
+    for (int y = camera->top; y < camera->bottom; y++) {
+        const uint32_t offset = address - machine->frame.lines[y].shifter.address;
+        if (offset < (uint32_t)stride)
+            return (int)offset / GROUP_BYTES;
+    }
+    return -1;
+}
+
+/* Whether a write since the last look shows that the patch is alive. */
+static bool is_redrawn(const inquiry_t *inquiry, cell_log_t *log, const suspect_t *suspect,
+                       const st_writer_t *culprit, int stayed)
+{
+    bool redrawn = false;
+    for (int line = 0; line < PATCH_LINES; line++) {
+        const cell_t *cell = cell_log_at(log, address_near(inquiry, suspect, 0, line));
+        for (int i = 0; cell && i < cell->count; i++) {
+            const cell_event_t *event = &cell->events[i];
+            const bool changes = event->is_write && event->pixels != event->before;
+            redrawn |= changes &&
+                       (stayed <= UNTOUCHED || (i == 0 && same_callers(&event->writer, culprit)));
+        }
+    }
+    return redrawn;
+}
+
+/* Forgets the showings, and all but the first write. */
+static void thin_log(cell_log_t *log)
+{
+    for (uint32_t at = log->range.start; at < log->range.end; at += GROUP_BYTES) {
+        cell_t *cell = cell_log_at(log, at);
+        int i = 0;
+        while (i < cell->count &&
+               (!cell->events[i].is_write || cell->events[i].pixels == cell->events[i].before))
+            i++;
+        if (i < cell->count)
+            cell->events[0] = cell->events[i];
+        cell->count = i < cell->count;
+    }
+}
+
+/* Lets go of the controls for so many frames, and keeps the suspects that stay as they are. The
+   machine is at the inquiry's frame. */
+static void keep_those_that_stay(inquiry_t *inquiry, int frames, const st_writer_t *culprits)
+{
+    suspects_t *suspects = &inquiry->suspects;
+    cell_log_t log = open_log(inquiry, 0, 0);
+    enum { WATCHED, STAYS, GOES } fates[MOST_SUSPECTS] = {WATCHED};
+    int last_shown[MOST_SUSPECTS] = {0};
+    for (int stayed = 1, watched = suspects->count; stayed <= frames && watched > 0; stayed++) {
+        cell_log_play(&log, &(controls_t){0}, 1);
+        thin_log(&log);
+        for (int i = 0; i < suspects->count; i++) {
+            const suspect_t *suspect = &suspects->items[i];
+            const int column = column_of(inquiry->machine, suspect->address, inquiry->stride);
+            last_shown[i] = column >= 0 ? stayed : last_shown[i];
+            if (fates[i] != WATCHED)
+                continue;
+            if (column == 0 || column >= SCREEN_GROUPS - 1 ||
+                stayed - last_shown[i] > 3 * LONGEST_TICK)
+                fates[i] = last_shown[i] >= LEAST_STAY ? STAYS : GOES;
+            else if (is_redrawn(inquiry, &log, suspect, &culprits[i], stayed))
+                fates[i] = GOES;
+            watched -= fates[i] != WATCHED;
+        }
+    }
+    cell_log_close(&log);
+    int kept = 0;
+    for (int i = 0; i < suspects->count; i++)
+        if (fates[i] != GOES)
+            suspects->items[kept++] = suspects->items[i];
+    suspects->count = kept;
+}
+
+/* Gives the writer of each that it keeps. */
+static void keep_those_drawn_over(inquiry_t *inquiry, st_writer_t *culprits)
+{
+    suspects_t *suspects = &inquiry->suspects;
+    int first = inquiry->frame, kept = 0;
+    for (int i = 0; i < suspects->count; i++)
+        first = MIN(first, suspects->items[i].hidden_since - LEAD_IN);
+    cell_log_t log =
+        log_history(inquiry, MAX(first, inquiry->frame - SHORT_HISTORY), 0, LINES_AROUND);
+    for (int i = 0; i < suspects->count; i++) {
+        const suspect_t suspect = suspects->items[i];
+        const int line = wrong_line(inquiry, &log, &suspect, false);
+        if (line < 0)
+            continue;
+        culprits[kept] = study_cell(&log, address_near(inquiry, &suspect, 0, line)).damage->writer;
+        suspects->items[kept++] = suspect;
+    }
+    suspects->count = kept;
+    cell_log_close(&log);
+}
+
+/* The first write of a drawing to a cell that is still on the screen as that left it; or null. */
+static const cell_event_t *spoilt_by(const cell_t *cell, const st_writer_t *drawing)
+{
+    const cell_event_t *last = part_of(cell, drawing), *first = last;
+    if (!last || cell->events[cell->count - 1].is_write ||
+        cell->events[cell->count - 1].pixels != last->pixels)
+        return NULL;
+    while (first > cell->events && first[-1].is_write && same_drawing(&first[-1].writer, drawing))
+        first--;
+    return first;
+}
+
+/* How many cells in a row, from the one after an address, the same drawing wrote. */
+static int count_drawn(const cell_log_t *log, uint32_t address, int step, int most,
+                       const st_writer_t *drawing)
+{
+    int count = 0;
+    while (count < most && part_of(cell_log_at(log, address += (uint32_t)step), drawing))
+        count++;
+    return count;
+}
+
+/* Finds the cells that the drawing spoilt, as columns and lines of the screen. */
+static rect_t outline(const inquiry_t *inquiry, const cell_log_t *log, const suspect_t *suspect,
+                      int line, const st_writer_t *drawing, mending_t *mending)
+{
+    const uint32_t start = address_near(inquiry, suspect, 0, line);
+    const int x = suspect->column, y = suspect->line + line, stride = inquiry->stride;
+    const int first_x = x - count_drawn(log, start, -GROUP_BYTES, x, drawing);
+    const int last_x = x + count_drawn(log, start, GROUP_BYTES, SCREEN_GROUPS - x, drawing);
+    const int first_y = y - count_drawn(log, start, -stride, y, drawing);
+    const int last_y = y + count_drawn(log, start, stride, TWINBEAM_HEIGHT - 1 - y, drawing);
+    int left = x, right = x, top = y, bottom = y;
+    for (int row = first_y; row <= last_y; row++)
+        for (int column = first_x; column <= last_x; column++) {
+            const uint32_t address = address_near(inquiry, suspect, column - x, row - y + line);
+            const cell_t *cell = cell_log_at(log, address);
+            const cell_event_t *event = spoilt_by(cell, drawing);
+            if (!event || event->before == cell->events[cell->count - 1].pixels)
+                continue;
+            left = MIN(left, column);
+            right = MAX(right, column);
+            top = MIN(top, row);
+            bottom = MAX(bottom, row);
+            if (!mending)
+                continue;
+            mending->cells[mending->count].address = address;
+            mending->cells[mending->count].wrong = cell->events[cell->count - 1].pixels;
+            mending->cells[mending->count++].right = event->before;
+        }
+    return (rect_t){left, top, right + 1 - left, bottom + 1 - top};
+}
+
+void ghost_mend(const mending_t *mending, st_frame_t *frame)
+{
+    for (st_line_t *line = frame->lines; line < frame->lines + TWINBEAM_HEIGHT; line++)
+        for (int i = 0; i < mending->count; i++) {
+            const uint32_t offset = mending->cells[i].address - line->shifter.address;
+            if (offset <= SCREEN_LINE_BYTES &&
+                planar_load(line->bytes + offset) == mending->cells[i].wrong)
+                planar_store(line->bytes + offset, mending->cells[i].right);
+        }
+}
+
+static ghost_t describe(const inquiry_t *inquiry, const cell_log_t *log, const suspect_t *suspect,
+                        int line, mending_t *mending)
+{
+    const st_camera_t *camera = &inquiry->machine->history.camera;
+    const cell_finding_t found = study_cell(log, address_near(inquiry, suspect, 0, line));
+    const rect_t cells = outline(inquiry, log, suspect, line, &found.damage->writer, mending);
+    /* What lies a stride further on is one line up. */
+    const int stride = inquiry->stride / GROUP_BYTES;
+    const int column = camera->column + suspect->column, y = camera->y + suspect->line + line;
+    const int way = found.source ? 0 : found.overhang_from->column > column ? 1 : -1;
+    const int columns = found.source ? found.source->column - column : way * stride;
+    const int lines = found.source ? found.source->y - y : -way;
+    return (ghost_t){
+        .frame = inquiry->frame,
+        .area = {16 * cells.x - camera->fine, cells.y, 16 * cells.width, cells.height},
+        .camera_x = camera_x(camera),
+        .camera_y = camera->y,
+        .is_overhang = !found.source,
+        .source_x = 16 * (camera->column + cells.x + columns),
+        .source_y = camera->y + cells.y + lines,
+        .right_was_seen = right_was_seen(inquiry, log, suspect),
+        .damage = found.damage->writer,
+        .fill = found.fill ? found.fill->writer : (st_writer_t){0},
+    };
+}
+
+static bool prove_fold(inquiry_t *inquiry, ghost_t *ghost, mending_t *mending)
+{
+    cell_log_t log = log_history(inquiry, inquiry->frame - LONG_HISTORY, MOST_COLUMNS,
+                                 mending ? MOST_LINES : LINES_AROUND);
+    int line = -1;
+    for (int i = 0; i < inquiry->suspects.count && line < 0; i++) {
+        const suspect_t *suspect = &inquiry->suspects.items[i];
+        line = wrong_line(inquiry, &log, suspect, true);
+        if (line >= 0)
+            *ghost = describe(inquiry, &log, suspect, line, mending);
+    }
+    cell_log_close(&log);
+    return line >= 0;
+}
+
+/* The cheapest tests come first. */
+bool ghost_find(player_t player, int frame, ghost_t *ghost, mending_t *mending)
+{
+    inquiry_t inquiry = {player, computer_machine_of(player.setup), .frame = frame};
+    seek(&inquiry, frame - 1);
+    player.setup->machine->kind->run_frame(player.setup->machine,
+                                           &(frame_job_t){.controls = player.controls[frame - 1]});
+    inquiry.suspects = inquiry.machine->suspects;
+    inquiry.stride = inquiry.machine->history.camera.stride;
+
+    st_writer_t culprits[MOST_SUSPECTS] = {{0}};
+    if (inquiry.suspects.count > 0)
+        keep_those_that_stay(&inquiry, SPRITE_TEST, culprits);
+    if (inquiry.suspects.count > 0)
+        keep_those_drawn_over(&inquiry, culprits);
+    if (inquiry.suspects.count > 0)
+        keep_those_that_stay(&inquiry, LONGEST_STAY, culprits);
+    return inquiry.suspects.count > 0 && prove_fold(&inquiry, ghost, mending);
+}
