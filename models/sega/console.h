@@ -107,7 +107,6 @@ typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_IN, ACCESS_OUT } access_kind_t;
 /* An instruction that came too soon after a VRAM or CRAM access, and spoilt it. */
 typedef struct {
     console_place_t instruction;
-    console_place_t caller; /* the first time; REGION_NOTHING unless the watch knows of one */
     uint32_t times;
     uint32_t frame; /* frames finished before the first time, */
     uint16_t line;  /* and its line */

@@ -121,7 +121,6 @@ static __attribute__((noinline)) void note_fast_access(console_bus_t *bus, acces
         return;
     if (entry == end) {
         *entry = (fast_access_t){.instruction = place,
-                                 .caller = stack_caller(console, bus->core.cpu.sp),
                                  .frame = console->frame,
                                  .line = console->vdp.line,
                                  .kind = (uint8_t)kind,

@@ -18,7 +18,6 @@ void stack_write(console_bus_t *bus, uint16_t address, uint8_t value);
 void stack_push(console_bus_t *bus, uint16_t value, z80_stack_use_t use);
 uint16_t stack_pop(console_bus_t *bus, uint16_t address, z80_stack_use_t use);
 void stack_move(console_bus_t *bus, uint16_t from, z80_sp_move_t move);
-console_place_t stack_caller(const console_t *console, int sp);
 bool stack_has_pushed(const console_t *console, uint16_t address);
 
 static inline bool stack_is_near(const console_t *console, uint16_t address)

@@ -235,8 +235,9 @@ void stack_write(console_bus_t *bus, uint16_t address, uint8_t value)
         write_as_variable(bus, address, value);
 }
 
-console_place_t stack_caller(const console_t *console, int sp)
+console_place_t console_caller(const console_t *console)
 {
+    int sp = console->cpu.sp;
     const stack_watch_t *stack = &console->watch.stack;
     while (sp < stack->top && !(stack->marks[sp % CONSOLE_RAM_SIZE] & RETURN))
         sp++;
@@ -245,11 +246,6 @@ console_place_t stack_caller(const console_t *console, int sp)
     return stack->in_use && sp < stack->top && console_peek(console, call) == OP_CALL
                ? console_locate(console, call)
                : (console_place_t){.region = REGION_NOTHING};
-}
-
-console_place_t console_caller(const console_t *console)
-{
-    return stack_caller(console, console->cpu.sp);
 }
 
 bool stack_has_pushed(const console_t *console, uint16_t address)

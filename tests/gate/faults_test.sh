@@ -29,7 +29,7 @@ wild wild-jump _collect
 stack stack-overflow _open_chest
 race interrupt-race _flush_video
 stale unset-local _stomp
-fast lost-writes _stream_pose
+fast lost-writes stream_pose
 END
 
 for play in win game_over; do

@@ -130,16 +130,12 @@ static void tell_lost_writes(const switch_teller_t *teller)
     if (list.count == 0)
         return;
     const fast_access_t *access = list.entries;
-    char caller[sizeof(place_text_t) + 32] = "";
-    if (access->caller.region != REGION_NOTHING)
-        text_format(caller, sizeof caller, ", called from %s,",
-                    place_text(teller->symbols, access->caller).text);
     story_say(teller->story, STORY_WHAT,
-              "On line %d of frame %u, while the picture is being drawn, the instruction at %s%s "
+              "On line %d of frame %u, while the picture is being drawn, the instruction at %s "
               "%s port $%02X only %d cycles after the last access. A Master System loses bytes "
               "then; a Genesis and most emulators do not.",
               access->line, access->frame + 1,
-              place_text(teller->symbols, access->instruction).text, caller,
+              place_text(teller->symbols, access->instruction).text,
               access->kind == ACCESS_IN ? "reads" : "writes", access->port, access->spacing);
     json_object_set_new(teller->story->facts, "instruction",
                         place_json(teller->symbols, access->instruction));

@@ -184,6 +184,12 @@ static void ask_blastem(hearing_t *hearing)
 bool game_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                   problem_t *problem)
 {
+    if (verdict && verdict->against_a &&
+        (!verdict->switches || verdict->switches & ~target->flippable))
+        return problem_set(problem,
+                           "%s is no difference between the %s and the %s, which is all that "
+                           "confirm can show; export it, and play that",
+                           verdict->id, target->sides[0], target->sides[1]);
     game_run_t *game_run = game_run_for(target, input, verdict);
     hearing_t *hearing = allocate(1, sizeof *hearing);
     hearing->target = target;
