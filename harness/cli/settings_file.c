@@ -38,7 +38,7 @@ static bool refuse_key(const settings_file_t *file, const char *program, size_t 
 
 static void cut_comment(char *line)
 {
-    char quote = 0;
+    int quote = 0;
     char *end = line;
     for (; *end; end++) {
         const bool starts_word = end == line || strchr(" \t=", end[-1]);
