@@ -43,6 +43,9 @@ static bool read_play(atari_run_t *run, const char *path, problem_t *problem)
     if (strcmp(field_text(&spec, "kind", ""), "st") != 0)
         field_refuse(&spec, "kind",
                      "must be \"st\"; give the case.json of a finding on our own ST");
+    const json_t *settings = json_object_get(spec.object, "settings");
+    if (json_object_get(settings, "set") || json_object_get(settings, "hold"))
+        field_refuse(&spec, "settings", "has hints, which this command cannot follow; use replay");
     play_t *play = allocate(1, sizeof *play);
     game_t *game = allocate(1, sizeof *game);
     game->format = &st_play_format;

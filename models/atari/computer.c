@@ -85,6 +85,12 @@ void computer_set_hooks(computer_t *st, const st_hooks_t *hooks)
     st_memory_watch(&st->memory, st->hooks.reads, st->hooks.writes);
 }
 
+void computer_add_hint(computer_t *st, st_hint_t hint)
+{
+    st->hints[st->hint_count++] = hint;
+    st_memory_hint(&st->memory, hint.range);
+}
+
 static st_video_event_t timer_b_event(const computer_t *st)
 {
     return st->mfp.edge & EDGE_TIMER_B ? ST_VIDEO_DISPLAY_ON : ST_VIDEO_DISPLAY_OFF;

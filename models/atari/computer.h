@@ -84,6 +84,15 @@ typedef struct {
     char missing_file[ST_PATH_SIZE]; /* the last that it tried to open and did not find */
 } st_evidence_t;
 
+/* A variable that the processor finds at this value whenever it reads it, once so many of the
+   drive's programs have started. Unless it is held, that ends when code just after a read writes
+   it. It has no padding. */
+typedef struct {
+    st_range_t range;
+    uint32_t value, programs;
+    uint32_t is_held, is_released, reader;
+} st_hint_t;
+
 struct computer {
     st_setup_t setup;
     m68k_t cpu;
@@ -102,6 +111,8 @@ struct computer {
     uint8_t memory_banks, joypad_rows, high_resolution_frames;
     st_outcome_t outcome;
     st_evidence_t evidence;
+    st_hint_t hints[ST_MAX_HINTS];
+    uint32_t hint_count;
     st_overlay_t overlay;
     tos_t tos;
 
@@ -118,6 +129,9 @@ struct computer {
    computer. There are no hooks. */
 void computer_power_on(computer_t *st, const st_setup_t *setup, const st_drive_t *drive);
 void computer_set_hooks(computer_t *st, const st_hooks_t *hooks);
+/* Of at most four bytes, in RAM. A snapshot that holds it suits only a computer that was given it.
+ */
+void computer_add_hint(computer_t *st, st_hint_t hint);
 /* With a null `frame` it runs faster, and no differently. */
 void computer_run_frame(computer_t *st, const st_input_t *input, st_frame_t *frame);
 

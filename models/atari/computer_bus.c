@@ -9,6 +9,7 @@ enum {
     CARTRIDGE = 0xFA0000,
     CARTRIDGE_END = 0xFC0000,
     IO = 0xFF8000,
+    HINT_CODE_SPAN = 32, /* bytes from a read to the write that was worked out from it */
 };
 
 static st_access_t describe(const computer_t *st, uint32_t address, int size, uint16_t value,
@@ -82,6 +83,24 @@ void computer_fetch_line(computer_t *st, st_line_t *line)
         }
 }
 
+static void follow_hints(computer_t *st, uint32_t address, int size, bool writes)
+{
+    const uint32_t pc = st->cpu.instruction;
+    for (st_hint_t *hint = st->hints; hint < st->hints + st->hint_count; hint++) {
+        if (hint->is_released || hint->programs != st->tos.programs_started ||
+            !st_range_overlaps(hint->range, address, (uint32_t)size) || tos_holds(st, pc))
+            continue;
+        if (writes) {
+            hint->is_released = !hint->is_held && pc - hint->reader <= HINT_CODE_SPAN;
+            continue;
+        }
+        hint->reader = pc;
+        for (uint32_t at = hint->range.start; at < hint->range.end; at++)
+            st->has_effects |= st_memory_write(
+                &st->memory, at, (uint8_t)(hint->value >> 8 * (hint->range.end - 1 - at)));
+    }
+}
+
 static _Noreturn void refuse(computer_t *st, uint32_t address, unsigned access)
 {
     st->has_effects = true;
@@ -100,6 +119,7 @@ static uint16_t cpu_read(void *context, uint32_t address, unsigned access)
         return peek(st, address, size);
     if (address < ST_MAX_RAM) {
         st->evidence.read_cookie_jar |= address == COOKIE_JAR_POINTER + 2;
+        follow_hints(st, address, size, false);
         return computer_read_ram(st, address, size, ST_BY_CPU);
     }
     if (tos_holds(st, address))
@@ -117,6 +137,7 @@ static void cpu_write(void *context, uint32_t address, uint16_t value, unsigned 
     int size = access & M68K_ACCESS_BYTE ? 1 : 2;
     if (!st->cpu.reg.supervisor && (address < ST_PROTECTED_RAM || address >= IO))
         refuse(st, address, access);
+    follow_hints(st, address, size, true);
     if (address >= READ_ONLY_RAM && address < ST_MAX_RAM)
         computer_write_ram(st, address, size, value, ST_BY_CPU);
     else if (address < IO || !computer_write_io(st, address, size, value))

@@ -23,6 +23,8 @@ static void mark_page(st_memory_t *memory, uint32_t address)
             !st_range_overlaps(memory->watched_writes, address, M68K_PAGE_SIZE))
             flags |= ST_PAGE_FAST_WRITE;
     }
+    for (uint32_t i = 0; i < memory->hinted_count; i++)
+        flags = memory->hinted_pages[i] == address / M68K_PAGE_SIZE ? 0 : flags;
     memory->pages[address / M68K_PAGE_SIZE] = flags;
 }
 
@@ -36,6 +38,13 @@ void st_memory_watch(st_memory_t *memory, st_range_t reads, st_range_t writes)
 {
     memory->watched_reads = reads;
     memory->watched_writes = writes;
+    mark_pages(memory, 0, memory->size);
+}
+
+void st_memory_hint(st_memory_t *memory, st_range_t variable)
+{
+    memory->hinted_pages[memory->hinted_count++] = variable.start / M68K_PAGE_SIZE;
+    memory->hinted_pages[memory->hinted_count++] = (variable.end - 1) / M68K_PAGE_SIZE;
     mark_pages(memory, 0, memory->size);
 }
 

@@ -14,6 +14,8 @@ enum {
     ST_STORE_BLOCKS = 512,
     ST_BLOCKS = (ST_MAX_RAM + ST_MAX_RAM / 8) / ST_BLOCK_SIZE + ST_STORE_BLOCKS,
 
+    ST_MAX_HINTS = 8,
+
     ST_PAGE_FAST_READ = 1,
     ST_PAGE_FAST_WRITE = 2,
 };
@@ -35,6 +37,7 @@ typedef struct {
     bool changed[ST_BLOCKS];
     uint32_t size;
     st_range_t watched_reads, watched_writes;
+    uint32_t hinted_pages[2 * ST_MAX_HINTS], hinted_count; /* these are never fast */
     uint8_t pages[M68K_PAGES];
 } st_memory_t;
 
@@ -52,6 +55,8 @@ static inline bool st_memory_is_unwritten(const st_memory_t *memory, uint32_t ad
 void st_memory_reset(st_memory_t *memory, uint32_t size);
 void st_memory_resize(st_memory_t *memory, uint32_t size);
 void st_memory_watch(st_memory_t *memory, st_range_t reads, st_range_t writes);
+/* Makes the pages of a variable slow for good. */
+void st_memory_hint(st_memory_t *memory, st_range_t variable);
 
 /* These take addresses below `size`. Writing gives whether it changed anything. */
 bool st_memory_write(st_memory_t *memory, uint32_t address, uint8_t value);

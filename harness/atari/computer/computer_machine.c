@@ -259,6 +259,8 @@ void computer_machine_find_variables(computer_machine_t *machine)
     enum { DATA = 0x10, BSS = 0x18, BSS_SIZE = 0x1C };
     const computer_t *st = machine->st;
     const uint32_t text = st->tos.text, size = st->memory.size;
+    machine->text = text;
+    machine->programs = st->tos.programs_started;
     if (!text)
         return;
     const uint32_t data = MIN(long_at(st, text - BASEPAGE_SIZE + DATA), size - 4);
@@ -276,6 +278,55 @@ void computer_machine_find_variables(computer_machine_t *machine)
     free(is_taken);
 }
 
+static const prg_t *program_of(const computer_machine_t *machine)
+{
+    return machine->text ? &machine->software->programs[machine->programs - 1].prg : NULL;
+}
+
+uint32_t computer_machine_program_size(const computer_machine_t *machine)
+{
+    return machine->text ? prg_memory_size(program_of(machine)) : machine->st->memory.size;
+}
+
+static void find_cell(const machine_t *base, const char *symbol, uint32_t *cell)
+{
+    const prg_t *prg = program_of((const computer_machine_t *)base);
+    const char *plus = strchr(symbol, '+');
+    char *name = text_new("%.*s", (int)strcspn(symbol, "+"), symbol);
+    int64_t more = 0;
+    uint32_t offset;
+    if (prg && prg_find_symbol(prg, name, &offset) &&
+        (!plus || (text_to_number(plus + 1, &more) && more >= 0 && more < ST_MAX_RAM)))
+        *cell = offset + (uint32_t)more;
+    free(name);
+}
+
+static uint32_t read_variable(const machine_t *base, const variable_t *variable)
+{
+    const computer_machine_t *machine = (const computer_machine_t *)base;
+    uint32_t value = 0;
+    for (int i = 0; i < variable->size && machine->st->tos.programs_started == machine->programs;
+         i++)
+        value = value << 8 | machine->st->memory.ram[machine->text + variable->cell + (uint32_t)i];
+    return value;
+}
+
+void computer_machine_take_hints(computer_machine_t *machine)
+{
+    _Static_assert((int)MAX_HINTS <= (int)ST_MAX_HINTS, "the computer has room for them");
+    const hints_t *hints = &machine->machine.hints;
+    computer_machine_restart(machine);
+    for (const hint_t *hint = hints->items; hint < hints->items + hints->count; hint++) {
+        const uint32_t start = machine->text + hint->variable.cell;
+        computer_add_hint(machine->st, (st_hint_t){{start, start + (uint32_t)hint->variable.size},
+                                                   hint->value,
+                                                   machine->programs,
+                                                   .is_held = hint->held});
+    }
+    st_snapshot_free(machine->boot);
+    machine->boot = st_snapshot_take(&machine->tracker);
+}
+
 void computer_machine_open(computer_machine_t *machine, const atari_software_t *software,
                            bool is_ste, int megabytes)
 {
@@ -284,7 +335,9 @@ void computer_machine_open(computer_machine_t *machine, const atari_software_t *
                                         .prepare = prepare,
                                         .save = save,
                                         .restore = restore,
-                                        .discard = discard};
+                                        .discard = discard,
+                                        .find_cell = find_cell,
+                                        .read_variable = read_variable};
     const int model[] = {is_ste, megabytes};
     machine->machine = (machine_t){&kind, hash_more(software->hash, model, sizeof model),
                                    .program_size = 1 /* it has edges, but marks no bytes */};

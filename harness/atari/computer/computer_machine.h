@@ -46,6 +46,7 @@ typedef struct {
     st_scenery_t *scenery;
     st_tracker_t tracker;
     st_snapshot_t *boot;
+    uint32_t text, programs;             /* where its program lies, once so many have started */
     st_range_t junk;                     /* where ST_JUNK acts */
     uint32_t variables[VARIABLE_CHUNKS]; /* the addresses of what the search takes for them */
 
@@ -68,8 +69,13 @@ void computer_machine_discard(const snapshot_t *snapshot);
 /* These stand in for its own until it is given null. */
 void computer_machine_watch(computer_machine_t *machine, const st_hooks_t *hooks);
 
-/* Takes for variables whatever the loaded program's code holds the address of. */
+/* Takes for variables whatever the loaded program's code holds the address of. From then on a cell
+   is an offset in that program. */
 void computer_machine_find_variables(computer_machine_t *machine);
+/* Of its text, data and BSS. */
+uint32_t computer_machine_program_size(const computer_machine_t *machine);
+/* Call it once, when the machine has been given its hints. */
+void computer_machine_take_hints(computer_machine_t *machine);
 
 static inline computer_machine_t *computer_machine_of(const setup_t *setup)
 {

@@ -11,6 +11,7 @@ enum { SHRINK_LIMIT = 200 };
 static const option_t settings[] = {
     GAME_OPTIONS,
     GAME_BASE_OPTION,
+    HINT_OPTIONS,
     {"machine", OPTION_TEXT, "NAME", "the machine for --base: ste or stf (ste); for a ROM, sms2"},
     {"memory", OPTION_NUMBER, "MB", "Atari program: 1, 2 or 4 megabytes of RAM"},
     {"clean-ram", OPTION_FLAG, NULL, "Atari program: free RAM always starts as zeros"},
@@ -36,8 +37,11 @@ static bool claims(const char *name, const json_t *given)
     size_t known = 0;
     for (const option_t *option = settings; option->name; option++)
         known += json_object_get(given, option->name) != NULL;
-    const bool is_asked_for =
-        json_object_get(given, "both-machines") || json_object_get(given, "frames");
+    bool is_asked_for = false; /* by a setting that Hatari lacks */
+    for (const char *const *key =
+             (const char *const[]){"both-machines", "frames", "set", "hold", "progress", NULL};
+         *key; key++)
+        is_asked_for |= json_object_get(given, *key) != NULL;
     return atari_software_is_named(name) && known == json_object_size(given) &&
            (is_asked_for || !names_its_tick(name));
 }
@@ -87,7 +91,27 @@ static void open_machines(target_t *target, int megabytes)
     }
     atari->fitness = st_find_fitness(&atari->machines[0], &atari->machines[1]);
     settle_build(atari->builds, &atari->machines[0]);
+    computer_machine_t *stf = &atari->machines[1];
+    while (stf->history.frames < START_FRAMES && !stf->history.stopped_at &&
+           stf->st->tos.programs_started < atari->machines[0].programs)
+        computer_machine_run(stf, 0, NULL);
+    stf->text = stf->st->tos.text;
+    stf->programs = stf->st->tos.programs_started;
     target->hash = atari->builds[0].hash;
+}
+
+/* A hint's address is an offset in the program, though a play has no such memory to fill. */
+static bool read_hints(target_t *target, fields_t *fields)
+{
+    st_target_t *atari = target->state;
+    play_format_t with_program = st_play_format;
+    with_program.memories[0].size = computer_machine_program_size(&atari->machines[0]);
+    atari->game.format = &with_program;
+    const bool read = game_read_hints(target, fields);
+    atari->game.format = &st_play_format;
+    for (int side = 0; read && side < 2; side++)
+        computer_machine_take_hints(&atari->machines[side]);
+    return read;
 }
 
 static bool open_program(target_t *target, fields_t *fields, problem_t *problem)
@@ -123,7 +147,7 @@ static bool open_program(target_t *target, fields_t *fields, problem_t *problem)
         open_builds(target, is_ste, megabytes);
     else
         open_machines(target, megabytes);
-    return true;
+    return read_hints(target, fields);
 }
 
 static void close_program(target_t *target)

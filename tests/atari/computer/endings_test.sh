@@ -54,8 +54,8 @@ for ending in "$blitter:bus error" "gemdos #0:it quit" "bra .:no picture"; do
     search 0
     expect_text stdout "checked as an STe alone"
     expect_text stdout "${ending#*:}"
-    search 1 --both-machines
 done
+search 1 --both-machines
 
 echo "Unless it asked first and then crashed or hung, or crashed in another way or later."
 expect "$ask; $on_stf; $picture; $(animate 0); 3: gemdos #0" 0 ""
@@ -64,6 +64,16 @@ expect "$ask; $on_stf; $picture; $(animate 0); 3:" 1 freeze
 expect "$on_stf; $picture; $(animate 0); 3: illegal" 1 crash-illegal-instruction
 expect "$picture; $(animate 5); $blitter; $(animate 0)" 1 crash-bus-error
 expect_json stdout '.findings[0].story.facts.machine == "STf"'
+
+echo "A variable that is set goes on from its value, and one that is held keeps it."
+assemble game.prg "bra.w 1f; 2: .word 0; 1: super; lea 2b(pc),a2; move.w #1,(a2); $picture
+    addq.w #1,(a2); cmp.w #8,(a2); bne 3f; illegal; 3: $(animate 0)"
+write_case game.prg 20
+for hint in set:7:crash-illegal-instruction hold:7: hold:8:crash-illegal-instruction; do
+    IFS=: read -r key value id <<<"$hint"
+    jq ".target.settings = {$key: [\"4:2=$value\"]}" case.json >hinted.json && mv hinted.json case.json
+    expect_findings $((${#id} > 0)) "$id"
+done
 
 echo "What the stand-in lacks, a missing file, a loader and a wait are no pass."
 assemble game.prg "super; $picture; $(animate 20); .word 0xa007"
