@@ -15,6 +15,7 @@ void cell_log_close(cell_log_t *log)
     for (uint32_t i = 0; i < (log->range.end - log->range.start) / GROUP_BYTES; i++)
         free(log->cells[i].events);
     free(log->cells);
+    computer_machine_watch(log->machine, NULL);
 }
 
 cell_t *cell_log_at(const cell_log_t *log, uint32_t address)
@@ -32,7 +33,7 @@ static cell_event_t *last_event(const cell_t *cell)
 
 static cell_event_t *add_event(cell_t *cell, cell_event_t event)
 {
-    if (cell->count == cell->capacity) {
+    if (!cell->events || cell->count == cell->capacity) {
         cell->capacity = 2 * cell->capacity + 8;
         cell->events = reallocate(cell->events, (size_t)cell->capacity, sizeof event);
     }
@@ -114,11 +115,11 @@ static void note_showings(cell_log_t *log)
 
 void cell_log_play(cell_log_t *log, const controls_t *controls, int count)
 {
-    computer_machine_watch(
-        log->machine, &(st_hooks_t){.context = log, .write = note_write, .writes = log->range});
+    if (log->machine->st->hooks.context != log)
+        computer_machine_watch(
+            log->machine, &(st_hooks_t){.context = log, .write = note_write, .writes = log->range});
     for (int i = 0; i < count; i++) {
         computer_machine_run(log->machine, controls[i], NULL);
         note_showings(log);
     }
-    computer_machine_watch(log->machine, NULL);
 }

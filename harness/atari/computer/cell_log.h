@@ -45,7 +45,8 @@ cell_log_t cell_log_open(computer_machine_t *machine, st_range_t range);
 void cell_log_close(cell_log_t *log);
 /* Null if no cell of the log starts there. */
 cell_t *cell_log_at(const cell_log_t *log, uint32_t address);
-/* Logs the wanted cells while the machine plays these frames. */
+/* Logs the wanted cells while the machine plays these frames. The log keeps the machine's hooks
+   until it is closed, so nothing else may play there meanwhile. */
 void cell_log_play(cell_log_t *log, const controls_t *controls, int count);
 
 /* Whether the same calls led to both. */

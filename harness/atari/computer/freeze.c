@@ -162,7 +162,7 @@ st_loop_t freeze_examine(computer_machine_t *machine)
     const int last_motion = machine->history.last_motion;
     const bool was_moving = stopped_in_motion(&machine->history);
     observer_t observer = {machine, .bytes = allocate(machine->st->memory.size + 1, 1)};
-    st_loop_t loop = {LOOP_ALIVE};
+    st_loop_t loop = {.kind = LOOP_ALIVE};
     if (ignores(&observer, st_play_format.controls, last_motion) &&
         !(observer.calls_tos && observer.changed_bytes) &&
         hold(&observer, 0, PATIENCE, last_motion) && ignores(&observer, NULL, last_motion)) {

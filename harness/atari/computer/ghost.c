@@ -1,5 +1,6 @@
 #include "harness/atari/computer/ghost.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "harness/base/memory.h"
@@ -373,9 +374,11 @@ static void keep_those_drawn_over(inquiry_t *inquiry, st_writer_t *culprits)
     for (int i = 0; i < suspects->count; i++) {
         const suspect_t suspect = suspects->items[i];
         const int line = wrong_line(inquiry, &log, &suspect, false);
-        if (line < 0)
+        const cell_event_t *damage =
+            line < 0 ? NULL : study_cell(&log, address_near(inquiry, &suspect, 0, line)).damage;
+        if (!damage)
             continue;
-        culprits[kept] = study_cell(&log, address_near(inquiry, &suspect, 0, line)).damage->writer;
+        culprits[kept] = damage->writer;
         suspects->items[kept++] = suspect;
     }
     suspects->count = kept;
@@ -451,6 +454,7 @@ static ghost_t describe(const inquiry_t *inquiry, const cell_log_t *log, const s
 {
     const st_camera_t *camera = &inquiry->machine->history.camera;
     const cell_finding_t found = study_cell(log, address_near(inquiry, suspect, 0, line));
+    assert(found.damage && (found.source || found.overhang_from));
     const rect_t cells = outline(inquiry, log, suspect, line, &found.damage->writer, mending);
     /* What lies a stride further on is one line up. */
     const int stride = inquiry->stride / GROUP_BYTES;

@@ -187,8 +187,10 @@ difference_t st_compare(target_t *target, const void *input, const trial_t *tria
     if (!has_base && (!is_ste_only || atari->needs_both) &&
         !(trial->wanted && looks_for(&judge, CAUSE_FOLD)))
         runs[1] = st_run_play(atari, 1, input, 0, trial->features);
-    for (int side = 0; side < 2 && runs[side] && trial->named; side++)
-        judge_run(&judge, runs[side], side ? runs[0] : NULL);
+    if (trial->named)
+        judge_run(&judge, runs[0], NULL);
+    if (trial->named && runs[1])
+        judge_run(&judge, runs[1], runs[0]);
     if (trial->named && runs[1] && is_ste_only && !st_run_has_crashed(runs[1]) &&
         runs[1]->loop.kind != LOOP_FROZEN && runs[1]->loop.kind != LOOP_HALTS)
         add(&judge, bug(CAUSE_STE_ONLY, "picture", 1, ""));

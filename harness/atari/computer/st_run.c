@@ -14,8 +14,8 @@ static st_loop_t examine_loop(st_target_t *atari, computer_machine_t *machine)
 {
     const st_history_t *history = &machine->history;
     if (history->stopped_at || history->frames - history->last_motion < FREEZE_STILL_FRAMES)
-        return (st_loop_t){LOOP_ALIVE};
-    __auto_type kept = &atari->loops[history->hash % KEPT_RESULTS];
+        return (st_loop_t){.kind = LOOP_ALIVE};
+    kept_loop_t *kept = &atari->loops[history->hash % KEPT_RESULTS];
     if (kept->key != history->hash)
         kept->loop = freeze_examine(machine);
     kept->key = history->hash;
@@ -69,7 +69,7 @@ bool st_run_next_ghost(const st_run_t *run, int frames, ghost_t *ghost)
         key = (key ^ key >> 29 ^ run->setup.controls[frame - 1]) * UINT64_C(0x9E3779B97F4A7C15) + 1;
         if (frame <= frames || !run->records[frame - 1].own[ST_RECORD_SUSPECTS])
             continue;
-        __auto_type kept = &run->atari->ghosts[(key >> 32) % KEPT_RESULTS];
+        kept_ghost_t *kept = &run->atari->ghosts[(key >> 32) % KEPT_RESULTS];
         if (kept->key != key && !ghost_find(st_run_player(run), frame, &kept->ghost, NULL))
             kept->ghost.frame = 0;
         kept->key = key;

@@ -26,7 +26,7 @@ typedef struct {
 
 /* Borrows the play, and leaves the machine at its end. `features` may be null. */
 st_run_t *st_run_play(st_target_t *atari, int side, const play_t *play, switches_t switches,
-                      uint8_t *features);
+                      uint8_t *features) __attribute__((returns_nonnull));
 void st_run_free(st_run_t *run);
 player_t st_run_player(const st_run_t *run);
 

@@ -6,7 +6,8 @@
 #include "harness/base/memory.h"
 #include "harness/game/base_build.h"
 
-enum { SHRINK_LIMIT = 200 };
+/* A trial seldom shares its start with another, and proves its ghost anew. */
+enum { SHRINK_LIMIT = 64 };
 
 static const option_t settings[] = {
     GAME_OPTIONS,
@@ -173,7 +174,7 @@ const opening_t *st_opening(st_target_t *atari)
 const tryout_t *st_tryout(st_target_t *atari)
 {
     const uint64_t key = atari->machines[0].history.hash;
-    __auto_type kept = &atari->tryouts[key % KEPT_TRYOUTS];
+    kept_tryout_t *kept = &atari->tryouts[key % KEPT_TRYOUTS];
     if (kept->key != key)
         kept->tryout = tryout_make(&atari->machines[0], NULL);
     kept->key = key;

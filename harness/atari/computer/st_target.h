@@ -12,6 +12,22 @@
 
 enum { KEPT_RESULTS = 1 << 13, KEPT_TRYOUTS = 64, ST_DOUBT_SIZE = 256 };
 
+/* What experiments gave, so that none is made twice. A key of 0 is none. */
+typedef struct {
+    uint64_t key;
+    ghost_t ghost; /* its frame is 0 if there was none */
+} kept_ghost_t;
+
+typedef struct {
+    uint64_t key;
+    st_loop_t loop;
+} kept_loop_t;
+
+typedef struct {
+    uint64_t key;
+    tryout_t tryout;
+} kept_tryout_t;
+
 typedef struct {
     game_t game;
     atari_software_t builds[2]; /* the second is the base */
@@ -19,19 +35,9 @@ typedef struct {
     st_fitness_t fitness;
     bool needs_both, clean_ram;
 
-    /* What experiments gave, so that none is made twice. A key of 0 is none. */
-    struct {
-        uint64_t key;
-        ghost_t ghost; /* its frame is 0 if there was none */
-    } ghosts[KEPT_RESULTS];
-    struct {
-        uint64_t key;
-        st_loop_t loop;
-    } loops[KEPT_RESULTS];
-    struct {
-        uint64_t key;
-        tryout_t tryout;
-    } tryouts[KEPT_TRYOUTS];
+    kept_ghost_t ghosts[KEPT_RESULTS];
+    kept_loop_t loops[KEPT_RESULTS];
+    kept_tryout_t tryouts[KEPT_TRYOUTS];
     opening_t *opening;
     char doubt[ST_DOUBT_SIZE];
 } st_target_t;
