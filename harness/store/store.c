@@ -275,6 +275,10 @@ void store_init(store_t *store, const char *folder)
                        .returned = json_object(),
                        .marks = json_object(),
                        .follows = json_object()};
+    /* Loops add a count to each of these, which is undefined on a null pointer. */
+    store->findings = allocate(1, sizeof *store->findings);
+    store->absent = allocate(1, sizeof *store->absent);
+    store->searches = allocate(1, sizeof *store->searches);
     store->folder = text_new("%s", folder);
     for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/'; end--)
         store->folder[end - 1] = '\0';

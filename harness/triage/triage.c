@@ -235,7 +235,7 @@ static void add_gates(triage_t *triage, const json_t *named, const char *known_f
 bool triage_open(triage_t *triage, char *const *folders, size_t count, const char *known_folder,
                  problem_t *problem)
 {
-    *triage = (triage_t){.damage = json_array()};
+    *triage = (triage_t){.entries = allocate(1, sizeof(entry_t)), .damage = json_array()};
     json_t *campaigns = json_object(), *folder;
     for (size_t i = 0; i < count; i++)
         if (find_campaigns(campaigns, folders[i]) == 0)
