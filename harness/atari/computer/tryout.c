@@ -7,6 +7,7 @@
 enum {
     RELEASE_FRAMES = 4,
     MOST_CONTROLS = 160,
+    RETURN_KEY = 0x1C,
     UNLIKELY_KEY = 0x63, /* the keypad's opening bracket */
     SEEN_WORTH = 1000,   /* edges: an answer that shows is the likeliest way on */
     /* Keys that steer lead to so many pictures. More are typing. */
@@ -130,7 +131,8 @@ tryout_t tryout_make(computer_machine_t *machine, const uint8_t *known)
         response.worth += response.worth && response.pictures != idle.pictures ? SEEN_WORTH : 0;
         trying->responses[trying->count++] = response;
     }
-    tryout.quits_at_any_key |= response_to(trying, CONTROL_FIRE_2)->stops;
+    tryout.quits_at_any_key |= response_to(trying, CONTROL_FIRE_2)->stops ||
+                               response_to(trying, st_key(RETURN_KEY))->stops;
     tryout.steering = find_steering(trying);
     rank_answers(trying, &tryout);
     computer_machine_discard(&trying->start);
