@@ -185,7 +185,7 @@ bool aftermath_keeps_restarting(console_t *console)
     for (int frame = 0; frame < RESTARTS_WATCHED && restarts < RESTARTS_IN_A_LOOP; frame++) {
         console->signs = 0;
         run_frame(console, 0, NULL);
-        restarts += console->signs >> SIGN_RESTART & 1;
+        restarts += (console->signs & 1U << SIGN_RESTART) != 0;
     }
     return restarts == RESTARTS_IN_A_LOOP;
 }

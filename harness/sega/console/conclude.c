@@ -181,8 +181,7 @@ static bool check_frame_rate(const solo_t *solo, const play_ending_t *own, verdi
 static const char *doubt_of_death(ending_kind_t kind)
 {
     static const char *const doubts[] = {
-        [ENDING_RESTARTS] = "it restarts over and over on both machines; look for a jump to $0000 "
-                            "or a broken stack",
+        [ENDING_RESTARTS] = "it restarts over and over on both machines; look for a jump to $0000",
         [ENDING_STOPPED] =
             "it stops for good on both machines; the check with no options says where",
         [ENDING_WILD] = "it runs wild on both machines; the check with no options says where",

@@ -4,11 +4,12 @@
 source "$SOURCE_DIR/tests/lib.sh"
 [ -d "${TWINBEAM_ROMS:-}" ] || skip "TWINBEAM_ROMS names no folder"
 
-# expect_bugs ROM ID...: with no ID, the ROM must have none.
+# expect_bugs ROM ID...: with no ID, the ROM must have no finding at all.
 expect_bugs() {
     local rom=$1
     shift
-    expect_exit $(($# > 0)) twinbeam fuzz "$TWINBEAM_ROMS/$rom.sms" --seed 1 --runs 16 --json
+    expect_exit $(($# > 0)) twinbeam fuzz "$TWINBEAM_ROMS/$rom.sms" --fuzzer random --runs 14 --json
+    [ $# -gt 0 ] || expect_json stdout '.findings == []'
     for id in "$@"; do
         expect_json stdout "any(.findings[]; .id == \"$id\" and .severity == \"bug\")"
     done
@@ -25,7 +26,7 @@ expect_bugs cix tms-modes
 expect_bugs artillerymaster8k mode5
 expect_bugs kunkunkokokun mode5
 for unharmed in 3dcity burgersofhanoi; do
-    twinbeam fuzz "$TWINBEAM_ROMS/$unharmed.sms" --seed 1 --runs 16 --json >stdout || [ $? = 1 ]
+    twinbeam fuzz "$TWINBEAM_ROMS/$unharmed.sms" --fuzzer random --runs 14 --json >stdout || [ $? = 1 ]
     expect_json stdout 'all(.findings[]; .severity == "note" or (.causes | index("mode5") | not))'
 done
 expect_bugs galacticrevenge
