@@ -9,6 +9,7 @@
 #include "harness/core/case.h"
 #include "harness/core/input.h"
 #include "harness/search/clock.h"
+#include "models/common/util.h"
 
 enum { MAX_LOST_INPUTS = 16, MOST_MILLISECONDS_AT_ONCE = 200 };
 
@@ -20,12 +21,26 @@ static void share(shared_state_t *shared, uint64_t hash, size_t job)
     }
 }
 
+/* So that a search is soon back where it was. On a new build only their sizes tell. */
+static int deepest_first(const void *first, const void *second)
+{
+    const corpus_entry_t *a = first, *b = second;
+    return a->feature_count != b->feature_count ? ORDER_OF(b->feature_count, a->feature_count)
+           : a->size != b->size                 ? ORDER_OF(b->size, a->size)
+                                                : ORDER_OF(a->hash, b->hash);
+}
+
 /* What earlier sittings reached and sampled need not be posted again. */
 static void recall(const campaign_t *campaign, shared_state_t *shared)
 {
     const corpus_t *corpus = campaign->writer.corpus;
+    corpus_entry_t *entries = allocate(corpus->count + 1, sizeof *entries);
     for (size_t i = 0; i < corpus->count; i++)
-        share(shared, corpus->entries[i].hash, SHARED_STATE_MAX_JOBS);
+        entries[i] = corpus->entries[i];
+    qsort(entries, corpus->count, sizeof *entries, deepest_first);
+    for (size_t i = 0; i < corpus->count; i++)
+        share(shared, entries[i].hash, SHARED_STATE_MAX_JOBS);
+    free(entries);
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         shared->reached[i] = corpus->owners[i] != 0;
     const char *key;
@@ -46,6 +61,7 @@ shared_state_t *inbox_open(const campaign_t *campaign, int *descriptor, problem_
     if (!shared)
         return NULL;
     shared->seed = plan->seed;
+    shared->is_gate = plan->is_gate;
     shared->next_run = shared->first_run = shared->first_index = campaign_next_run(campaign);
     shared->end_run = campaign_end_run(campaign);
     shared->deadline = campaign_deadline(campaign);

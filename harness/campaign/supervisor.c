@@ -20,6 +20,7 @@ enum {
     /* A fuzzer keeps every input that it ever liked. Past these, a fresh one takes over from the
        pruned corpus. */
     MEMORY_LIMIT = 200 << 20,
+    EXPLORER_MEMORY_LIMIT = 480 << 20, /* with room for its snapshots */
     SCRATCH_LIMIT = 20 << 20,
 };
 
@@ -81,13 +82,13 @@ static bool start_job(supervisor_t *supervisor, watch_t *watch, job_t *job, prob
     return launch_start(&watch->launch, supervisor->campaign->writer.target, problem);
 }
 
-static void weigh(watch_t *watch, job_t *job)
+static void weigh(watch_t *watch, job_t *job, size_t limit)
 {
     size_t memory = launch_memory(&watch->launch);
     if (watch->first_memory == 0)
         watch->first_memory = memory;
     /* A target that needs more than the limit by itself is not helped by starting again. */
-    if (memory > MAX(MEMORY_LIMIT, watch->first_memory / 2 * 3) ||
+    if (memory > MAX(limit, watch->first_memory / 2 * 3) ||
         launch_disk(&watch->launch) > SCRATCH_LIMIT)
         job->retiring = true;
 }
@@ -122,6 +123,14 @@ static bool mourn(supervisor_t *supervisor, watch_t *watch, const job_t *job, co
     return true;
 }
 
+/* A run that is dropped does not count, and the next sitting has it again. A job always finishes
+   one, any starting input, and whatever has shown a difference. */
+static bool may_be_dropped(const shared_state_t *shared, const job_t *job)
+{
+    return shared_state_is_overdue(shared) && job->advanced && !job->shrinking &&
+           job->run - shared->first_run >= shared->start_count;
+}
+
 static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t *problem)
 {
     if (!watch->launch.process)
@@ -136,9 +145,12 @@ static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t
         launch_end(&watch->launch, job);
         return over || mourn(supervisor, watch, job, cause, problem);
     }
-    if (now - watch->weighed > WEIGHING_INTERVAL) {
+    if (may_be_dropped(supervisor->shared, job)) {
+        launch_end(&watch->launch, job);
+        watch->finished = true;
+    } else if (now - watch->weighed > WEIGHING_INTERVAL) {
         watch->weighed = now;
-        weigh(watch, job);
+        weigh(watch, job, target_visits_size(supervisor->campaign->writer.target) ? EXPLORER_MEMORY_LIMIT : MEMORY_LIMIT);
     }
     return true;
 }

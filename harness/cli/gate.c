@@ -10,6 +10,7 @@
 #include "harness/base/process.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/command.h"
+#include "harness/gate/deep_plays.h"
 #include "harness/gate/junit.h"
 #include "harness/search/shared_state.h"
 #include "models/common/util.h"
@@ -158,6 +159,9 @@ static status_t run_gate(invocation_t *invocation)
     gate_t gate = {0};
     plan.known_folder = field_text(options, "known", NULL);
     const char *known = plan.known_folder ? plan.known_folder : default_known;
+    const char *night = field_text(options, "keep-plays", NULL);
+    if (night && !problem_is_set(invocation->problem))
+        deep_plays_keep(target, night, known, invocation->problem);
     status_t status = !problem_is_set(invocation->problem) &&
                               gate_run(&gate, plan, target, known, invocation->problem)
                           ? report(&gate, invocation)
@@ -183,6 +187,7 @@ const command_t gate_command = {
             KNOWN_OPTION,
             {"from", OPTION_FILES, "FILE",
              "first play these cases or recordings, or a folder of them, whole"},
+            {"keep-plays", OPTION_FILE, "DIR", "keep this campaign's deepest plays for every gate"},
             {"junit", OPTION_OUTPUT, "FILE", "also write the checks as JUnit XML"},
             {"runs", OPTION_NUMBER, "N", "the budget, in place of the target's own"},
             {"seed", OPTION_NUMBER, "N", "the seed of the search (1)"},

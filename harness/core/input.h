@@ -41,6 +41,7 @@ typedef struct {
        which goes on from where it did so; or gives false when there are no more. */
     bool (*expand)(const target_t *target, rng_t *rng, feature_list_t new_features, size_t step,
                    void *input);
+    const struct explorer_kind *explorer; /* optional: see explorer.h */
     /* Any bytes decode to a valid input, and decoding undoes encoding. */
     void (*encode)(const target_t *target, const void *input, writer_t *writer);
     void (*decode)(const target_t *target, reader_t *reader, void *input);
@@ -52,6 +53,8 @@ typedef struct {
 
     const char *operation_name; /* the key under which results give measure_t.operations */
     measure_t (*measure)(const target_t *target, const void *input);
+    /* Optional: the frames that must be run to compare `input` just after `earlier`. */
+    uint64_t (*cost)(const target_t *target, const void *earlier, const void *input);
     const shrink_pass_t *passes; /* ends with a null name */
     /* Optional: a hash of what a shrunk, unexplained input makes use of, leaving out positions
        and values that are incidental. Equal signatures and symptoms make one finding. */

@@ -8,13 +8,18 @@
 #include "harness/core/reach.h"
 #include "models/common/util.h"
 
+enum {
+    OFFER_FRAMES = 16,  /* what it costs to make an offer */
+    LONG_INPUT_IN = 32, /* an input that the budget holds fewer times is not tried with shifts */
+};
+
 typedef struct {
     target_t *target;
     void *best, *candidate;
     verdict_t *verdict;
     bool cautious; /* examine in full after each pass */
     size_t trials;
-    uint64_t frames; /* of the inputs tried, whatever a cache spared */
+    uint64_t frames; /* spent, by the inputs alone: what a cache really holds must not matter */
     json_t *log;
     void *shifted;
     unsigned survived; /* bit i: the best still shows after the kind's shift i */
@@ -30,14 +35,43 @@ static bool examination_shows(target_t *target, const void *input, verdict_t *ve
     return shown != NULL;
 }
 
+static uint64_t frame_budget(const shrinker_t *shrinker)
+{
+    const target_t *target = shrinker->target;
+    const uint64_t budget = shrinker->verdict->severity == SEVERITY_NOTE ? target->note_shrink_frames
+                                                                         : target->bug_shrink_frames;
+    return budget ? budget : UINT64_MAX;
+}
+
+static bool must_hurry(const target_t *target)
+{
+    return target->must_hurry && target->must_hurry(target->owner);
+}
+
 static bool may_go_on(const shrinker_t *shrinker)
 {
     const target_t *target = shrinker->target;
-    if (shrinker->verdict->severity == SEVERITY_NOTE && target->note_shrink_frames &&
-        shrinker->frames >= target->note_shrink_frames)
-        return false;
-    return !problem_is_set(&target->failure) &&
+    return shrinker->frames < frame_budget(shrinker) && !problem_is_set(&target->failure) &&
+           !must_hurry(target) &&
            (target->shrink_limit == 0 || shrinker->trials < target->shrink_limit);
+}
+
+static uint64_t frames_of(const target_t *target, const void *input)
+{
+    return target->kind->input->measure(target, input).frames;
+}
+
+/* A trial that would take much of what is left is passed over, for the cheap ones near the end. */
+static bool pay_for_trial(shrinker_t *shrinker)
+{
+    const target_t *target = shrinker->target;
+    const input_format_t *format = target->kind->input;
+    const uint64_t cost = format->cost ? format->cost(target, shrinker->best, shrinker->candidate)
+                                       : frames_of(target, shrinker->candidate);
+    const bool affordable = cost <= (frame_budget(shrinker) - shrinker->frames) / 2;
+    shrinker->frames += OFFER_FRAMES + (affordable ? cost : 0);
+    shrinker->trials += affordable;
+    return affordable;
 }
 
 /* Which of the kind's shifts leave the input showing the verdict. Stops at the first that is in
@@ -48,6 +82,8 @@ static unsigned shifts_survived(shrinker_t *shrinker, const void *input, const v
     target_t *target = shrinker->target;
     const reach_kind_t *reach = target->reach;
     unsigned survived = 0;
+    if (frames_of(target, input) > frame_budget(shrinker) / LONG_INPUT_IN || must_hurry(target))
+        return 0;
     for (size_t step = 0; reach && reach->shift && verdict->severity == SEVERITY_BUG; step++) {
         verdict_t moved = *verdict;
         memcpy(shrinker->shifted, input, target->kind->input->size);
@@ -64,10 +100,8 @@ static unsigned shifts_survived(shrinker_t *shrinker, const void *input, const v
 static bool take_if_better(shrinker_t *shrinker)
 {
     target_t *target = shrinker->target;
-    if (input_order(target, shrinker->candidate, shrinker->best) >= 0)
+    if (input_order(target, shrinker->candidate, shrinker->best) >= 0 || !pay_for_trial(shrinker))
         return false;
-    shrinker->trials++;
-    shrinker->frames += target->kind->input->measure(target, shrinker->candidate).frames;
     verdict_t verdict = *shrinker->verdict;
     if (!still_shows(target, shrinker->candidate, &verdict))
         return false;

@@ -199,6 +199,12 @@ const char *target_side(const target_t *target, const verdict_t *verdict, int si
     return target->sides[verdict->switches != 0];
 }
 
+size_t target_visits_size(const target_t *target)
+{
+    const explorer_kind_t *explorer = target->kind->input->explorer;
+    return explorer ? explorer->visits_size(target) : 0;
+}
+
 uint64_t frame_counts_total(const frame_counts_t *counts)
 {
     return counts->drawn_twice + counts->drawn_once + counts->reused;

@@ -15,7 +15,7 @@
 #include "harness/base/option.h"
 #include "harness/base/picture.h"
 #include "harness/base/problem.h"
-#include "harness/core/input.h"
+#include "harness/core/explorer.h"
 #include "harness/core/parts.h"
 #include "harness/core/sketch.h"
 #include "harness/core/story.h"
@@ -95,7 +95,8 @@ typedef struct {
 /* How far the search got, so that "no bugs" means something. */
 typedef struct {
     json_t *figures; /* an object, added to the campaign's result */
-    char sentence[256];
+    visits_t *visits; /* what explorers have noted, or null; the caller frees what is left here */
+    char sentence[1024];
     picture_t sheet; /* may stay empty */
 } survey_t;
 
@@ -163,8 +164,11 @@ struct target {
     bool tells_traces;   /* the command wants them in each story */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
-    /* The most frames, over all its trials, that shrinking a note may take; 0 for no limit. */
-    uint64_t note_shrink_frames;
+    /* The most frames that shrinking a bug or a note may run, over all its trials; 0 for no limit. */
+    uint64_t bug_shrink_frames, note_shrink_frames;
+    /* Optional, and set by the owner: when it gives true, a shrink ends with what it has. */
+    bool (*must_hurry)(const void *owner);
+    const void *owner;
     bool slow;         /* an outside emulator sets the pace, so `random` is the default */
     bool b_is_foreign; /* side B is no set of our switches, so flipping all is no better guess */
     const switch_t *switches;
@@ -205,6 +209,8 @@ const char *target_spec_short_name(const json_t *spec);
 const char *target_side(const target_t *target, const verdict_t *verdict, int side);
 /* Element `index` of target->names. */
 const char *target_name(const target_t *target, size_t index);
+/* 0 if it cannot be explored. */
+size_t target_visits_size(const target_t *target);
 uint64_t frame_counts_total(const frame_counts_t *counts);
 uint64_t target_frame_pairs(const target_t *target);
 

@@ -14,6 +14,7 @@
 #ifndef HARNESS_GAME_GAME_H
 #define HARNESS_GAME_GAME_H
 
+#include "harness/core/explorer.h"
 #include "harness/core/reach.h"
 #include "harness/game/judge.h"
 #include "harness/game/player.h"
@@ -28,7 +29,8 @@
 /* All of a play's input format but its generator and its forms in files. */
 #define PLAY_FUNCTIONS \
     .size = sizeof(play_t), .max_encoded_size = PLAY_MAX_ENCODED_SIZE, .mutate = play_mutate, \
-    .expand = play_expand, .encode = play_encode, .decode = play_decode, \
+    .expand = play_expand, .explorer = &game_explorer, .cost = play_cost, \
+    .encode = play_encode, .decode = play_decode, \
     .operation_name = "presses", .measure = play_measure, .passes = play_passes
 /* clang-format on */
 
@@ -75,11 +77,13 @@ void play_decode(const target_t *target, reader_t *reader, void *input);
 json_t *play_to_json(const target_t *target, const void *input);
 void play_from_json(const target_t *target, fields_t *fields, void *input);
 measure_t play_measure(const target_t *target, const void *input);
+uint64_t play_cost(const target_t *target, const void *earlier, const void *input);
 extern const shrink_pass_t play_passes[];
 
-/* Two of play_mutate()'s ways. The second gives bytes that the game reads before writing them the
-   values that it compares them with. */
-void branch_at_milestone(game_t *game, rng_t *rng, play_t *play);
+extern const explorer_kind_t game_explorer;
+
+/* One of play_mutate()'s ways. It gives bytes that the game reads before writing them the values
+   that it compares them with. */
 void poke_what_is_read(game_t *game, rng_t *rng, play_t *play);
 
 #endif

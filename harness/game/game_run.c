@@ -107,6 +107,8 @@ static void play_segment(game_run_t *run, player_t players[2], const trial_t *tr
                          frame_counts_t *counts)
 {
     int first = players[0].played + 1, length = 0;
+    /* A frame counts once, however many twins and experiments it has. */
+    const bool is_counted = !trial->against_a && !trial->flipped;
     viewer_t *viewer = trial->viewer;
     bool pictured =
         viewer && first + SEGMENT_FRAMES > viewer->first_picture && first <= viewer->last_picture;
@@ -125,7 +127,7 @@ static void play_segment(game_run_t *run, player_t players[2], const trial_t *tr
         picture_t pair[2] = {pictures[0][i], pictures[1][i]};
         const uint64_t hashes[2] = {run->records[0][frame - 1].picture,
                                     run->records[1][frame - 1].picture};
-        if (frame <= run->play->frames && (players[0].ran || players[1].ran))
+        if (frame <= run->play->frames && is_counted && (players[0].ran || players[1].ran))
             count_frame(players, i, counts);
         if (frame <= run->play->frames && viewer)
             viewer->show(viewer, frame, hashes,

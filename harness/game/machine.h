@@ -23,7 +23,7 @@
 
 typedef struct machine machine_t;
 
-enum { EDGE_COUNT = 1 << 15, WATCHED_RAM_SIZE = 1 << 13 };
+enum { EDGE_COUNT = 1 << 15, WATCHED_RAM_SIZE = 1 << 13, PROGRAM_BLOCK = 16, SCENERY_PARTS = 8 };
 
 /* One run of one machine. It lasts as long as the run does. */
 typedef struct {
@@ -78,6 +78,7 @@ typedef struct {
     uint8_t *edges;         /* set one of EDGE_COUNT bytes to 1 for each way that a branch goes */
     uint8_t *executed;      /* set a 1 for each byte of the program run as code; has 1 KiB spare */
     int stolen_cycles;      /* as in setup_t */
+    uint8_t *read;          /* set a 1 for each PROGRAM_BLOCK of the program read as data */
 } frame_job_t;
 
 /* For a machine that draws every frame: records the picture, and keeps or frees it. */
@@ -90,7 +91,16 @@ typedef struct {
     uint64_t hash;
     const uint8_t *ram; /* WATCHED_RAM_SIZE bytes that hold the program's variables; or null */
     uint8_t counter;
+    size_t size; /* the memory that it takes; 0 counts as 1 MiB */
 } snapshot_t;
+
+/* What the search can tell of a machine without drawing. */
+typedef struct {
+    /* Hashes of parts of what is on the screen, without the sprites: the tiles, the colours, some
+       rows of the map. 0 for none. */
+    uint64_t scenery[SCENERY_PARTS];
+    bool crashed; /* at any time since power-on */
+} sight_t;
 
 /* An instruction: its offset in the program, and whatever else the machine needs to name it. */
 typedef struct {
@@ -137,6 +147,10 @@ typedef struct {
     /* A variable's value now; 0 while it is unwritten. A machine that has this also has
        find_cell(), and follows its `hints` from power_on(). */
     uint32_t (*read_variable)(const machine_t *machine, const variable_t *variable);
+    void (*look)(const machine_t *machine, sight_t *sight);
+    /* The names of the functions that are not marked in a frame_job_t's `executed`, as a JSON array;
+       or null without symbols. */
+    json_t *(*list_unrun)(const machine_t *machine, const uint8_t *executed);
 } machine_kind_t;
 
 struct machine {

@@ -180,13 +180,11 @@ void play_mutate(const target_t *target, rng_t *rng, const void *donor, void *in
     const machine_t *machine = game->machines[0];
     play_t *play = input;
     uint32_t choice = rng_below(rng, 10);
-    if (choice < 2 && target->flippable & machine->cell_switch)
+    if (choice < 4 && target->flippable & machine->cell_switch)
         poke_what_is_read(game, rng, play);
-    else if (choice < 3)
+    else if (choice < 6 && (choice < 3 || machine->kind->save))
         mutate_power_on(rng, play);
-    else if (choice < 5 || !machine->program_size)
-        mutate_play(game, rng, donor, play);
     else
-        branch_at_milestone(game, rng, play);
+        mutate_play(game, rng, donor, play);
     finish(game, play);
 }

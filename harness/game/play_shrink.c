@@ -68,6 +68,29 @@ static offer_t end_sooner(const target_t *target, const verdict_t *verdict, size
     return OFFER_MADE;
 }
 
+/* Takes whole stretches out of a long play, the last first, and ends it as much sooner. Dropping its
+   presses would leave it as long, and every trial as slow. */
+static offer_t skip_time(const target_t *target, const verdict_t *verdict, size_t step, void *input)
+{
+    enum { STRETCHES = 8 };
+    play_t *play = input;
+    const int kept = game_of(target)->frames / 2, span = verdict->frame - kept;
+    size_t first, length;
+    if (span < 3 * kept || !shrink_span(STRETCHES, step, &first, &length))
+        return OFFER_EXHAUSTED;
+    /* The first offers keep the opening, where the game is started, and the approach to the fault. */
+    const int cut = (span - kept) * (int)length / STRETCHES;
+    const int end = span - (span - kept) * (int)first / STRETCHES, start = end - cut;
+    for (press_t *press = play->presses; press < play->presses + play->press_count; press++) {
+        const int from = press->frame, to = from + press->length;
+        press->frame = (uint16_t)(from - CLAMP(from - start, 0, cut));
+        press->length = (uint16_t)(to - CLAMP(to - start, 0, cut) - press->frame);
+    }
+    play->frames -= cut;
+    play_tidy(play);
+    return OFFER_MADE;
+}
+
 static offer_t drop_presses(const target_t *target, const verdict_t *verdict, size_t step,
                             void *input)
 {
@@ -196,9 +219,23 @@ static offer_t simplify_registers(const target_t *target, const verdict_t *verdi
     return OFFER_MADE;
 }
 
+uint64_t play_cost(const target_t *target, const void *earlier, const void *input)
+{
+    const play_t *a = earlier, *b = input;
+    controls_t *first = play_controls(a), *second = play_controls(b);
+    int shared = 0;
+    if (game_of(target)->machines[0]->kind->save && play_power_on_hash(a) == play_power_on_hash(b))
+        while (shared < MIN(a->frames, b->frames) && first[shared] == second[shared])
+            shared++;
+    free(first);
+    free(second);
+    return (uint64_t)(b->frames - shared / SEGMENT_FRAMES * SEGMENT_FRAMES);
+}
+
 const shrink_pass_t play_passes[] = {
     {"clean-power-on", clean_power_on},
     {"end-sooner", end_sooner},
+    {"skip-time", skip_time},
     {"drop-presses", drop_presses},
     {"join-presses", join_presses},
     {"press-sooner", press_sooner},

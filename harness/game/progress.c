@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "harness/base/memory.h"
 #include "models/common/util.h"
 
 enum { COUNTER_LIMIT = 32, BLOCK = 64 };
@@ -77,53 +76,4 @@ bool progress_note(progress_t *progress, const segment_t *segment, uint8_t *feat
     for (size_t i = 0; i < segment->read_count; i++)
         features[FIRST_READ_FEATURE + segment->reads[i].cell % READ_FEATURES] = 1;
     return segment->end.ram && note_counters(progress, segment, features);
-}
-
-static bool takes_new_branch(const segment_t *segment, const uint8_t *features)
-{
-    for (size_t i = 0; i < segment->edge_count; i++)
-        if (!features[segment->edges[i]])
-            return true;
-    return false;
-}
-
-static size_t counters_among(const feature_list_t *new_features, const uint8_t *features)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < new_features->count; i++)
-        count +=
-            new_features->items[i] >= FIRST_COUNTER_FEATURE && features[new_features->items[i]];
-    return count;
-}
-
-int *progress_milestones(player_t player, const feature_list_t *new_features, int *count)
-{
-    progress_t *progress = allocate(1, sizeof *progress);
-    uint8_t *features = allocate(FEATURE_COUNT, 1);
-    if (new_features) {
-        memset(features, 1, EDGE_COUNT);
-        for (size_t i = 0; i < new_features->count; i++)
-            features[new_features->items[i]] = 0;
-    }
-    int *milestones = allocate((size_t)player.frames / SEGMENT_FRAMES + 2, sizeof *milestones);
-    *count = 0;
-    for (size_t counters = 0; player.played < player.frames;) {
-        int start = player.played;
-        player_advance(&player, NULL);
-        bool branched = takes_new_branch(player.segment, features);
-        bool climbed = progress_note(progress, player.segment, features);
-        if (climbed && new_features) {
-            size_t before = counters;
-            counters = counters_among(new_features, features);
-            climbed = counters > before;
-        }
-        /* A climb is seen only once the counter has stayed, a segment later. */
-        if (climbed && (*count == 0 || milestones[*count - 1] != start))
-            milestones[(*count)++] = start;
-        if (branched)
-            milestones[(*count)++] = player.played;
-    }
-    free(features);
-    free(progress);
-    return milestones;
 }

@@ -11,7 +11,12 @@ enum {
     COUNTER_FEATURES = 1 << 13,
     FIRST_READ_FEATURE = EDGE_COUNT,
     FIRST_COUNTER_FEATURE = FIRST_READ_FEATURE + READ_FEATURES,
-    PROGRESS_FEATURES = FIRST_COUNTER_FEATURE + COUNTER_FEATURES,
+    /* The explorer sets these: data that is read, and depth. */
+    BLOCK_FEATURES = 6144,
+    DEPTH_FEATURES = 1024,
+    FIRST_BLOCK_FEATURE = FIRST_COUNTER_FEATURE + COUNTER_FEATURES,
+    FIRST_DEPTH_FEATURE = FIRST_BLOCK_FEATURE + BLOCK_FEATURES,
+    PROGRESS_FEATURES = FIRST_DEPTH_FEATURE + DEPTH_FEATURES,
     RECENT_COUNTERS = 4,
 };
 _Static_assert((int)PROGRESS_FEATURES <= (int)TARGET_FEATURE_COUNT, "the features fit");
@@ -27,9 +32,5 @@ typedef struct {
 
 /* Takes the run's next segment and sets its features. Gives whether a counter has climbed. */
 bool progress_note(progress_t *progress, const segment_t *segment, uint8_t *features);
-
-/* Plays a run, and gives the frames that end the segments in which it did something for the first
-   time, in order. With `new_features`, only those features count. The caller frees the list. */
-int *progress_milestones(player_t player, const feature_list_t *new_features, int *count);
 
 #endif

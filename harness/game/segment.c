@@ -47,6 +47,7 @@ void segment_add(segment_cache_t *cache, segment_t *segment)
             oldest = way;
     segment_free(set[oldest]);
     set[oldest] = segment;
+    cache->added++;
     segment->last_used = ++cache->clock;
 }
 

@@ -33,7 +33,7 @@ typedef struct {
 /* Starts as zeros. */
 typedef struct {
     segment_t *sets[SEGMENT_SETS][SEGMENT_WAYS];
-    uint64_t clock;
+    uint64_t clock, added;
 } segment_cache_t;
 
 /* A segment from either of these lasts until SEGMENT_WAYS - 1 more have been found or added. */

@@ -1,13 +1,18 @@
 /* How far the search got into a game: the code that ran, and the screens that were reached. */
 #include <string.h>
 
+#include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/game/game_run.h"
+#include "harness/game/visits.h"
 #include "models/common/util.h"
 
 enum {
-    MOST_FRAMES = 120000, /* a few seconds' work */
+    MOST_FRAMES = 40000, /* a second or two; no play is begun after so many */
     FRAMES_BETWEEN_LOOKS = 45,
+    FRAMES_BETWEEN_STOPS = 8 * FRAMES_BETWEEN_LOOKS,
+    MOST_STOPS = 128,
+    MOST_NAMES = 8,
     MOST_SCREENS = 20,
     SHEET_COLUMNS = 4,
     SHEET_GAP = 4,
@@ -28,6 +33,14 @@ typedef struct {
 typedef struct {
     surveyed_screen_t screens[MOST_SCREENS + 1];
     int screen_count;
+    visits_t *visits;
+    bool notes_visits; /* no explorer has */
+    int frames_run, stop_count;
+    struct {
+        uint64_t hash; /* of the play up to here */
+        int frames;
+        snapshot_t snapshot;
+    } stops[MOST_STOPS];
 } surveyor_t;
 
 /* Its commonest colour, and MIXED if there is any other. It counts by 3 bits a channel. */
@@ -92,19 +105,66 @@ static void look(surveyor_t *surveyor, picture_t picture)
         drop_least_novel(surveyor);
 }
 
-static void watch(surveyor_t *surveyor, game_t *game, const play_t *play, uint8_t *executed)
+static uint64_t hash_of_start(const game_run_t *run, int frames)
+{
+    return hash_more(play_power_on_hash(run->play), run->controls,
+                     (size_t)frames * sizeof *run->controls);
+}
+
+/* Brings the machine past what an earlier play had in common. Gives the frames skipped. */
+static int begin(const surveyor_t *surveyor, const game_run_t *run)
+{
+    machine_t *machine = run->setups->machine;
+    const snapshot_t *snapshot = NULL;
+    int skipped = 0;
+    for (int i = 0; i < surveyor->stop_count; i++) {
+        const int frames = surveyor->stops[i].frames;
+        if (frames > skipped && frames <= run->play->frames &&
+            surveyor->stops[i].hash == hash_of_start(run, frames)) {
+            skipped = frames;
+            snapshot = &surveyor->stops[i].snapshot;
+        }
+    }
+    if (snapshot)
+        machine->kind->restore(machine, run->setups, snapshot);
+    else
+        machine->kind->power_on(machine, run->setups);
+    return skipped;
+}
+
+static void add_stop(surveyor_t *surveyor, const game_run_t *run, int frames)
+{
+    machine_t *machine = run->setups->machine;
+    if (!machine->kind->save || surveyor->stop_count == MOST_STOPS)
+        return;
+    const int stop = surveyor->stop_count++;
+    surveyor->stops[stop].hash = hash_of_start(run, frames);
+    surveyor->stops[stop].frames = frames;
+    surveyor->stops[stop].snapshot = machine->kind->save(machine);
+    machine->kind->restore(machine, run->setups, &surveyor->stops[stop].snapshot);
+}
+
+static void watch(surveyor_t *surveyor, game_t *game, const play_t *play)
 {
     game_run_t *run = game_run_open(game, play, &(trial_t){0});
     machine_t *machine = game->machines[0];
-    machine->kind->power_on(machine, &run->setups[0]);
-    for (int frame = 1; frame <= play->frames; frame++) {
+    visits_t *visits = surveyor->visits;
+    uint8_t *marks = surveyor->notes_visits ? visits->marks : NULL;
+    for (int frame = begin(surveyor, run) + 1; frame <= play->frames; frame++) {
         picture_t picture = {0};
         machine->kind->run_frame(
             machine, &(frame_job_t){run->controls[frame - 1], game->switches[0],
                                     .picture = frame % FRAMES_BETWEEN_LOOKS ? NULL : &picture,
-                                    .executed = executed});
+                                    .executed = marks,
+                                    .read = marks ? marks + visits_read_offset(machine) : NULL});
+        surveyor->frames_run++;
+        for (int i = 0; i < game->progress.count; i++)
+            visits_raise(visits, FIRST_VISIT_PROGRESS + i,
+                         machine->kind->read_variable(machine, &game->progress.items[i]));
         if (picture.pixels)
             look(surveyor, picture);
+        if (frame % FRAMES_BETWEEN_STOPS == 0)
+            add_stop(surveyor, run, frame);
     }
     game_run_close(run);
 }
@@ -130,37 +190,90 @@ static picture_t make_sheet(surveyor_t *surveyor)
     return sheet;
 }
 
+static void tell_of_program(const machine_t *machine, const visits_t *visits, survey_t *survey)
+{
+    const uint8_t *read = visits->marks + visits_read_offset(machine);
+    const size_t size = machine->program_size;
+    size_t executed = 0, touched = 0;
+    for (size_t first = 0; first < size; first += PROGRAM_BLOCK) {
+        const size_t length = MIN(PROGRAM_BLOCK, size - first), before = executed;
+        for (size_t i = first; i < first + length; i++)
+            executed += visits->marks[i] != 0;
+        touched += executed > before || read[first / PROGRAM_BLOCK] ? length : 0;
+    }
+    json_object_update_new(survey->figures,
+                           json_pack("{s:I, s:I, s:I}", "rom_bytes_executed", (json_int_t)executed,
+                                     "rom_bytes_touched", (json_int_t)touched, "rom_bytes",
+                                     (json_int_t)size));
+    text_append(survey->sentence, sizeof survey->sentence,
+                "touched %zu bytes of the ROM's %zu, ran %zu as code, and ", touched, size, executed);
+}
+
+static void tell_of_progress(const game_t *game, const visits_t *visits, survey_t *survey)
+{
+    const uint32_t longest = visits->highest[VISIT_LONGEST_PLAY];
+    const uint32_t seconds = longest / (uint32_t)game->rules.frames_a_second;
+    json_object_set_new(survey->figures, "longest_play", json_integer(longest));
+    text_append(survey->sentence, sizeof survey->sentence, " Its longest play lasted %u:%02u.",
+                seconds / 60, seconds % 60);
+    json_t *highest = json_object();
+    for (int i = 0; i < game->progress.count; i++) {
+        const char *name = game->progress.items[i].name;
+        const uint32_t value = visits->highest[FIRST_VISIT_PROGRESS + i];
+        json_object_set_new(highest, name, json_integer(value));
+        text_append(survey->sentence, sizeof survey->sentence, " The highest %s was %u.", name, value);
+    }
+    if (game->progress.count)
+        json_object_set(survey->figures, "progress", highest);
+    json_decref(highest);
+}
+
+static void tell_of_functions(const machine_t *machine, const visits_t *visits, survey_t *survey)
+{
+    json_t *names = machine->kind->list_unrun ? machine->kind->list_unrun(machine, visits->marks) : NULL;
+    const size_t count = json_array_size(names);
+    if (names)
+        json_object_set_new(survey->figures, "functions_not_run", names);
+    for (size_t i = 0; i < MIN(count, MOST_NAMES); i++)
+        text_append(survey->sentence, sizeof survey->sentence, "%s%.40s",
+                    i ? ", " : " It never ran ", json_string_value(json_array_get(names, i)));
+    if (count > MOST_NAMES)
+        text_append(survey->sentence, sizeof survey->sentence, " and %zu more", count - MOST_NAMES);
+    if (count)
+        text_append(survey->sentence, sizeof survey->sentence, ".");
+}
+
 void game_survey(target_t *target, const void *inputs, size_t count, survey_t *survey)
 {
     game_t *game = game_of(target);
+    const machine_t *machine = game->machines[0];
     const play_t *plays = inputs;
-    const size_t size = game->machines[0]->program_size;
-    size_t frames = 0, executed = 0;
-    for (size_t i = 0; i < count; i++)
-        frames += (size_t)plays[i].frames;
-    size_t stride = frames / MOST_FRAMES + 1;
-
     surveyor_t *surveyor = allocate(1, sizeof *surveyor);
-    uint8_t *map = allocate(size + 1024, 1);
-    for (size_t i = 0; i < count; i += stride)
-        watch(surveyor, game, &plays[i], map);
-    for (size_t i = 0; i < size; i++)
-        executed += map[i];
-
-    int screens = surveyor->screen_count;
-    char code[96] = "";
-    if (size) {
-        json_object_update_new(survey->figures,
-                               json_pack("{s:I, s:I}", "rom_bytes_executed", (json_int_t)executed,
-                                         "rom_bytes", (json_int_t)size));
-        text_format(code, sizeof code, "ran %s%zu bytes of the ROM's %zu as code, and ",
-                    stride > 1 ? "at least " : "", executed, size);
+    surveyor->notes_visits = !survey->visits || !survey->visits->highest[VISIT_LONGEST_PLAY];
+    if (!survey->visits)
+        survey->visits = allocate(visits_size_for(machine), 1);
+    surveyor->visits = survey->visits;
+    bool is_whole = true;
+    for (const play_t *play = plays; play < plays + count; play++) {
+        visits_raise(survey->visits, VISIT_LONGEST_PLAY, (uint32_t)play->frames);
+        if (surveyor->frames_run < MOST_FRAMES)
+            watch(surveyor, game, play);
+        else
+            is_whole = !surveyor->notes_visits;
     }
+
+    const int screens = surveyor->screen_count;
+    text_format(survey->sentence, sizeof survey->sentence, is_whole ? "The search " : "At the least, the search ");
+    if (machine->program_size)
+        tell_of_program(machine, survey->visits, survey);
     json_object_set_new(survey->figures, "screens", json_integer(screens));
-    text_format(survey->sentence, sizeof survey->sentence,
-                "The search %sreached %d%s distinct screen%s.", code, screens,
+    text_append(survey->sentence, sizeof survey->sentence, "reached %d%s distinct screen%s.", screens,
                 screens == MOST_SCREENS ? " or more" : "", text_plural((uint64_t)screens));
+    tell_of_progress(game, survey->visits, survey);
+    if (is_whole)
+        tell_of_functions(machine, survey->visits, survey);
     survey->sheet = make_sheet(surveyor);
-    free(map);
+    for (int i = 0; i < surveyor->stop_count; i++)
+        machine->kind->discard(surveyor->stops[i].snapshot.state);
     free(surveyor);
 }

@@ -9,6 +9,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/store/visits_file.h"
 #include "harness/base/process.h"
 #include "harness/campaign/collect.h"
 #include "harness/hosts/bundle.h"
@@ -129,6 +130,8 @@ static bool collect_folder(round_t *round, const char *folder, problem_t *proble
     collected = collected &&
                 collect_journal(campaign, folder, round->began - campaign->started, problem) &&
                 corpus_absorb(campaign->writer.corpus, folder, problem);
+    if (collected)
+        visits_absorb(campaign->writer.store.folder, folder);
     for (size_t i = 0; i < shard.search_count && collected; i++)
         stats_add_work(campaign->stats, &shard.searches[i]);
     store_close(&shard);

@@ -2,6 +2,16 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/input.h"
+#include "models/common/util.h"
+
+enum {
+    EXPLORED_OPENING_INPUTS = 8, /* the probes; the explorer does better than the rest */
+    /* Of the work. A campaign that shares out seconds would not repeat. */
+    EXPLORING_SHARE = 6,
+    LEADS_SHARE = 3,
+    OTHERS_SHARE = 1,
+    MOST_WORK_AT_ONCE = 32 * WORK_OF_A_RUN,
+};
 
 mutator_t mutator_new(worker_t *worker)
 {
@@ -9,6 +19,8 @@ mutator_t mutator_new(worker_t *worker)
     /* A job that is started again, and a campaign that is resumed, must not repeat themselves. */
     rng_t rng = rng_stream(~shared->seed, shared->first_run);
     rng = rng_stream(rng_next(&rng), worker->job->starts * SHARED_STATE_MAX_JOBS + worker->index);
+    if (target_visits_size(worker->target))
+        worker_open_explorer(worker, rng_next(&rng));
     return (mutator_t){
         .worker = worker,
         .input = input_new(worker->target),
@@ -18,7 +30,7 @@ mutator_t mutator_new(worker_t *worker)
 static bool take_opening(mutator_t *mutator)
 {
     shared_state_t *shared = mutator->worker->shared;
-    uint64_t count = shared->start_count + OPENING_INPUTS;
+    uint64_t count = shared->start_count + (mutator->worker->explorer ? EXPLORED_OPENING_INPUTS : OPENING_INPUTS);
     uint64_t position = shared->next_opening < count ? shared->next_opening++ : count;
     if (position < count)
         worker_plain_input(mutator->worker, position, mutator->input);
@@ -56,11 +68,38 @@ static void note_discovery(mutator_t *mutator)
                   worker->features.count);
 }
 
+/* The fuzzer's choice of parent gives the explorer presses to try from its states. */
+static bool take_lead(mutator_t *mutator, reader_t parent)
+{
+    worker_t *worker = mutator->worker;
+    const explorer_kind_t *kind = worker->target->kind->input->explorer;
+    if (!worker->explorer)
+        return false;
+    worker->target->kind->input->decode(worker->target, &parent, mutator->input);
+    const uint64_t due = worker->work_compared * EXPLORING_SHARE / (LEADS_SHARE + OTHERS_SHARE);
+    const uint64_t end = MIN(due, mutator->explored + MOST_WORK_AT_ONCE);
+    while (mutator->explored < end && !worker_is_done(worker))
+        mutator->explored += kind->explore(worker->explorer, WORK_OF_A_RUN, mutator->input);
+    return mutator->compared_leads * OTHERS_SHARE <= mutator->compared_others * LEADS_SHARE &&
+           kind->take(worker->explorer, mutator->input);
+}
+
+static void choose_input(mutator_t *mutator, reader_t parent, reader_t donor)
+{
+    *(mutator->made_a_lead ? &mutator->compared_leads : &mutator->compared_others) +=
+        mutator->worker->work_compared - mutator->compared_leads - mutator->compared_others;
+    mutator->made_a_lead = false;
+    if (take_opening(mutator))
+        return;
+    mutator->made_a_lead = take_lead(mutator, parent);
+    if (!mutator->made_a_lead && !take_shared(mutator))
+        scheduler_next(&mutator->scheduler, parent, donor, mutator->input);
+}
+
 size_t mutator_next(mutator_t *mutator, reader_t parent, reader_t donor, uint8_t *bytes)
 {
     note_discovery(mutator);
-    if (!take_opening(mutator) && !take_shared(mutator))
-        scheduler_next(&mutator->scheduler, parent, donor, mutator->input);
+    choose_input(mutator, parent, donor);
     size_t size = input_encode(mutator->worker->target, mutator->input, bytes);
     if (size == 0)
         bytes[size++] = 0;

@@ -6,11 +6,9 @@
 #include "models/common/util.h"
 
 enum {
-    MUTANT_ONE_IN = 4, /* expansions are short, so they get less than the rest of the time */
+    MUTANT_ONE_IN = 3, /* expansions are short, so they get less than the rest of the time */
     AFRESH_ONE_IN = 8,
     OLDEST_ONE_IN = 4,
-    FARTHEST_ONE_IN = 3,
-    RIVALS = 16,
     RECENT = 8,
 };
 
@@ -56,31 +54,16 @@ static discovery_t *pick_unfinished(scheduler_t *scheduler)
     return NULL;
 }
 
-static discovery_t *pick_far(scheduler_t *scheduler)
-{
-    discovery_t *best = NULL;
-    for (int i = 0; i < RIVALS; i++) {
-        discovery_t *it = &scheduler->items[rng_below(&scheduler->rng, (uint32_t)scheduler->count)];
-        best = !best || worth(it) > worth(best) ? it : best;
-    }
-    return best;
-}
-
-/* Expansions are partly random, so after the last the first is worth another try. */
 static bool expand(scheduler_t *scheduler, void *input)
 {
     const target_t *target = scheduler->target;
-    discovery_t *from = rng_one_in(&scheduler->rng, FARTHEST_ONE_IN) ? pick_far(scheduler)
-                                                                     : pick_unfinished(scheduler);
-    if (!from)
-        return false;
-    input_decode(target, from->bytes, from->size, input);
-    const feature_list_t new_features = {from->new_features, from->new_count};
-    if (target->kind->input->expand(target, &scheduler->rng, new_features, from->next_step++,
-                                    input))
-        return true;
-    from->next_step = 0;
-    from->used_up = true;
+    for (discovery_t *from; (from = pick_unfinished(scheduler)); from->used_up = true) {
+        input_decode(target, from->bytes, from->size, input);
+        const feature_list_t new_features = {from->new_features, from->new_count};
+        if (target->kind->input->expand(target, &scheduler->rng, new_features, from->next_step++,
+                                        input))
+            return true;
+    }
     return false;
 }
 

@@ -1,8 +1,5 @@
 /* Chooses what a guided search tries next: an expansion of a discovery, a mutant of a recent one or
-   of the fuzzer's choice, or now and then a new input.
-
-   Most expansions are of the newest discovery, so that a long approach is made a step after
-   another. The rest are of the oldest, and of those that reach far, which are never given up. */
+   of the fuzzer's choice, or now and then a new input. Most expansions are of the newest discovery. */
 #ifndef HARNESS_SEARCH_SCHEDULER_H
 #define HARNESS_SEARCH_SCHEDULER_H
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/base/hash.h"
+#include "harness/search/clock.h"
 #include "models/common/util.h"
 
 /* Room costs nothing until it is written. */
@@ -133,4 +134,10 @@ size_t *shared_state_start(shared_state_t *shared, size_t index)
 {
     return (size_t *)(shared_state_job_input(shared, shared->job_count) +
                       index * shared->input_room);
+}
+
+bool shared_state_is_overdue(const shared_state_t *shared)
+{
+    const uint64_t now = clock_milliseconds();
+    return now > shared->deadline && now - shared->deadline >= GRACE_MILLISECONDS;
 }

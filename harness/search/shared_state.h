@@ -19,6 +19,7 @@ enum {
     SHARED_STATE_DOUBTS = 32,
     SHARED_STATE_MAX_INPUTS = 2 * FEATURE_COUNT,
     SHARED_STATE_TEXT_SIZE = 1 << 16,
+    GRACE_MILLISECONDS = 1500, /* past the deadline, for the runs in hand */
     POST_SIZE = 128, /* more than the messages of one run */
 };
 
@@ -80,6 +81,7 @@ typedef struct {
     uint64_t seed, first_run, end_run;
     uint64_t first_index; /* of the generated input that follows the starting inputs */
     uint64_t deadline;    /* by clock_milliseconds() */
+    bool is_gate;
     char spec[SHARED_STATE_TEXT_SIZE], folder[SHARED_STATE_TEXT_SIZE];
 
     atomic_bool stopping;
@@ -104,6 +106,8 @@ void shared_state_detach(shared_state_t *shared);
 claim_t *shared_state_claim(shared_state_t *shared, const char *key);
 /* Counts one run with this doubt. */
 void shared_state_doubt(shared_state_t *shared, const char *doubt);
+/* Whether the deadline and the grace after it are over. */
+bool shared_state_is_overdue(const shared_state_t *shared);
 /* Every run before this one is over. */
 uint64_t shared_state_finished_runs(const shared_state_t *shared);
 

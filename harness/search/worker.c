@@ -11,6 +11,7 @@
 #include "harness/core/input.h"
 #include "harness/search/clock.h"
 #include "harness/store/examples.h"
+#include "harness/store/visits_file.h"
 
 enum {
     /* Every run has it: a fuzzer gives up on a target that shows it nothing at all. */
@@ -18,6 +19,7 @@ enum {
     VERDICT_FEATURES = FEATURE_RAN - TARGET_FEATURE_COUNT,
     SCAN_BLOCK = 128,
     MAX_ATTEMPTS = 2,
+    GATE_SHRINK_DIVISOR = 4, /* a gate must be quick, and `minimize` can finish the work */
 };
 
 bool worker_is_done(const worker_t *worker)
@@ -86,7 +88,13 @@ static void examine_input(worker_t *worker)
     target_t *target = worker->target;
     job_t *job = worker->job;
     target->counts = (frame_counts_t){0};
+    const explorer_kind_t *explorer = worker->explorer ? target->kind->input->explorer : NULL;
+    worker->work_compared -= explorer ? explorer->work_compared(target) : 0;
     job->consulted |= examine(target, worker->input, worker->feature_map, &worker->verdicts);
+    if (explorer) {
+        worker->work_compared += explorer->work_compared(target);
+        explorer->learn(worker->explorer, worker->input, worker->feature_map);
+    }
     job->drawn_twice += target->counts.drawn_twice;
     job->drawn_once += target->counts.drawn_once;
     job->reused += target->counts.reused;
@@ -155,9 +163,7 @@ static bool take_as_sample(claim_t *claim, const char *key, uint64_t run)
 
 static void post_sample(worker_t *worker, const verdict_t *verdict, const sample_key_t *key)
 {
-    worker->job->shrinking = true;
     example_t example = example_by_shrinking(worker->target, worker->input, verdict);
-    worker->job->shrinking = false;
     message_t *message = begin_message(worker, MESSAGE_SAMPLE);
     message->key = *key;
     message->verdicts[0] = example.original_verdict;
@@ -181,6 +187,7 @@ void worker_settle(worker_t *worker)
     if (!worker->unsettled || problem_is_set(&worker->target->failure))
         return;
     worker->unsettled = false;
+    worker->job->shrinking = worker->verdicts.count > 0;
     post_coverage(worker);
     claim_t *claims[MAX_VERDICTS];
     const size_t count = worker->verdicts.count;
@@ -197,6 +204,7 @@ void worker_settle(worker_t *worker)
     if (worker->verdicts.doubt)
         shared_state_doubt(worker->shared, worker->verdicts.doubt);
     end_run(worker);
+    worker->job->shrinking = false;
 }
 
 feature_list_t worker_examine(worker_t *worker, const uint8_t *bytes, size_t size, bool fresh)
@@ -292,6 +300,11 @@ static target_t *open_same_build(const shared_state_t *shared, problem_t *proble
     return target;
 }
 
+static bool is_overdue(const void *shared)
+{
+    return shared_state_is_overdue(shared);
+}
+
 worker_t *worker_open(problem_t *problem)
 {
     size_t index;
@@ -312,10 +325,25 @@ worker_t *worker_open(problem_t *problem)
         worker_close(worker);
         return NULL;
     }
+    worker->target->must_hurry = is_overdue;
+    worker->target->owner = shared;
+    if (shared->is_gate && target_visits_size(worker->target)) {
+        worker->target->bug_shrink_frames /= GATE_SHRINK_DIVISOR;
+        worker->target->note_shrink_frames /= GATE_SHRINK_DIVISOR;
+    }
     worker->input = input_new(worker->target);
     worker->job->starts++;
     finish_interrupted_run(worker);
     return worker;
+}
+
+void worker_open_explorer(worker_t *worker, uint64_t seed)
+{
+    const size_t size = target_visits_size(worker->target);
+    if (!size)
+        return;
+    worker->visits = visits_map(worker->shared->folder, size);
+    worker->explorer = worker->target->kind->input->explorer->open(worker->target, seed, worker->visits);
 }
 
 void worker_close(worker_t *worker)
@@ -325,6 +353,10 @@ void worker_close(worker_t *worker)
         worker_settle(worker);
         job->failure = worker->target->failure;
         job->failed = problem_is_set(&job->failure);
+    }
+    if (worker->explorer) {
+        worker->target->kind->input->explorer->close(worker->explorer);
+        visits_unmap(worker->visits, target_visits_size(worker->target));
     }
     target_close(worker->target);
     job->ended = true;

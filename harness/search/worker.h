@@ -4,6 +4,7 @@
 #ifndef HARNESS_SEARCH_WORKER_H
 #define HARNESS_SEARCH_WORKER_H
 
+#include "harness/core/explorer.h"
 #include "harness/search/shared_state.h"
 
 typedef struct {
@@ -11,6 +12,10 @@ typedef struct {
     size_t index;
     job_t *job;
     target_t *target;
+    /* Of a guided search, on a target that can be explored. It learns from each input. */
+    void *explorer;
+    visits_t *visits;
+    uint64_t work_compared; /* as in explorer_kind_t, without shrinking */
 
     /* The run in hand. */
     void *input;
@@ -31,6 +36,9 @@ typedef struct {
 worker_t *worker_open(problem_t *problem);
 /* Tells the supervisor that the job ended in good order, or why the target broke. */
 void worker_close(worker_t *worker);
+
+/* Does nothing if the target cannot be explored. */
+void worker_open_explorer(worker_t *worker, uint64_t seed);
 
 /* Whether the campaign wants no more runs of this worker. */
 bool worker_is_done(const worker_t *worker);

@@ -8,6 +8,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/core/input.h"
+#include "harness/store/visits_file.h"
 #include "models/common/util.h"
 
 enum { DISK_BLOCK = 4096 };
@@ -244,6 +245,7 @@ bool corpus_absorb(corpus_t *corpus, const char *folder, problem_t *problem)
 
 void corpus_clear(corpus_t *corpus)
 {
+    visits_remove(corpus->folder);
     for (size_t i = 0; i < corpus->count; i++)
         remove_entry(corpus->folder, corpus->entries[i].hash);
     load(corpus);
@@ -251,6 +253,7 @@ void corpus_clear(corpus_t *corpus)
 
 void corpus_forget_features(corpus_t *corpus)
 {
+    visits_remove(corpus->folder);
     for (size_t i = 0; i < corpus->count; i++) {
         char *path = entry_path(corpus->folder, features_name, corpus->entries[i].hash);
         unlink(path);

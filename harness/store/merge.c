@@ -4,6 +4,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/store/visits_file.h"
 #include "harness/core/case.h"
 #include "models/common/util.h"
 
@@ -222,6 +223,7 @@ bool merge(store_writer_t *writer, const store_t *stores, size_t count, problem_
     for (size_t i = 0; i < count && merged; i++) {
         merged = merge_absent(writer, &stores[i], problem) &&
                  corpus_absorb(writer->corpus, stores[i].folder, problem);
+        visits_absorb(writer->store.folder, stores[i].folder);
         for (size_t j = 0; j < stores[i].search_count; j++)
             merge_stats(&writer->store, &stores[i].searches[j], json_array_get(new_ids, i));
     }

@@ -10,6 +10,7 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/store/visits_file.h"
 #include "harness/store/clear.h"
 
 enum { SURVEY_INPUTS = 48 };
@@ -272,7 +273,7 @@ bool store_writer_survey(store_writer_t *writer, problem_t *problem)
         return true;
     size_t count;
     void *inputs = corpus_cover(writer->corpus, target, SURVEY_INPUTS, &count);
-    survey_t survey = {.figures = json_object()};
+    survey_t survey = {.figures = json_object(), .visits = visits_read(writer->store.folder, target_visits_size(target))};
     char *path = path_join(writer->store.folder, STORE_SHEET);
     bool made = true;
     if (count > 0) {
@@ -284,6 +285,7 @@ bool store_writer_survey(store_writer_t *writer, problem_t *problem)
     }
     picture_free(&survey.sheet);
     json_decref(survey.figures);
+    free(survey.visits);
     free(path);
     free(inputs);
     return made;

@@ -21,6 +21,7 @@ typedef struct {
     vdp_frame_t *picture;
     console_probe_t probe;
     last_poll_t last_poll;
+    const uint8_t *rom[Z80_PAGES]; /* plain ROM, even where a probe hides it from the Z80 */
     console_trace_t *trace; /* with one, every page stays null, so that the hooks see everything */
 } console_bus_t;
 

@@ -73,18 +73,24 @@ bool console_is_unwritten(const console_t *console, console_place_t place)
     return is_cell(place) && !cell_set_has(&console->written, cell_of(place));
 }
 
+static void map_rom_page(console_bus_t *bus, int page, const uint8_t *bytes)
+{
+    bus->rom[page] = bytes;
+    bus->core.code[page] = bus->probe.executed ? NULL : bytes;
+    bus->core.readable[page] = bus->probe.read_blocks ? NULL : bytes;
+}
+
 static void map_page(console_bus_t *bus, int page)
 {
     console_t *console = bus->console;
     z80_core_t *core = &bus->core;
     console_place_t place = locate(console, (uint16_t)(page * Z80_PAGE_SIZE));
     core->origin[page] = is_cell(place) ? CARTRIDGE_MAX_SIZE + cell_of(place) : place.offset;
-    core->code[page] = core->readable[page] = core->writable[page] = NULL;
+    bus->rom[page] = core->code[page] = core->readable[page] = core->writable[page] = NULL;
     if (bus->trace || (place.region == REGION_RAM && stack_is_near(console, place.address)))
         return;
     if (place.region == REGION_ROM && place.offset + Z80_PAGE_SIZE <= console->cartridge.size) {
-        core->readable[page] = console->cartridge.rom + place.offset;
-        core->code[page] = bus->probe.executed ? NULL : core->readable[page];
+        map_rom_page(bus, page, console->cartridge.rom + place.offset);
     } else if (is_cell(place) && !cheats_watch_page(&console->cheats, cell_of(place)) &&
                console->written_in_page[cell_of(place) / Z80_PAGE_SIZE] == Z80_PAGE_SIZE) {
         core->readable[page] = console->cells + cell_of(place);
@@ -104,12 +110,12 @@ static void map_slot(console_bus_t *bus, int slot)
     map_page(bus, first);
     map_page(bus, last);
     bool is_one_stretch =
-        core->code[first] && core->code[last] && !core->writable[first] && !core->writable[last] &&
+        bus->rom[first] && bus->rom[last] &&
         core->origin[last] - core->origin[first] == CARTRIDGE_BANK_SIZE - Z80_PAGE_SIZE;
     for (int page = first + 1; page < last; page++) {
         if (is_one_stretch) {
             core->origin[page] = core->origin[page - 1] + Z80_PAGE_SIZE;
-            core->code[page] = core->readable[page] = core->code[page - 1] + Z80_PAGE_SIZE;
+            map_rom_page(bus, page, bus->rom[page - 1] + Z80_PAGE_SIZE);
             core->writable[page] = NULL;
         } else {
             map_page(bus, page);
@@ -156,7 +162,14 @@ static inline uint8_t read_place(console_bus_t *bus, console_place_t place)
 
 uint8_t bus_read_anything(console_bus_t *bus, uint16_t address)
 {
+    const int page = address / Z80_PAGE_SIZE;
+    if (bus->rom[page] && bus->probe.read_blocks) {
+        bus->probe.read_blocks[(bus->core.origin[page] + address % Z80_PAGE_SIZE) / 16] = 1;
+        return bus->rom[page][address % Z80_PAGE_SIZE];
+    }
     console_place_t place = locate(bus->console, address);
+    if (place.region == REGION_ROM && bus->probe.read_blocks)
+        bus->probe.read_blocks[place.offset / 16] = 1;
     if (place.region == REGION_NOTHING) {
         bus->console->empty_reads++;
         bus->core.disturbed = true;
@@ -178,10 +191,10 @@ uint8_t bus_fetch(z80_core_t *core, uint16_t address)
 {
     console_bus_t *bus = bus_of(core);
     int page = address / Z80_PAGE_SIZE;
-    if (address < CARTRIDGE_WINDOW && core->readable[page] && !core->writable[page]) {
+    if (bus->rom[page] && bus->probe.executed) {
         /* Plain ROM comes here only to be marked. */
         bus->probe.executed[core->origin[page] + address % Z80_PAGE_SIZE] = 1;
-        return core->readable[page][address % Z80_PAGE_SIZE];
+        return bus->rom[page][address % Z80_PAGE_SIZE];
     }
     console_place_t place = locate(bus->console, address);
     if (place.region == REGION_ROM && bus->probe.executed)

@@ -5,6 +5,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/sega/console/places.h"
+#include "harness/sega/console/sight.h"
 #include "harness/sega/console/snapshot.h"
 #include "harness/sega/console/wild_jump.h"
 #include "harness/sega/view.h"
@@ -196,12 +197,14 @@ static void run_frame(machine_t *machine, const frame_job_t *job)
         has_quirk(&console->vdp.quirks, QUIRK_MEMORY_CONTROL);
     own->just_restored = false;
     console->cpu.cycle += job->stolen_cycles;
-    if (job->executed)
+    if (job->executed || job->read)
         console->vdp.unwritten.watch = 0;
+    if (job->read) /* nothing is judged */
+        console->watch.on = false;
     console_hold_buttons(console, (buttons_t)job->controls);
     console_run_frame(console, canvas,
                       &(console_probe_t){&own->read, own->readers, job->edges, EDGE_COUNT - 1,
-                                         .executed = job->executed});
+                                         .executed = job->executed, .read_blocks = job->read});
 
     const bool redrawn = canvas && (canvas->lines_drawn > 0 || canvas->height != last_height);
     if (redrawn)
@@ -306,7 +309,7 @@ void console_machine_open(console_machine_t *machine, const rom_file_t *file,
 {
     static const machine_kind_t kind = {power_on,  run_frame, prepare,      save,
                                         restore,   free,      list_reads,   run_step,
-                                        name_cell, find_cell, read_variable};
+                                        name_cell, find_cell, read_variable, .look = console_look, .list_unrun = console_list_unrun};
     machine->machine = (machine_t){
         .kind = &kind,
         .identity =

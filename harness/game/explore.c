@@ -1,0 +1,430 @@
+/* Explores a game on side A alone, without drawing. It returns to a kept state, plays on for as long
+   as that finds something new, and keeps the new states. */
+#include <string.h>
+
+#include "harness/base/hash.h"
+#include "harness/base/memory.h"
+#include "harness/game/archive.h"
+#include "harness/game/game_run.h"
+#include "harness/game/leads.h"
+#include "harness/game/moves.h"
+#include "harness/game/visits.h"
+#include "models/common/util.h"
+
+enum {
+    DYING_LEGS = 4, /* a state is kept once it has lasted so long without a loss */
+    MOVE_LEGS = 16,
+    MOST_LEGS = 64, /* from one return */
+    HERO_ONE_IN = 32,
+    HERO_HELD_FRAMES = 12,
+    HERO_FRAMES = 20,
+    SPARE_PRESSES = 256,
+    DRAWING_COST = 3, /* of a compared frame, in the explorer's frames */
+    CRASH_NEWS = 512,
+    BLOCKS_A_FEATURE = 4,
+    DEPTH_A_FEATURE = 64,
+};
+
+typedef struct {
+    game_t *game;
+    machine_t *machine;
+    play_t *scratch;
+    game_run_t *run; /* for its setup */
+    rng_t rng;
+    uint32_t junk_seed;
+    visits_t *visits;
+    archive_t archive;
+    leads_t leads;
+    novelty_meter_t meter;
+    int branch_count;
+    uint8_t branches[EDGE_COUNT], unwritten[READ_FEATURES];
+    uint8_t *blocks, *leg_blocks;
+    uint32_t highest[MAX_PROGRESS_VARIABLES];
+} game_explorer_t;
+
+/* A stretch of play from one kept state. */
+typedef struct {
+    route_t *route, *lead;
+    standing_t standing;
+    bool has_ram;
+    uint8_t ram[WATCHED_RAM_SIZE];
+    int legs, barren_legs, yield;
+    kept_state_t waiting[DYING_LEGS];
+    key_claims_t claims[DYING_LEGS];
+    uint8_t *features; /* not null if it follows a play that has been compared */
+} outing_t;
+
+static size_t visits_size(const target_t *target)
+{
+    const machine_t *machine = game_of(target)->machines[0];
+    return machine->kind->save && !target->slow ? visits_size_for(machine) : 0;
+}
+
+static uint64_t work_of(const game_t *game, uint64_t frames)
+{
+    return frames * WORK_OF_A_RUN / (uint64_t)game->frames;
+}
+
+static uint64_t work_compared(const target_t *target)
+{
+    const game_t *game = game_of(target);
+    return work_of(game, game->cache.added * SEGMENT_FRAMES * DRAWING_COST);
+}
+
+static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
+{
+    game_explorer_t *explorer = allocate(1, sizeof *explorer);
+    game_t *game = explorer->game = game_of(target);
+    machine_t *machine = explorer->machine = game->machines[0];
+    explorer->scratch = allocate(2, sizeof(play_t));
+    for (int i = 0; i < 2; i++)
+        play_reset(&explorer->scratch[i], game->format, 1);
+    explorer->run = game_run_open(game, &explorer->scratch[1], &(trial_t){0});
+    explorer->rng = rng_stream(seed, 0);
+    explorer->junk_seed = (uint32_t)rng_next(&explorer->rng) | 1;
+    explorer->visits = visits;
+    explorer->blocks = allocate(2, program_blocks(machine));
+    explorer->leg_blocks = explorer->blocks + program_blocks(machine);
+    explorer->archive = (archive_t){machine->kind->discard, .max_bytes = ARCHIVE_MAX_BYTES};
+    machine->kind->power_on(machine, explorer->run->setups);
+    archive_add(&explorer->archive, (kept_state_t){.snapshot = machine->kind->save(machine)});
+    return explorer;
+}
+
+static void close_explorer(void *state)
+{
+    game_explorer_t *explorer = state;
+    leads_free(&explorer->leads);
+    archive_free(&explorer->archive);
+    game_run_close(explorer->run);
+    free(explorer->blocks);
+    free(explorer->scratch);
+    free(explorer);
+}
+
+static void restore(const game_explorer_t *explorer, const snapshot_t *snapshot)
+{
+    explorer->machine->kind->restore(explorer->machine, explorer->run->setups, snapshot);
+}
+
+/* Holds each control alone, from one state, and lets go, so that a speed is not taken for a place. */
+static int look_for_hero(game_explorer_t *explorer, const snapshot_t *start)
+{
+    machine_t *machine = explorer->machine;
+    snapshot_t ends[PAD_CONTROLS + 1];
+    const uint8_t *after[PAD_CONTROLS + 1];
+    for (int i = 0; i <= PAD_CONTROLS; i++) {
+        restore(explorer, start);
+        const controls_t held = i < PAD_CONTROLS ? (controls_t)1 << i : 0;
+        const controls_t known = controls_with(explorer->game->format, 0, held);
+        for (int frame = 0; frame < HERO_FRAMES; frame++)
+            machine->kind->run_frame(machine,
+                                     &(frame_job_t){frame && frame <= HERO_HELD_FRAMES ? known : 0,
+                                                    .switches = explorer->game->switches[0]});
+        ends[i] = machine->kind->save(machine);
+        after[i] = ends[i].ram;
+    }
+    habits_find_hero(&explorer->meter.habits, after);
+    for (int i = 0; i <= PAD_CONTROLS; i++)
+        machine->kind->discard(ends[i].state);
+    return (PAD_CONTROLS + 1) * HERO_FRAMES;
+}
+
+static int count_new_branches(game_explorer_t *explorer)
+{
+    enum { CHUNK = 128 };
+    int count = 0;
+    for (const uint8_t *chunk = explorer->branches; chunk < explorer->branches + EDGE_COUNT;
+         chunk += CHUNK) {
+        uint8_t sum = 0;
+        for (int i = 0; i < CHUNK; i++)
+            sum = (uint8_t)(sum + chunk[i]);
+        count += sum;
+    }
+    const int added = count - explorer->branch_count;
+    explorer->branch_count = count;
+    return added;
+}
+
+static int count_new_blocks(game_explorer_t *explorer, uint8_t *features)
+{
+    uint8_t *first = explorer->leg_blocks, *end = first + program_blocks(explorer->machine);
+    int count = 0;
+    for (uint8_t *hit = first; (hit = memchr(hit, 1, (size_t)(end - hit))); *hit++ = 0) {
+        const size_t block = (size_t)(hit - first);
+        count += !explorer->blocks[block];
+        explorer->blocks[block] = 1;
+        if (!features)
+            continue;
+        explorer->visits->marks[visits_read_offset(explorer->machine) + block] = 1;
+        features[FIRST_BLOCK_FEATURE + block / BLOCKS_A_FEATURE % BLOCK_FEATURES] = 1;
+    }
+    return count;
+}
+
+static int count_new_reads(game_explorer_t *explorer)
+{
+    const machine_t *machine = explorer->machine;
+    size_t count = 0;
+    cell_read_t *reads = machine->kind->list_reads ? machine->kind->list_reads(machine, &count) : NULL;
+    int added = 0;
+    for (size_t i = 0; i < count; i++) {
+        added += !explorer->unwritten[reads[i].cell % READ_FEATURES];
+        explorer->unwritten[reads[i].cell % READ_FEATURES] = 1;
+    }
+    free(reads);
+    return added;
+}
+
+/* Variables that the author names. */
+static void note_progress(game_explorer_t *explorer, leg_t *leg, uint8_t *features)
+{
+    const variables_t *variables = &explorer->game->progress;
+    for (int i = 0; i < variables->count; i++) {
+        const uint32_t value =
+            explorer->machine->kind->read_variable(explorer->machine, &variables->items[i]);
+        leg->progress_hash = hash_more(leg->progress_hash, &value, sizeof value);
+        leg->progress += value > explorer->highest[i];
+        explorer->highest[i] = MAX(explorer->highest[i], value);
+        if (features)
+            visits_raise(explorer->visits, FIRST_VISIT_PROGRESS + i, value);
+    }
+}
+
+static leg_t run_leg(game_explorer_t *explorer, const controls_t *controls, uint8_t *features)
+{
+    machine_t *machine = explorer->machine;
+    leg_t leg = {0};
+    for (int i = 0; i < LEG_FRAMES; i++) {
+        machine->kind->run_frame(
+            machine, &(frame_job_t){controls[i], explorer->game->switches[0],
+                                    .edges = explorer->branches, .read = explorer->leg_blocks,
+                                    .executed = features ? explorer->visits->marks : NULL});
+        leg.pressed |= controls[i];
+    }
+    leg.new_program = count_new_branches(explorer) + count_new_blocks(explorer, features) +
+                      count_new_reads(explorer);
+    if (machine->kind->look)
+        machine->kind->look(machine, &leg.sight);
+    if (!leg.sight.crashed)
+        note_progress(explorer, &leg, features);
+    return leg;
+}
+
+static outing_t *outing_begin(game_explorer_t *explorer, const kept_state_t *from)
+{
+    outing_t *outing = allocate(1, sizeof *outing);
+    outing->route = route_share(from->route);
+    outing->standing = from->standing;
+    outing->has_ram = from->snapshot.ram != NULL;
+    if (outing->has_ram)
+        memcpy(outing->ram, from->snapshot.ram, sizeof outing->ram);
+    restore(explorer, &from->snapshot);
+    habits_begin(&explorer->meter.habits);
+    return outing;
+}
+
+static void keep_waiting_state(game_explorer_t *explorer, outing_t *outing, int slot)
+{
+    kept_state_t *state = &outing->waiting[slot];
+    if (state->route) {
+        outing->yield += novelty_worth(&state->novelty);
+        archive_add(&explorer->archive, *state);
+    }
+    *state = (kept_state_t){0};
+    outing->claims[slot].count = 0;
+}
+
+/* The hero was dying in these, and a sound state may have their keys. What else they reached will
+   not be new again, so a state that has any of that stays. */
+static void drop_waiting_states(game_explorer_t *explorer, outing_t *outing)
+{
+    for (int slot = 0; slot < DYING_LEGS; slot++) {
+        kept_state_t *state = &outing->waiting[slot];
+        novelty_give_back(&explorer->meter, &outing->claims[slot]);
+        outing->claims[slot].count = 0;
+        outing->standing.depth -= novelty_depth(&state->novelty);
+        state->standing.losses++;
+        if (!state->novelty.amounts[NOVELTY_PROGRAM] && !state->novelty.amounts[NOVELTY_VALUE])
+            archive_discard(&explorer->archive, state);
+    }
+}
+
+static void note_lead(outing_t *outing, int news)
+{
+    outing->route->news = news;
+    route_release(outing->lead);
+    outing->lead = route_share(outing->route);
+}
+
+/* False if it has just crashed. */
+static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const controls_t *controls)
+{
+    machine_t *machine = explorer->machine;
+    leg_t leg = run_leg(explorer, controls, outing->features);
+    outing->route = route_extend(outing->route, controls);
+    outing->route->handed_over = outing->route->visits_noted = outing->features != NULL;
+    const int slot = outing->legs++ % DYING_LEGS, losses = outing->standing.losses;
+    /* A crashed program runs through data, and would pass for a great explorer. One that does so
+       whatever is pressed may mean to. */
+    if (leg.sight.crashed && !outing->standing.crashed && outing->route->presses) {
+        note_lead(outing, leg.new_program ? CRASH_NEWS : 1);
+        return false;
+    }
+    outing->standing.crashed = leg.sight.crashed;
+
+    snapshot_t snapshot = machine->kind->save(machine);
+    restore(explorer, &snapshot);
+    leg.before = outing->ram;
+    leg.after = outing->has_ram ? snapshot.ram : NULL;
+    key_claims_t claims;
+    const novelty_t novelty = novelty_measure(&explorer->meter, &leg, &outing->standing, &claims);
+    if (leg.after)
+        memcpy(outing->ram, leg.after, sizeof outing->ram);
+    if (outing->standing.losses > losses)
+        drop_waiting_states(explorer, outing);
+    keep_waiting_state(explorer, outing, slot);
+
+    const int worth = novelty_worth(&novelty);
+    outing->barren_legs = worth > 2 ? 0 : outing->barren_legs + 1;
+    if (!worth) {
+        machine->kind->discard(snapshot.state);
+        return true;
+    }
+    outing->claims[slot] = claims;
+    outing->waiting[slot] = (kept_state_t){snapshot, route_share(outing->route), outing->standing,
+                                           .novelty = novelty};
+    note_lead(outing, worth);
+    return true;
+}
+
+static void outing_end(game_explorer_t *explorer, outing_t *outing)
+{
+    for (int i = 0; i < DYING_LEGS; i++)
+        keep_waiting_state(explorer, outing, (outing->legs + i) % DYING_LEGS);
+    if (outing->lead)
+        leads_add(&explorer->leads, outing->lead);
+    route_release(outing->route);
+}
+
+/* Long enough for a difference that begins in the last leg to prove lasting. */
+static int tail_frames(const game_t *game)
+{
+    return game->rules.lasting + game->rules.lag + 2 * LEG_FRAMES;
+}
+
+static bool has_room(const game_t *game, const route_t *route)
+{
+    const int most = game->format->max_frames ? game->format->max_frames : PLAY_MAX_FRAMES;
+    return !route || (route->frames + LEG_FRAMES + tail_frames(game) <= most &&
+                      route->presses + SPARE_PRESSES <= PLAY_MAX_PRESSES);
+}
+
+/* Gives the frames that it ran. */
+static int explore_once(game_explorer_t *explorer, const play_t *donor)
+{
+    rng_t *rng = &explorer->rng;
+    const int strategy = archive_next_strategy(&explorer->archive);
+    const kept_state_t *from = archive_pick(&explorer->archive, strategy, rng);
+    int frames = LEG_FRAMES; /* a return is never free */
+    const bool knows_hero = explorer->meter.habits.hero_count > 1;
+    if (from->snapshot.ram && rng_one_in(rng, knows_hero ? HERO_ONE_IN : HERO_ONE_IN / 4))
+        frames += look_for_hero(explorer, &from->snapshot);
+
+    const int patience = rng_one_in(rng, 8) ? rng_between(rng, 1, MOST_LEGS) : rng_between(rng, 1, 4);
+    outing_t *outing = outing_begin(explorer, from);
+    controls_t *controls = NULL;
+    while (has_room(explorer->game, outing->route) && outing->legs < MOST_LEGS &&
+           outing->barren_legs < DYING_LEGS + patience - 1) {
+        const int leg = outing->legs % MOVE_LEGS;
+        if (leg == 0) {
+            moves_make(explorer->scratch, rng, MOVE_LEGS * LEG_FRAMES, route_held(outing->route),
+                       donor);
+            free(controls);
+            controls = play_controls(explorer->scratch);
+        }
+        if (!outing_advance(explorer, outing, controls + leg * LEG_FRAMES))
+            break;
+    }
+    outing_end(explorer, outing);
+    archive_reward(&explorer->archive, strategy, (outing->legs + 1) * LEG_FRAMES, outing->yield);
+    frames += outing->legs * LEG_FRAMES;
+    free(controls);
+    free(outing);
+    return frames;
+}
+
+static uint64_t explore(void *state, uint64_t work, const void *donor)
+{
+    game_explorer_t *explorer = state;
+    uint64_t frames = 0;
+    while (work_of(explorer->game, frames) < work)
+        frames += (uint64_t)explore_once(explorer, donor);
+    return work_of(explorer->game, frames);
+}
+
+/* The junk in memory is always the same, so that these plays share their beginnings in the cache. */
+static uint64_t take(void *state, void *input)
+{
+    game_explorer_t *explorer = state;
+    const game_t *game = explorer->game;
+    int new_frames;
+    route_t *route = leads_take(&explorer->leads, &new_frames);
+    if (!route)
+        return 0;
+    play_t *play = input;
+    play_reset(play, game->format, route->frames + tail_frames(game));
+    route_press(route, play);
+    route_release(route);
+    const bool is_dirty = !rng_one_in(&explorer->rng, 3) && !game->clean_power_on;
+    for (int i = 0; is_dirty && i < PLAY_MEMORIES && game->format->memories[i].size; i++)
+        play->fills[i].seed = explorer->junk_seed;
+    play_tidy(play);
+    return 1 + work_of(game, (uint64_t)new_frames + (uint64_t)tail_frames(game));
+}
+
+/* The last state on this play's way whose visits are noted. Those after it are about to be. */
+static const kept_state_t *find_start(const archive_t *archive, const controls_t *controls, int legs)
+{
+    uint64_t *hashes = allocate((size_t)legs + 1, sizeof *hashes);
+    for (int i = 0; i < legs; i++)
+        hashes[i + 1] = route_hash_after(hashes[i], controls + i * LEG_FRAMES);
+    const kept_state_t *start = archive->states;
+    route_t *last = NULL;
+    for (const kept_state_t *state = start + 1; state < archive->states + archive->count; state++) {
+        route_t *route = state->route;
+        if (route->frames > legs * LEG_FRAMES || route->hash != hashes[route->frames / LEG_FRAMES])
+            continue;
+        if (route->visits_noted && route->frames > route_frames(start->route))
+            start = state;
+        if (route->frames > route_frames(last))
+            last = route;
+    }
+    for (; last && !last->visits_noted; last = last->before)
+        last->handed_over = last->visits_noted = true;
+    free(hashes);
+    return start;
+}
+
+static void learn(void *state, const void *input, uint8_t *features)
+{
+    game_explorer_t *explorer = state;
+    const play_t *play = input;
+    controls_t *controls = play_controls(play);
+    const int legs = play->frames / LEG_FRAMES;
+    outing_t *outing = outing_begin(explorer, find_start(&explorer->archive, controls, legs));
+    outing->features = features;
+    for (int leg = route_frames(outing->route) / LEG_FRAMES; leg < legs; leg++)
+        if (!outing_advance(explorer, outing, controls + leg * LEG_FRAMES))
+            break;
+    visits_raise(explorer->visits, VISIT_LONGEST_PLAY, (uint32_t)play->frames);
+    /* So that the corpus keeps a deep play, even one that runs nothing new. */
+    memset(features + FIRST_DEPTH_FEATURE, 1,
+           (size_t)CLAMP(outing->standing.depth / DEPTH_A_FEATURE, 0, DEPTH_FEATURES));
+    outing_end(explorer, outing);
+    free(outing);
+    free(controls);
+}
+
+const explorer_kind_t game_explorer = {visits_size, open_explorer, close_explorer, explore,
+                                       take,        learn,         work_compared};
