@@ -10,7 +10,7 @@
 
 enum {
     OFFER_FRAMES = 16,  /* what it costs to make an offer */
-    LONG_INPUT_IN = 32, /* an input that the budget holds fewer times is not tried with shifts */
+    MOST_SHIFTED_FRAMES = 1800, /* a longer input costs too much to try with shifts */
 };
 
 typedef struct {
@@ -82,7 +82,7 @@ static unsigned shifts_survived(shrinker_t *shrinker, const void *input, const v
     target_t *target = shrinker->target;
     const reach_kind_t *reach = target->reach;
     unsigned survived = 0;
-    if (frames_of(target, input) > frame_budget(shrinker) / LONG_INPUT_IN || must_hurry(target))
+    if (frames_of(target, input) > MOST_SHIFTED_FRAMES || must_hurry(target))
         return 0;
     for (size_t step = 0; reach && reach->shift && verdict->severity == SEVERITY_BUG; step++) {
         verdict_t moved = *verdict;

@@ -19,7 +19,7 @@ enum {
     VERDICT_FEATURES = FEATURE_RAN - TARGET_FEATURE_COUNT,
     SCAN_BLOCK = 128,
     MAX_ATTEMPTS = 2,
-    GATE_SHRINK_DIVISOR = 4, /* a gate must be quick, and `minimize` can finish the work */
+    GATE_SHRINK_DIVISOR = 2, /* a gate must be quick, and `minimize` can finish the work */
 };
 
 bool worker_is_done(const worker_t *worker)

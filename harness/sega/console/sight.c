@@ -47,7 +47,7 @@ static bool *find_called(const cartridge_t *cartridge, const uint8_t *executed, 
     for (size_t at = 0; at + 2 < cartridge->size; at++) {
         const uint8_t *bytes = cartridge->rom + at;
         const bool is_conditional = (bytes[0] & 0xC7) == 0xC4 && executed[at] && !(at >= 2 && takes_a_word(bytes[-2]));
-        if ((bytes[0] == CALL || is_conditional) && has_code[at / CARTRIDGE_BANK_SIZE])
+        if (((bytes[0] == CALL && !executed[at]) || is_conditional) && has_code[at / CARTRIDGE_BANK_SIZE])
             called[bytes[1] | bytes[2] << 8] = true;
     }
     return called;
