@@ -150,7 +150,9 @@ static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t
         watch->finished = true;
     } else if (now - watch->weighed > WEIGHING_INTERVAL) {
         watch->weighed = now;
-        weigh(watch, job, target_visits_size(supervisor->campaign->writer.target) ? EXPLORER_MEMORY_LIMIT : MEMORY_LIMIT);
+        weigh(watch, job,
+              target_visits_size(supervisor->campaign->writer.target) ? EXPLORER_MEMORY_LIMIT
+                                                                      : MEMORY_LIMIT);
     }
     return true;
 }

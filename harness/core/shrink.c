@@ -9,7 +9,7 @@
 #include "models/common/util.h"
 
 enum {
-    OFFER_FRAMES = 16,  /* what it costs to make an offer */
+    OFFER_FRAMES = 16,          /* what it costs to make an offer */
     MOST_SHIFTED_FRAMES = 1800, /* a longer input costs too much to try with shifts */
 };
 
@@ -38,8 +38,9 @@ static bool examination_shows(target_t *target, const void *input, verdict_t *ve
 static uint64_t frame_budget(const shrinker_t *shrinker)
 {
     const target_t *target = shrinker->target;
-    const uint64_t budget = shrinker->verdict->severity == SEVERITY_NOTE ? target->note_shrink_frames
-                                                                         : target->bug_shrink_frames;
+    const uint64_t budget = shrinker->verdict->severity == SEVERITY_NOTE
+                                ? target->note_shrink_frames
+                                : target->bug_shrink_frames;
     return budget ? budget : UINT64_MAX;
 }
 

@@ -94,7 +94,7 @@ typedef struct {
 
 /* How far the search got, so that "no bugs" means something. */
 typedef struct {
-    json_t *figures; /* an object, added to the campaign's result */
+    json_t *figures;  /* an object, added to the campaign's result */
     visits_t *visits; /* what explorers have noted, or null; the caller frees what is left here */
     char sentence[1024];
     picture_t sheet; /* may stay empty */
@@ -164,7 +164,8 @@ struct target {
     bool tells_traces;   /* the command wants them in each story */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
     size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
-    /* The most frames that shrinking a bug or a note may run, over all its trials; 0 for no limit. */
+    /* The most frames that shrinking a bug or a note may run, over all its trials; 0 for no limit.
+     */
     uint64_t bug_shrink_frames, note_shrink_frames;
     /* Optional, and set by the owner: when it gives true, a shrink ends with what it has. */
     bool (*must_hurry)(const void *owner);

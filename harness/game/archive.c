@@ -5,9 +5,9 @@
 
 enum {
     UNKNOWN_SNAPSHOT_SIZE = 1 << 20,
-    DOUBLING = 16,          /* scores are logarithms, in these steps */
-    MEMORY_FRAMES = 20000,  /* a strategy's yield counts half after so many */
-    MOST_BONUS = 3,         /* the best strategy gets this much more than the worst, and as much */
+    DOUBLING = 16,         /* scores are logarithms, in these steps */
+    MEMORY_FRAMES = 20000, /* a strategy's yield counts half after so many */
+    MOST_BONUS = 3,        /* the best strategy gets this much more than the worst, and as much */
     DEPTH_SHARE = 3,
 };
 
@@ -23,7 +23,7 @@ static size_t bytes_of(const kept_state_t *state)
     return state->snapshot.size ? state->snapshot.size : UNKNOWN_SNAPSHOT_SIZE;
 }
 
-static int deepest(const archive_t *archive)
+static int deepest(const state_archive_t *archive)
 {
     int depth = 1;
     for (size_t i = 0; i < archive->count; i++)
@@ -36,7 +36,7 @@ static int score_of_depth(const kept_state_t *state, int most, int doublings)
     return (int)((int64_t)MAX(state->standing.depth, 0) * doublings * DOUBLING / most);
 }
 
-void archive_discard(const archive_t *archive, kept_state_t *state)
+void archive_discard(const state_archive_t *archive, kept_state_t *state)
 {
     if (state->snapshot.state)
         archive->discard(state->snapshot.state);
@@ -45,7 +45,7 @@ void archive_discard(const archive_t *archive, kept_state_t *state)
 }
 
 /* Of the older half, so that a state has time to be tried. */
-static void drop_one(archive_t *archive)
+static void drop_one(state_archive_t *archive)
 {
     const int most = deepest(archive);
     size_t worst = 1;
@@ -65,7 +65,7 @@ static void drop_one(archive_t *archive)
         archive->states[worst] = archive->states[worst + 1];
 }
 
-void archive_add(archive_t *archive, kept_state_t state)
+void archive_add(state_archive_t *archive, kept_state_t state)
 {
     while (archive->count > 1 && archive->bytes + bytes_of(&state) > archive->max_bytes)
         drop_one(archive);
@@ -77,15 +77,15 @@ void archive_add(archive_t *archive, kept_state_t state)
     archive->states[archive->count++] = state;
 }
 
-void archive_free(archive_t *archive)
+void archive_free(state_archive_t *archive)
 {
     for (size_t i = 0; i < archive->count; i++)
         archive_discard(archive, &archive->states[i]);
     free(archive->states);
-    *archive = (archive_t){0};
+    *archive = (state_archive_t){0};
 }
 
-int archive_next_strategy(const archive_t *archive)
+int archive_next_strategy(const state_archive_t *archive)
 {
     int next = 0;
     for (int i = 1; i < STRATEGIES; i++)
@@ -98,7 +98,7 @@ static uint64_t rate_of(const strategy_record_t *record)
     return record->yield * MEMORY_FRAMES / (record->frames + MEMORY_FRAMES / 16);
 }
 
-void archive_reward(archive_t *archive, int strategy, int frames, int yield)
+void archive_reward(state_archive_t *archive, int strategy, int frames, int yield)
 {
     strategy_record_t *record = &archive->strategies[strategy];
     record->frames += (uint64_t)frames;
@@ -117,7 +117,7 @@ void archive_reward(archive_t *archive, int strategy, int frames, int yield)
 
 /* What a try and a lost life cost is drawn afresh each time. So it mostly presses on at the front,
    and sometimes backs far out of a dead end, or starts again from before a loss. */
-static kept_state_t *pick_deep(archive_t *archive, rng_t *rng)
+static kept_state_t *pick_deep(state_archive_t *archive, rng_t *rng)
 {
     const int64_t try_cost = 2 << 2 * rng_below(rng, 4);
     const int64_t loss_cost = 16 << 2 * rng_below(rng, 5);
@@ -129,7 +129,8 @@ static kept_state_t *pick_deep(archive_t *archive, rng_t *rng)
         /* Or a dead end would breed untried states without end. */
         if (!leg_refund && novelty_depth(&state->novelty) <= LEG_DEPTH)
             continue;
-        const int64_t score = state->standing.depth + leg_refund * state->standing.legs - try_cost * state->tries * state->tries -
+        const int64_t score = state->standing.depth + leg_refund * state->standing.legs -
+                              try_cost * state->tries * state->tries -
                               loss_cost * state->standing.losses;
         if (score >= highest) {
             highest = score;
@@ -140,7 +141,7 @@ static kept_state_t *pick_deep(archive_t *archive, rng_t *rng)
 }
 
 /* Null if no state has that kind. */
-static kept_state_t *pick_novel(archive_t *archive, int kind, rng_t *rng)
+static kept_state_t *pick_novel(state_archive_t *archive, int kind, rng_t *rng)
 {
     const int most = deepest(archive), depth_weight = (int)rng_below(rng, 6);
     const int loss_cost = DOUBLING * (int)rng_below(rng, 4);
@@ -160,7 +161,7 @@ static kept_state_t *pick_novel(archive_t *archive, int kind, rng_t *rng)
     return best;
 }
 
-kept_state_t *archive_pick(archive_t *archive, int strategy, rng_t *rng)
+kept_state_t *archive_pick(state_archive_t *archive, int strategy, rng_t *rng)
 {
     kept_state_t *state = strategy == STRATEGY_DEPTH ? NULL : pick_novel(archive, strategy, rng);
     state = state ? state : pick_deep(archive, rng);

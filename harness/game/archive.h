@@ -30,16 +30,16 @@ typedef struct {
     kept_state_t *states;
     size_t count, room, bytes;
     strategy_record_t strategies[STRATEGIES];
-} archive_t;
+} state_archive_t;
 
 /* Takes over the state. When full it drops the least promising, but never the first. */
-void archive_add(archive_t *archive, kept_state_t state);
-void archive_discard(const archive_t *archive, kept_state_t *state);
-void archive_free(archive_t *archive);
+void archive_add(state_archive_t *archive, kept_state_t state);
+void archive_discard(const state_archive_t *archive, kept_state_t *state);
+void archive_free(state_archive_t *archive);
 
-int archive_next_strategy(const archive_t *archive);
+int archive_next_strategy(const state_archive_t *archive);
 /* Counts a try of the state, which lasts until the next is added. */
-kept_state_t *archive_pick(archive_t *archive, int strategy, rng_t *rng);
-void archive_reward(archive_t *archive, int strategy, int frames, int yield);
+kept_state_t *archive_pick(state_archive_t *archive, int strategy, rng_t *rng);
+void archive_reward(state_archive_t *archive, int strategy, int frames, int yield);
 
 #endif

@@ -1,5 +1,5 @@
-/* Explores a game on side A alone, without drawing. It returns to a kept state, plays on for as long
-   as that finds something new, and keeps the new states. */
+/* Explores a game on side A alone, without drawing. It returns to a kept state, plays on for as
+   long as that finds something new, and keeps the new states. */
 #include <string.h>
 
 #include "harness/base/hash.h"
@@ -33,7 +33,7 @@ typedef struct {
     rng_t rng;
     uint32_t junk_seed;
     visits_t *visits;
-    archive_t archive;
+    state_archive_t archive;
     leads_t leads;
     novelty_meter_t meter;
     int branch_count;
@@ -85,7 +85,7 @@ static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
     explorer->visits = visits;
     explorer->blocks = allocate(2, program_blocks(machine));
     explorer->leg_blocks = explorer->blocks + program_blocks(machine);
-    explorer->archive = (archive_t){machine->kind->discard, .max_bytes = ARCHIVE_MAX_BYTES};
+    explorer->archive = (state_archive_t){machine->kind->discard, .max_bytes = ARCHIVE_MAX_BYTES};
     machine->kind->power_on(machine, explorer->run->setups);
     archive_add(&explorer->archive, (kept_state_t){.snapshot = machine->kind->save(machine)});
     return explorer;
@@ -107,7 +107,8 @@ static void restore(const game_explorer_t *explorer, const snapshot_t *snapshot)
     explorer->machine->kind->restore(explorer->machine, explorer->run->setups, snapshot);
 }
 
-/* Holds each control alone, from one state, and lets go, so that a speed is not taken for a place. */
+/* Holds each control alone, from one state, and lets go, so that a speed is not taken for a place.
+ */
 static int look_for_hero(game_explorer_t *explorer, const snapshot_t *start)
 {
     machine_t *machine = explorer->machine;
@@ -166,7 +167,8 @@ static int count_new_reads(game_explorer_t *explorer)
 {
     const machine_t *machine = explorer->machine;
     size_t count = 0;
-    cell_read_t *reads = machine->kind->list_reads ? machine->kind->list_reads(machine, &count) : NULL;
+    cell_read_t *reads =
+        machine->kind->list_reads ? machine->kind->list_reads(machine, &count) : NULL;
     int added = 0;
     for (size_t i = 0; i < count; i++) {
         added += !explorer->unwritten[reads[i].cell % READ_FEATURES];
@@ -292,8 +294,8 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
         return true;
     }
     outing->claims[slot] = claims;
-    outing->waiting[slot] = (kept_state_t){snapshot, route_share(outing->route), outing->standing,
-                                           .novelty = novelty};
+    outing->waiting[slot] =
+        (kept_state_t){snapshot, route_share(outing->route), outing->standing, .novelty = novelty};
     note_lead(outing, worth);
     return true;
 }
@@ -331,7 +333,8 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
     if (from->snapshot.ram && rng_one_in(rng, knows_hero ? HERO_ONE_IN : HERO_ONE_IN / 4))
         frames += look_for_hero(explorer, &from->snapshot);
 
-    const int patience = rng_one_in(rng, 8) ? rng_between(rng, 1, MOST_LEGS) : rng_between(rng, 1, 4);
+    const int patience =
+        rng_one_in(rng, 8) ? rng_between(rng, 1, MOST_LEGS) : rng_between(rng, 1, 4);
     outing_t *outing = outing_begin(explorer, from);
     controls_t *controls = NULL;
     while (has_room(explorer->game, outing->route) && outing->legs < MOST_LEGS &&
@@ -363,7 +366,8 @@ static uint64_t explore(void *state, uint64_t work, const void *donor)
     return work_of(explorer->game, frames);
 }
 
-/* The junk in memory is always the same, so that these plays share their beginnings in the cache. */
+/* The junk in memory is always the same, so that these plays share their beginnings in the cache.
+ */
 static uint64_t take(void *state, void *input)
 {
     game_explorer_t *explorer = state;
@@ -384,7 +388,8 @@ static uint64_t take(void *state, void *input)
 }
 
 /* The last state on this play's way whose visits are noted. Those after it are about to be. */
-static const kept_state_t *find_start(const archive_t *archive, const controls_t *controls, int legs)
+static const kept_state_t *find_start(const state_archive_t *archive, const controls_t *controls,
+                                      int legs)
 {
     uint64_t *hashes = allocate((size_t)legs + 1, sizeof *hashes);
     for (int i = 0; i < legs; i++)

@@ -69,7 +69,8 @@ static void note_change(habits_t *habits, byte_habits_t *byte, int before, int a
     if (byte->changes == MOST_CHANGES)
         return;
     byte->changes++;
-    const bool is_hasty = byte->changed_at > habits->first_look && habits->looks - byte->changed_at <= HASTY_LOOKS;
+    const bool is_hasty =
+        byte->changed_at > habits->first_look && habits->looks - byte->changed_at <= HASTY_LOOKS;
     byte->hasty += is_hasty;
     byte->leaps += before > MOST_LIVES || after > MOST_LIVES;
     byte->changed_at = habits->looks;
@@ -125,7 +126,8 @@ int habits_look(habits_t *habits, const uint8_t *before, const uint8_t *after, c
    ways, or up in a jump. Otherwise 0. */
 static int stride_of(const int moved[PAD_CONTROLS], int axis)
 {
-    const int less = moved[axis ? AFTER_UP : AFTER_LEFT], more = moved[axis ? AFTER_DOWN : AFTER_RIGHT];
+    const int less = moved[axis ? AFTER_UP : AFTER_LEFT],
+              more = moved[axis ? AFTER_DOWN : AFTER_RIGHT];
     if (axis == 0)
         return less * more < 0 ? MAX(abs(less), abs(more)) : 0;
     if (moved[AFTER_LEFT] || moved[AFTER_RIGHT] || less > 0 || more < 0)

@@ -10,10 +10,10 @@ enum { SMALL_VALUES = 32, MOST_COUNTERS = 32, HERO_BYTES = 4 };
 typedef struct {
     uint32_t changed_at; /* the look that last saw it change */
     uint32_t changes;
-    uint32_t hasty;               /* those that came soon after another */
-    uint32_t ups, downs;          /* by one, among small values */
-    uint32_t leaps; /* to or from a value that is no number of lives */
-    uint32_t down_from; /* a bit for each value */
+    uint32_t hasty;      /* those that came soon after another */
+    uint32_t ups, downs; /* by one, among small values */
+    uint32_t leaps;      /* to or from a value that is no number of lives */
+    uint32_t down_from;  /* a bit for each value */
     uint32_t hasty_downs;
     uint32_t unarmed_downs;       /* with no button pressed for a while */
     int32_t carries[2];           /* votes that the byte below or above is its high byte */

@@ -148,8 +148,8 @@ typedef struct {
        find_cell(), and follows its `hints` from power_on(). */
     uint32_t (*read_variable)(const machine_t *machine, const variable_t *variable);
     void (*look)(const machine_t *machine, sight_t *sight);
-    /* The names of the functions that are not marked in a frame_job_t's `executed`, as a JSON array;
-       or null without symbols. */
+    /* The names of the functions that are not marked in a frame_job_t's `executed`, as a JSON
+       array; or null without symbols. */
     json_t *(*list_unrun)(const machine_t *machine, const uint8_t *executed);
 } machine_kind_t;
 

@@ -18,7 +18,8 @@ static controls_t pick_direction(rng_t *rng)
 /* One way for the most part, with short turns aside; or else a wander. */
 static void steer(play_t *play, rng_t *rng, controls_t held)
 {
-    controls_t way = held & DIRECTIONS && !rng_one_in(rng, 3) ? held & DIRECTIONS : pick_direction(rng);
+    controls_t way =
+        held & DIRECTIONS && !rng_one_in(rng, 3) ? held & DIRECTIONS : pick_direction(rng);
     const bool wanders = rng_one_in(rng, 3);
     const int longest = 16 << rng_below(rng, 5);
     for (int frame = 1, length; frame <= play->frames; frame += length) {
@@ -58,7 +59,8 @@ static void borrow(play_t *play, rng_t *rng, const play_t *donor)
 {
     const int first = (int)rng_below(rng, (uint32_t)donor->press_count);
     const int shift = donor->presses[first].frame - 1;
-    for (int i = first; i < donor->press_count && donor->presses[i].frame - shift < play->frames; i++)
+    for (int i = first; i < donor->press_count && donor->presses[i].frame - shift < play->frames;
+         i++)
         play_press(play, donor->presses[i].frame - shift, donor->presses[i].length,
                    donor->presses[i].held);
 }

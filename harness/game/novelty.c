@@ -27,7 +27,8 @@ static bool claim(novelty_meter_t *meter, uint64_t hash, const standing_t *stand
                   key_claims_t *claims)
 {
     const uint32_t key = (uint32_t)(hash >> 32) % NOVELTY_KEYS;
-    const int losses = MIN(standing->losses, MOST_LOSSES), legs = MIN(standing->legs, LEG_LIMIT - 1);
+    const int losses = MIN(standing->losses, MOST_LOSSES),
+              legs = MIN(standing->legs, LEG_LIMIT - 1);
     const int old = meter->keys[key], old_losses = old / LEG_LIMIT, old_legs = old % LEG_LIMIT;
     if (old && (losses != old_losses ? losses > old_losses : legs + SPARE_LEGS > old_legs * 3 / 4))
         return false;

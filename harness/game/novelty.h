@@ -1,8 +1,9 @@
 /* Says how new a state is, in several ways at once.
 
    A state has many keys: the hero's place together with each counter, each part of the scenery, and
-   so on. It is new by each key that no state has had, or none with so few losses or nearly so soon. So a new level is
-   new by all of them, an old room with a key by a few, and another score by one. */
+   so on. It is new by each key that no state has had, or none with so few losses or nearly so soon.
+   So a new level is new by all of them, an old room with a key by a few, and another score by one.
+ */
 #ifndef HARNESS_GAME_NOVELTY_H
 #define HARNESS_GAME_NOVELTY_H
 

@@ -68,8 +68,8 @@ static offer_t end_sooner(const target_t *target, const verdict_t *verdict, size
     return OFFER_MADE;
 }
 
-/* Takes whole stretches out of a long play, the last first, and ends it as much sooner. Dropping its
-   presses would leave it as long, and every trial as slow. */
+/* Takes whole stretches out of a long play, the last first, and ends it as much sooner. Dropping
+   its presses would leave it as long, and every trial as slow. */
 static offer_t skip_time(const target_t *target, const verdict_t *verdict, size_t step, void *input)
 {
     enum { STRETCHES = 8 };
@@ -78,7 +78,8 @@ static offer_t skip_time(const target_t *target, const verdict_t *verdict, size_
     size_t first, length;
     if (span < 3 * kept || !shrink_span(STRETCHES, step, &first, &length))
         return OFFER_EXHAUSTED;
-    /* The first offers keep the opening, where the game is started, and the approach to the fault. */
+    /* The first offers keep the opening, where the game is started, and the approach to the fault.
+     */
     const int cut = (span - kept) * (int)length / STRETCHES;
     const int end = span - (span - kept) * (int)first / STRETCHES, start = end - cut;
     for (press_t *press = play->presses; press < play->presses + play->press_count; press++) {

@@ -206,7 +206,8 @@ static void tell_of_program(const machine_t *machine, const visits_t *visits, su
                                      "rom_bytes_touched", (json_int_t)touched, "rom_bytes",
                                      (json_int_t)size));
     text_append(survey->sentence, sizeof survey->sentence,
-                "touched %zu bytes of the ROM's %zu, ran %zu as code, and ", touched, size, executed);
+                "touched %zu bytes of the ROM's %zu, ran %zu as code, and ", touched, size,
+                executed);
 }
 
 static void tell_of_progress(const game_t *game, const visits_t *visits, survey_t *survey)
@@ -221,7 +222,8 @@ static void tell_of_progress(const game_t *game, const visits_t *visits, survey_
         const char *name = game->progress.items[i].name;
         const uint32_t value = visits->highest[FIRST_VISIT_PROGRESS + i];
         json_object_set_new(highest, name, json_integer(value));
-        text_append(survey->sentence, sizeof survey->sentence, " The highest %s was %u.", name, value);
+        text_append(survey->sentence, sizeof survey->sentence, " The highest %s was %u.", name,
+                    value);
     }
     if (game->progress.count)
         json_object_set(survey->figures, "progress", highest);
@@ -230,7 +232,8 @@ static void tell_of_progress(const game_t *game, const visits_t *visits, survey_
 
 static void tell_of_functions(const machine_t *machine, const visits_t *visits, survey_t *survey)
 {
-    json_t *names = machine->kind->list_unrun ? machine->kind->list_unrun(machine, visits->marks) : NULL;
+    json_t *names =
+        machine->kind->list_unrun ? machine->kind->list_unrun(machine, visits->marks) : NULL;
     const size_t count = json_array_size(names);
     if (names)
         json_object_set_new(survey->figures, "functions_not_run", names);
@@ -263,12 +266,13 @@ void game_survey(target_t *target, const void *inputs, size_t count, survey_t *s
     }
 
     const int screens = surveyor->screen_count;
-    text_format(survey->sentence, sizeof survey->sentence, is_whole ? "The search " : "At the least, the search ");
+    text_format(survey->sentence, sizeof survey->sentence,
+                is_whole ? "The search " : "At the least, the search ");
     if (machine->program_size)
         tell_of_program(machine, survey->visits, survey);
     json_object_set_new(survey->figures, "screens", json_integer(screens));
-    text_append(survey->sentence, sizeof survey->sentence, "reached %d%s distinct screen%s.", screens,
-                screens == MOST_SCREENS ? " or more" : "", text_plural((uint64_t)screens));
+    text_append(survey->sentence, sizeof survey->sentence, "reached %d%s distinct screen%s.",
+                screens, screens == MOST_SCREENS ? " or more" : "", text_plural((uint64_t)screens));
     tell_of_progress(game, survey->visits, survey);
     if (is_whole)
         tell_of_functions(machine, survey->visits, survey);

@@ -19,7 +19,8 @@ enum {
 static char *kept_path(const target_t *target, const char *known_folder, size_t index)
 {
     json_t *spec = target_spec(target);
-    char *path = text_new("%s/plays/%s-%zu.json", known_folder, target_spec_short_name(spec), index + 1);
+    char *path =
+        text_new("%s/plays/%s-%zu.json", known_folder, target_spec_short_name(spec), index + 1);
     json_decref(spec);
     return path;
 }
@@ -50,8 +51,9 @@ bool deep_plays_keep(target_t *target, const char *campaign_folder, const char *
                       store_fits_target(&store, target, &(problem_t){0});
     store_close(&store);
     if (!fits)
-        return problem_set(problem, "%s: is a campaign on another target or with other settings; name this one's",
-                           campaign_folder);
+        return problem_set(
+            problem, "%s: is a campaign on another target or with other settings; name this one's",
+            campaign_folder);
     corpus_t *corpus = corpus_open(campaign_folder);
     size_t count;
     void *inputs = corpus_cover(corpus, target, MOST_KEPT_PLAYS, &count);
@@ -105,7 +107,8 @@ size_t deep_plays_find(target_t *target, uint64_t seed, void *inputs, size_t cou
     kind->explore(explorer, most * WORK_A_PLAY, NULL);
     /* Together they are about as long as the runs that they displace. */
     size_t found = 0;
-    for (uint64_t work = 0, more; found < most && work < most * WORK_OF_A_RUN; found++, work += more)
+    for (uint64_t work = 0, more; found < most && work < most * WORK_OF_A_RUN;
+         found++, work += more)
         if (!(more = kind->take(explorer, input_at(target, inputs, count + found))))
             break;
     kind->close(explorer);

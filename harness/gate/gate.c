@@ -250,7 +250,8 @@ static size_t reserve_ids(const known_finding_t *item, const proof_t *proof, ver
 static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *problem)
 {
     const size_t most_found = deep_plays_most(target, plan.runs), size = target->kind->input->size;
-    char *starts = allocate(plan.start_count + gate->known.count + MOST_KEPT_PLAYS + most_found, size);
+    char *starts =
+        allocate(plan.start_count + gate->known.count + MOST_KEPT_PLAYS + most_found, size);
     memcpy(starts, plan.starts, plan.start_count * size);
     verdict_t *reserved = allocate(2 * gate->known.count + 1, sizeof *reserved);
     for (size_t i = 0; i < gate->known.count; i++) {
@@ -265,10 +266,12 @@ static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *probl
     plan.is_gate = true;
     plan.starts = starts;
     plan.reserved = reserved;
-    plan.start_count += deep_plays_load(target, gate->known_folder, starts + plan.start_count * size, problem);
+    plan.start_count +=
+        deep_plays_load(target, gate->known_folder, starts + plan.start_count * size, problem);
     plan.runs += plan.start_count;
     if (!problem_is_set(problem))
-        plan.start_count += deep_plays_find(target, plan.seed, starts, plan.start_count, most_found);
+        plan.start_count +=
+            deep_plays_find(target, plan.seed, starts, plan.start_count, most_found);
     if (!problem_is_set(problem) && campaign_run(&gate->campaign, &plan, target, problem) &&
         gate->campaign.stats->runs < plan.runs)
         problem_set(problem, "the gate was interrupted, and proves nothing; run it again");

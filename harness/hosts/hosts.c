@@ -9,11 +9,11 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/store/visits_file.h"
 #include "harness/base/process.h"
 #include "harness/campaign/collect.h"
 #include "harness/hosts/bundle.h"
 #include "harness/search/clock.h"
+#include "harness/store/visits_file.h"
 #include "models/common/util.h"
 
 enum {

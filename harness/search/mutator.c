@@ -30,7 +30,8 @@ mutator_t mutator_new(worker_t *worker)
 static bool take_opening(mutator_t *mutator)
 {
     shared_state_t *shared = mutator->worker->shared;
-    uint64_t count = shared->start_count + (mutator->worker->explorer ? EXPLORED_OPENING_INPUTS : OPENING_INPUTS);
+    uint64_t count = shared->start_count +
+                     (mutator->worker->explorer ? EXPLORED_OPENING_INPUTS : OPENING_INPUTS);
     uint64_t position = shared->next_opening < count ? shared->next_opening++ : count;
     if (position < count)
         worker_plain_input(mutator->worker, position, mutator->input);

@@ -1,5 +1,6 @@
 /* Chooses what a guided search tries next: an expansion of a discovery, a mutant of a recent one or
-   of the fuzzer's choice, or now and then a new input. Most expansions are of the newest discovery. */
+   of the fuzzer's choice, or now and then a new input. Most expansions are of the newest discovery.
+ */
 #ifndef HARNESS_SEARCH_SCHEDULER_H
 #define HARNESS_SEARCH_SCHEDULER_H
 

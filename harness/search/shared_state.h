@@ -20,7 +20,7 @@ enum {
     SHARED_STATE_MAX_INPUTS = 2 * FEATURE_COUNT,
     SHARED_STATE_TEXT_SIZE = 1 << 16,
     GRACE_MILLISECONDS = 1500, /* past the deadline, for the runs in hand */
-    POST_SIZE = 128, /* more than the messages of one run */
+    POST_SIZE = 128,           /* more than the messages of one run */
 };
 
 typedef enum {

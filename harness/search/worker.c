@@ -343,7 +343,8 @@ void worker_open_explorer(worker_t *worker, uint64_t seed)
     if (!size)
         return;
     worker->visits = visits_map(worker->shared->folder, size);
-    worker->explorer = worker->target->kind->input->explorer->open(worker->target, seed, worker->visits);
+    worker->explorer =
+        worker->target->kind->input->explorer->open(worker->target, seed, worker->visits);
 }
 
 void worker_close(worker_t *worker)

@@ -4,8 +4,8 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
-#include "harness/store/visits_file.h"
 #include "harness/core/case.h"
+#include "harness/store/visits_file.h"
 #include "models/common/util.h"
 
 enum { MAX_FILE_SIZE = 256 << 20 };

@@ -10,8 +10,8 @@
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
-#include "harness/store/visits_file.h"
 #include "harness/store/clear.h"
+#include "harness/store/visits_file.h"
 
 enum { SURVEY_INPUTS = 48 };
 
@@ -273,7 +273,8 @@ bool store_writer_survey(store_writer_t *writer, problem_t *problem)
         return true;
     size_t count;
     void *inputs = corpus_cover(writer->corpus, target, SURVEY_INPUTS, &count);
-    survey_t survey = {.figures = json_object(), .visits = visits_read(writer->store.folder, target_visits_size(target))};
+    survey_t survey = {.figures = json_object(),
+                       .visits = visits_read(writer->store.folder, target_visits_size(target))};
     char *path = path_join(writer->store.folder, STORE_SHEET);
     bool made = true;
     if (count > 0) {

@@ -19,8 +19,9 @@ visits_t *visits_map(const char *folder, size_t size)
     const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     /* With its blocks in place, a full disk cannot make a later write fault. */
     const bool has_file = file >= 0 && posix_fallocate(file, 0, (off_t)size) == 0;
-    void *visits = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                        has_file ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, has_file ? file : -1, 0);
+    void *visits =
+        mmap(NULL, size, PROT_READ | PROT_WRITE,
+             has_file ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS, has_file ? file : -1, 0);
     if (file >= 0)
         close(file);
     free(parent);

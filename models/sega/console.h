@@ -129,7 +129,7 @@ typedef struct {
     console_place_t *first_readers; /* by cell: the instruction that put it in that set */
     uint8_t *edges;                 /* a 1 for each branch decision, hashed by ROM offset */
     uint32_t edge_mask;             /* the size of `edges`, a power of two, less one */
-    uint8_t *executed; /* a 1 for each ROM byte fetched as code; about half the speed */
+    uint8_t *executed;    /* a 1 for each ROM byte fetched as code; about half the speed */
     uint8_t *read_blocks; /* a 1 for each 16 bytes of ROM of which any is read as data */
     /* Without `edges`: is told each branch, by ROM offsets. RAM counts from CARTRIDGE_MAX_SIZE. */
     void (*branched)(void *context, uint32_t from, uint32_t to);

@@ -1,5 +1,5 @@
-/* The explorer, on a machine that is nothing but RAM: a corridor of rooms with pits to jump, and a last
-   door whose key lies near the start. */
+/* The explorer, on a machine that is nothing but RAM: a corridor of rooms with pits to jump, and a
+   last door whose key lies near the start. */
 #include <string.h>
 
 #include "harness/base/hash.h"
@@ -8,8 +8,24 @@
 #include "harness/game/game.h"
 #include "tests/unit.h"
 
-enum { X = 100, ROOM = 200, AIR = 300, LIVES = 400, DYING = 500, KEY = 600, CLOCK = 700, WON = 800 };
-enum { LAST_ROOM = 4, ENTRANCE = 20, PIT = 120, PIT_WIDTH = 16, EXIT = 236, WORK = 1000 * WORK_OF_A_RUN };
+enum {
+    X = 100,
+    ROOM = 200,
+    AIR = 300,
+    LIVES = 400,
+    DYING = 500,
+    KEY = 600,
+    CLOCK = 700,
+    WON = 800
+};
+enum {
+    LAST_ROOM = 4,
+    ENTRANCE = 20,
+    PIT = 120,
+    PIT_WIDTH = 16,
+    EXIT = 236,
+    WORK = 1000 * WORK_OF_A_RUN
+};
 
 typedef struct {
     machine_t machine;
@@ -59,7 +75,8 @@ static void run_frame(machine_t *machine, const frame_job_t *job)
 
 static snapshot_t save(machine_t *machine)
 {
-    uint8_t *ram = memcpy(allocate(WATCHED_RAM_SIZE, 1), ((corridor_t *)machine)->ram, WATCHED_RAM_SIZE);
+    uint8_t *ram =
+        memcpy(allocate(WATCHED_RAM_SIZE, 1), ((corridor_t *)machine)->ram, WATCHED_RAM_SIZE);
     return (snapshot_t){ram, hash_bytes(ram, WATCHED_RAM_SIZE), ram, .size = WATCHED_RAM_SIZE};
 }
 
@@ -69,9 +86,14 @@ static void restore(machine_t *machine, const setup_t *setup, const snapshot_t *
     memcpy(((corridor_t *)machine)->ram, snapshot->state, WATCHED_RAM_SIZE);
 }
 
-static const machine_kind_t kind = {power_on, run_frame, .save = save, .restore = restore, .discard = free};
-static const play_format_t format = {.controls = (const control_t[]){{"down", CONTROL_DOWN, 0, 0},
-    {"left", CONTROL_LEFT, CONTROL_RIGHT, 0}, {"right", CONTROL_RIGHT, CONTROL_LEFT, 0}, {"fire", CONTROL_FIRE, 0, 0}, {0}}};
+static const machine_kind_t kind = {power_on, run_frame, .save = save, .restore = restore,
+                                    .discard = free};
+static const play_format_t format = {
+    .controls = (const control_t[]){{"down", CONTROL_DOWN, 0, 0},
+                                    {"left", CONTROL_LEFT, CONTROL_RIGHT, 0},
+                                    {"right", CONTROL_RIGHT, CONTROL_LEFT, 0},
+                                    {"fire", CONTROL_FIRE, 0, 0},
+                                    {0}}};
 
 /* The hash of the first play that wins from power-on; 0 if none does. */
 static uint64_t find_win(controls_t forward, controls_t back, uint64_t seed)
@@ -80,7 +102,10 @@ static uint64_t find_win(controls_t forward, controls_t back, uint64_t seed)
     static game_t game;
     static play_t play;
     corridor = (corridor_t){{.kind = &kind}, .forward = forward, .back = back};
-    game = (game_t){&format, {&corridor.machine, &corridor.machine}, .frames = 900, .rules = judge_usual_rules(60)};
+    game = (game_t){&format,
+                    {&corridor.machine, &corridor.machine},
+                    .frames = 900,
+                    .rules = judge_usual_rules(60)};
     void *explorer = game_explorer.open(&(target_t){.state = &game}, seed, NULL);
     uint64_t hash = 0;
     for (uint64_t work = 0; work < WORK && !hash;) {
@@ -90,7 +115,8 @@ static uint64_t find_win(controls_t forward, controls_t back, uint64_t seed)
             power_on(&corridor.machine, NULL);
             for (int i = 0; i < play.frames; i++)
                 run_frame(&corridor.machine, &(frame_job_t){.controls = controls[i]});
-            hash = corridor.ram[WON] ? hash_bytes(controls, (size_t)play.frames * sizeof *controls) : 0;
+            hash = corridor.ram[WON] ? hash_bytes(controls, (size_t)play.frames * sizeof *controls)
+                                     : 0;
             free(controls);
         }
     }
@@ -146,7 +172,7 @@ static void lives_are_told_from_a_clock_and_from_bombs(void **state)
 static void a_full_archive_keeps_power_on_and_the_best(void **state)
 {
     (void)state;
-    archive_t archive = {free, .max_bytes = 1000};
+    state_archive_t archive = {free, .max_bytes = 1000};
     for (int i = 0; i < 100; i++)
         archive_add(&archive, (kept_state_t){{allocate(1, 1), .hash = (uint64_t)i, .size = 100},
                                              .novelty = {{[NOVELTY_PROGRAM] = i == 7}}});

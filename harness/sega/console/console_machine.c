@@ -307,9 +307,19 @@ static uint32_t read_variable(const machine_t *machine, const variable_t *variab
 void console_machine_open(console_machine_t *machine, const rom_file_t *file,
                           const symbols_t *symbols, const sega_pair_t *pair)
 {
-    static const machine_kind_t kind = {power_on,  run_frame, prepare,      save,
-                                        restore,   free,      list_reads,   run_step,
-                                        name_cell, find_cell, read_variable, .look = console_look, .list_unrun = console_list_unrun};
+    static const machine_kind_t kind = {power_on,
+                                        run_frame,
+                                        prepare,
+                                        save,
+                                        restore,
+                                        free,
+                                        list_reads,
+                                        run_step,
+                                        name_cell,
+                                        find_cell,
+                                        read_variable,
+                                        .look = console_look,
+                                        .list_unrun = console_list_unrun};
     machine->machine = (machine_t){
         .kind = &kind,
         .identity =

@@ -46,8 +46,10 @@ static bool *find_called(const cartridge_t *cartridge, const uint8_t *executed, 
         has_code[at / CARTRIDGE_BANK_SIZE] |= executed[at];
     for (size_t at = 0; at + 2 < cartridge->size; at++) {
         const uint8_t *bytes = cartridge->rom + at;
-        const bool is_conditional = (bytes[0] & 0xC7) == 0xC4 && executed[at] && !(at >= 2 && takes_a_word(bytes[-2]));
-        if (((bytes[0] == CALL && !executed[at]) || is_conditional) && has_code[at / CARTRIDGE_BANK_SIZE])
+        const bool is_conditional = (bytes[0] & 0xC7) == 0xC4 && executed[at] && at >= 2 &&
+                                    !takes_a_word(bytes[-1]) && !takes_a_word(bytes[-2]);
+        if (((bytes[0] == CALL && !executed[at]) || is_conditional) &&
+            has_code[at / CARTRIDGE_BANK_SIZE])
             called[bytes[1] | bytes[2] << 8] = true;
     }
     return called;
@@ -68,8 +70,10 @@ json_t *console_list_unrun(const machine_t *machine, const uint8_t *executed)
             source_map_name(own->symbols, at) != name)
             continue;
         const bool is_banked = at >= 2 * CARTRIDGE_BANK_SIZE;
-        if (is_banked ? has_code[at / CARTRIDGE_BANK_SIZE] && (called[CARTRIDGE_BANK_SIZE + in_bank] || called[2 * CARTRIDGE_BANK_SIZE + in_bank])
-                      : called[at])
+        if (is_banked
+                ? has_code[at / CARTRIDGE_BANK_SIZE] && (called[CARTRIDGE_BANK_SIZE + in_bank] ||
+                                                         called[2 * CARTRIDGE_BANK_SIZE + in_bank])
+                : called[at])
             json_array_append_new(names, text_json(name->text));
     }
     free(called);

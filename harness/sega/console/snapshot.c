@@ -73,7 +73,8 @@ snapshot_t snapshot_take(console_t *console)
     *state = whole;
     uint8_t *bytes = memcpy(state + 1, console, head);
     memcpy(bytes + head, (uint8_t *)console + tail_start, size - head);
-    return (snapshot_t){state, hash_bytes(bytes, size), bytes + offsetof(console_t, cells), r, size};
+    return (snapshot_t){state, hash_bytes(bytes, size), bytes + offsetof(console_t, cells), r,
+                        size};
 }
 
 void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, console_t *console)
