@@ -163,7 +163,9 @@ struct target {
     const char *caution; /* why a clean result would mean nothing; or null */
     bool tells_traces;   /* the command wants them in each story */
     uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
-    size_t shrink_limit; /* the most trials that one shrink may take; 0 for no limit */
+    bool
+        finds_own_opening; /* its generated inputs get past the menus, so a gate does not explore */
+    size_t shrink_limit;   /* the most trials that one shrink may take; 0 for no limit */
     /* The most frames that shrinking a bug or a note may run, over all its trials; 0 for no limit.
      */
     uint64_t bug_shrink_frames, note_shrink_frames;

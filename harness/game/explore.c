@@ -71,6 +71,12 @@ static uint64_t work_compared(const target_t *target)
     return work_of(game, game->cache.added * SEGMENT_FRAMES * DRAWING_COST);
 }
 
+static void adapt_presses(game_explorer_t *explorer)
+{
+    if (explorer->game->adapt_presses)
+        explorer->game->adapt_presses(explorer->game, &explorer->rng, explorer->scratch);
+}
+
 static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
 {
     game_explorer_t *explorer = allocate(1, sizeof *explorer);
@@ -86,6 +92,7 @@ static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
     explorer->blocks = allocate(2, program_blocks(machine));
     explorer->leg_blocks = explorer->blocks + program_blocks(machine);
     explorer->archive = (state_archive_t){machine->kind->discard, .max_bytes = ARCHIVE_MAX_BYTES};
+    adapt_presses(explorer);
     machine->kind->power_on(machine, explorer->run->setups);
     archive_add(&explorer->archive, (kept_state_t){.snapshot = machine->kind->save(machine)});
     return explorer;
@@ -114,17 +121,21 @@ static int look_for_hero(game_explorer_t *explorer, const snapshot_t *start)
     machine_t *machine = explorer->machine;
     snapshot_t ends[PAD_CONTROLS + 1];
     const uint8_t *after[PAD_CONTROLS + 1];
+    play_reset(explorer->scratch, explorer->game->format, PAD_CONTROLS + 1);
+    for (int i = 0; i < PAD_CONTROLS; i++)
+        play_press(explorer->scratch, i + 1, 1, (controls_t)1 << i);
+    adapt_presses(explorer);
+    controls_t *pad = play_controls(explorer->scratch);
     for (int i = 0; i <= PAD_CONTROLS; i++) {
         restore(explorer, start);
-        const controls_t held = i < PAD_CONTROLS ? (controls_t)1 << i : 0;
-        const controls_t known = controls_with(explorer->game->format, 0, held);
         for (int frame = 0; frame < HERO_FRAMES; frame++)
             machine->kind->run_frame(machine,
-                                     &(frame_job_t){frame && frame <= HERO_HELD_FRAMES ? known : 0,
+                                     &(frame_job_t){frame && frame <= HERO_HELD_FRAMES ? pad[i] : 0,
                                                     .switches = explorer->game->switches[0]});
         ends[i] = machine->kind->save(machine);
         after[i] = ends[i].ram;
     }
+    free(pad);
     habits_find_hero(&explorer->meter.habits, after);
     for (int i = 0; i <= PAD_CONTROLS; i++)
         machine->kind->discard(ends[i].state);
@@ -343,6 +354,7 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
         if (leg == 0) {
             moves_make(explorer->scratch, rng, MOVE_LEGS * LEG_FRAMES, route_held(outing->route),
                        donor);
+            adapt_presses(explorer);
             free(controls);
             controls = play_controls(explorer->scratch);
         }

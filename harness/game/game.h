@@ -43,6 +43,9 @@ typedef struct {
     bool has_base;        /* see base_build.h */
     int frames;           /* of a fresh play */
     variables_t progress; /* by the author's word, higher is further; as side A has them */
+    /* Optional: moves presses of the first pad to whatever steers this program. It is given the
+       target's state, and may use the machines only the first time. */
+    void (*adapt_presses)(void *state, rng_t *rng, play_t *play);
     judge_rules_t rules;
     segment_cache_t cache;
 } game_t;

@@ -89,7 +89,7 @@ size_t deep_plays_load(target_t *target, const char *known_folder, void *inputs,
 
 size_t deep_plays_most(const target_t *target, uint64_t runs)
 {
-    return target_visits_size(target) && runs > PROBE_RUNS
+    return target_visits_size(target) && !target->finds_own_opening && runs > PROBE_RUNS
                ? MIN((runs - PROBE_RUNS) / 2, MOST_FOUND_PLAYS)
                : 0;
 }

@@ -58,6 +58,11 @@ static void move_presses(st_target_t *atari, rng_t *rng, play_t *play, int first
     play_tidy(play);
 }
 
+void st_adapt_presses(void *state, rng_t *rng, play_t *play)
+{
+    move_presses(state, rng, play, 0);
+}
+
 static press_t *clone_presses(const play_t *play)
 {
     const size_t count = (size_t)play->press_count;
@@ -156,6 +161,8 @@ const input_format_t st_input_format = {
     .generate = generate,
     .mutate = mutate,
     .expand = expand,
+    .explorer = &game_explorer,
+    .cost = play_cost,
     .encode = play_encode,
     .decode = play_decode,
     .to_json = play_to_json,

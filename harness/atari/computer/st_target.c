@@ -141,7 +141,8 @@ static bool open_program(target_t *target, fields_t *fields, problem_t *problem)
     text_format(target->title, sizeof target->title, "%s", basename(path));
     target->shrink_limit = SHRINK_LIMIT;
     atari->game.format = &st_play_format;
-    atari->game.clean_power_on = true;
+    atari->game.clean_power_on = target->finds_own_opening = true;
+    atari->game.adapt_presses = st_adapt_presses;
     for (int side = 0; side < 2; side++)
         atari->game.machines[side] = &atari->machines[side].machine;
     if (base)

@@ -49,6 +49,7 @@ const tryout_t *st_tryout(st_target_t *atari);
 
 /* As in target_kind_t. */
 extern const input_format_t st_input_format;
+void st_adapt_presses(void *state, rng_t *rng, play_t *play); /* as in game_t */
 extern const reach_kind_t st_reach;
 difference_t st_compare(target_t *target, const void *input, const trial_t *trial);
 /* Shows the two machines or, given a ghost or junk in RAM, one with and without that. */
