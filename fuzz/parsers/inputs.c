@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fuzz/parsers/parsers.h"
+#include "harness/atari/emulators/joystick_input.h"
 #include "harness/base/document.h"
 #include "harness/core/case.h"
 #include "harness/core/input.h"
@@ -32,8 +33,11 @@ static void open_bundled(const char *name)
 /* Opening this one would start Hatari, and its inputs depend on no program. */
 static void open_hatari(const char *unused)
 {
-    static target_t unopened = {.kind = &hatari_kind};
+    static play_format_t format;
+    static game_t game = {.format = &format};
+    static target_t unopened = {.kind = &hatari_kind, .state = &game};
     (void)unused;
+    format = joystick_format(1);
     target = &unopened;
     make_inputs();
 }

@@ -30,7 +30,6 @@
 #define PLAY_FUNCTIONS \
     .size = sizeof(play_t), .max_encoded_size = PLAY_MAX_ENCODED_SIZE, .mutate = play_mutate, \
     .expand = play_expand, .explorer = &game_explorer, .cost = play_cost, \
-    .encode = play_encode, .decode = play_decode, \
     .operation_name = "presses", .measure = play_measure, .passes = play_passes
 /* clang-format on */
 

@@ -96,7 +96,10 @@ static void survey(target_t *target, const void *inputs, size_t count, survey_t 
         json_pack("[o, o]", lag_to_json(setup->sides[0].lag), lag_to_json(setup->sides[1].lag)));
 }
 
-static const input_format_t input_format = {PLAY_FUNCTIONS, .generate = generate,
+static const input_format_t input_format = {PLAY_FUNCTIONS,
+                                            .generate = generate,
+                                            .encode = joystick_encode,
+                                            .decode = joystick_decode,
                                             .to_json = joystick_to_json,
                                             .from_json = joystick_from_json};
 

@@ -4,7 +4,7 @@
 
 #include "harness/base/memory.h"
 
-enum { RAM_ZEROS, RAM_ONES, RAM_RANDOM };
+enum { RAM_ZEROS, RAM_ONES, RAM_RANDOM, RAM_VALUE, RAM_KINDS };
 static const char *const fill_names[] = {"zeros", "ones", "random", NULL};
 
 play_format_t joystick_format(int megabytes)
@@ -35,6 +35,52 @@ void joystick_fill_ram(fill_t fill, uint8_t *ram, size_t size)
         memset(ram, fill.value, size);
 }
 
+static int end_of_hold(const play_t *play, const controls_t *controls, int first)
+{
+    int end = first;
+    while (end < play->frames && controls[end] == controls[first])
+        end++;
+    return end;
+}
+
+/* Campaigns keep their corpus in these bytes, so they must keep their meaning. */
+void joystick_encode(const target_t *target, const void *input, writer_t *writer)
+{
+    (void)target;
+    const play_t *play = input;
+    const fill_t fill = play->fills[0];
+    const bool is_value = !fill.seed && fill.value % UINT8_MAX;
+    write_u8(writer, fill.seed ? RAM_RANDOM : is_value ? RAM_VALUE : !!fill.value);
+    write_u32(writer, fill.seed ? ~fill.seed : is_value ? fill.value : 0);
+    controls_t *controls = play_controls(play);
+    for (int first = 0, end; first < play->frames; first = end) {
+        end = end_of_hold(play, controls, first);
+        write_u8(writer, joystick_byte(controls[first]));
+        write_u16(writer, (unsigned)(end - first));
+    }
+    free(controls);
+}
+
+void joystick_decode(const target_t *target, reader_t *reader, void *input)
+{
+    play_t *play = input;
+    play_reset(play, game_of(target)->format, 0);
+    const unsigned kind = read_u8(reader) % RAM_KINDS;
+    const uint32_t number = read_u32(reader);
+    play->fills[0] = (fill_t){kind == RAM_RANDOM ? ~number : 0, kind == RAM_VALUE  ? (uint8_t)number
+                                                                : kind == RAM_ONES ? 0xFF
+                                                                                   : 0};
+    while (play->frames < JOYSTICK_MAX_TICKS && !reader_at_end(reader)) {
+        const unsigned stick = read_u8(reader);
+        const int ticks = (int)read_u16(reader);
+        const controls_t held = (stick & (CONTROL_FIRE - 1)) | (stick & 0x80 ? CONTROL_FIRE : 0);
+        if (held)
+            play_press(play, play->frames + 1, ticks, held);
+        play->frames += ticks;
+    }
+    play_tidy(play);
+}
+
 json_t *joystick_to_json(const target_t *target, const void *input)
 {
     (void)target;
@@ -42,8 +88,7 @@ json_t *joystick_to_json(const target_t *target, const void *input)
     controls_t *controls = play_controls(play);
     json_t *holds = json_array();
     for (int first = 0, end = 0; first < play->frames; first = end) {
-        while (end < play->frames && controls[end] == controls[first])
-            end++;
+        end = end_of_hold(play, controls, first);
         const controls_text_t name = controls_text(play->format, controls[first]);
         json_array_append_new(holds,
                               json_pack("{s:s, s:i}", "hold", controls[first] ? name.text : "none",

@@ -14,6 +14,8 @@ uint8_t joystick_byte(controls_t held);
 void joystick_fill_ram(fill_t fill, uint8_t *ram, size_t size);
 
 /* As in input_format_t. */
+void joystick_encode(const target_t *target, const void *input, writer_t *writer);
+void joystick_decode(const target_t *target, reader_t *reader, void *input);
 json_t *joystick_to_json(const target_t *target, const void *input);
 void joystick_from_json(const target_t *target, fields_t *fields, void *input);
 

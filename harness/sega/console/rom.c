@@ -221,7 +221,8 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
     (game_of(target)->has_base ? game_describe : rom_describe)(target, input, verdict, story);
 }
 
-const input_format_t rom_input = {PLAY_FUNCTIONS, .generate = play_generate,
+const input_format_t rom_input = {PLAY_FUNCTIONS,          .generate = play_generate,
+                                  .encode = play_encode,   .decode = play_decode,
                                   .to_json = play_to_json, .from_json = play_from_json,
                                   .import = import_movie};
 
