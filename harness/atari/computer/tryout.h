@@ -19,7 +19,7 @@ typedef enum {
 } steering_t;
 
 typedef struct {
-    steering_t steering; /* the first whose directions lead to different pictures */
+    steering_t steering;   /* the first whose directions lead to different pictures */
     bool quits_at_any_key; /* or at the space bar or Return */
     int answer_count;
     controls_t answers[MOST_ANSWERS]; /* that do not end the program, the most telling first */
