@@ -19,14 +19,32 @@ static json_t *settings_for(const known_finding_t *item, const target_t *target)
     return settings;
 }
 
+/* A case keeps the kind that it was made with, where its settings would now choose the gate's: an
+   Atari program's case from Hatari stays there. */
+static const target_kind_t *kind_for(const known_finding_t *item, const target_t *target)
+{
+    const json_t *spec = known_fault(item).spec;
+    const target_kind_t *stored =
+        target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    const target_kind_t *const *chosen = target_kinds;
+    const json_t *settings = json_object_get(spec, "settings");
+    while (*chosen && !(*chosen)->claims(target_name(target, 0), settings))
+        chosen++;
+    return stored && *chosen == target->kind && stored->claims(target_name(target, 0), settings)
+               ? stored
+               : target->kind;
+}
+
 static target_t *own_target(marked_cases_t *cases, const known_finding_t *item, target_t *target,
                             problem_t *obstacle)
 {
     json_t *spec = target_spec(target), *settings = settings_for(item, target);
     json_object_set_new(spec, "settings", settings);
-    char *key = allocated(json_dumps(settings, JSON_SORT_KEYS));
+    const target_kind_t *kind = kind_for(item, target);
+    json_object_set_new(spec, "kind", json_string(kind->name));
+    char *key = allocated(json_dumps(spec, JSON_SORT_KEYS));
     const json_t *index = json_object_get(cases->target_indices, key);
-    target_t *own = json_equal(settings, target->settings) ? target
+    target_t *own = kind == target->kind && json_equal(settings, target->settings) ? target
                     : index ? cases->targets[json_integer_value(index)]
                             : NULL;
     if (!own && (own = target_open(spec, item->case_path, obstacle))) {
@@ -122,8 +140,8 @@ void marked_case_input(const marked_case_t *item, const target_t *target, void *
 {
     const kept_case_t *kept = &item->own->kept;
     uint8_t *bytes = allocate(target->kind->input->max_encoded_size, 1);
-    size_t size =
-        input_encode(kept->target, item->proof.input ? item->proof.input : kept->input, bytes);
+    const void *play = item->proof.input ? item->proof.input : kept->input;
+    size_t size = kept->target->kind == target->kind ? input_encode(kept->target, play, bytes) : 0;
     input_decode(target, bytes, size, input);
     free(bytes);
 }

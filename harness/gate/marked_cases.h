@@ -19,7 +19,7 @@ typedef struct {
     size_t count;
     target_t **targets; /* opened for other settings than the gate's */
     size_t target_count;
-    json_t *target_indices; /* by those settings, as text */
+    json_t *target_indices; /* by their specs, as text */
 } marked_cases_t;
 
 /* Call marked_cases_close() whatever this gives. */
