@@ -160,7 +160,7 @@ void habits_find_hero(habits_t *habits, const uint8_t *const after[PAD_CONTROLS 
     for (int cell = 0; cell < WATCHED_RAM_SIZE; cell++) {
         int moved[PAD_CONTROLS], any = 0;
         for (int i = 0; i < PAD_CONTROLS; i++)
-            any |= moved[i] = (int8_t)(after[i][cell] - after[AFTER_NONE][cell]);
+            any |= moved[i] = (int)(int8_t)(after[i][cell] - after[AFTER_NONE][cell]);
         for (int axis = 0; axis < 2 && any; axis++) {
             byte_habits_t *byte = &habits->bytes[cell];
             const int stride = stride_of(moved, axis);
