@@ -15,7 +15,7 @@ install(DIRECTORY include/twinbeam DESTINATION include)
 # The docs keep the checkout's shape, so that their links and the examples' Makefiles work.
 install(DIRECTORY docs examples include DESTINATION share/doc/twinbeam USE_SOURCE_PERMISSIONS
         PATTERN "*.prg" EXCLUDE PATTERN .gitignore EXCLUDE)
-install(FILES README.md LICENSE DESTINATION share/doc/twinbeam)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/twinbeam)
 install(FILES LICENSE DESTINATION share/doc/twinbeam RENAME copyright)
 
 # The program writes these two from its own tables, which one built for another machine cannot.

@@ -33,6 +33,7 @@ static bool open_faulty(target_t *target, fields_t *settings, problem_t *problem
 
 static const target_kind_t faulty_vdp_kind = {
     .name = FAULTY_VDP,
+    .subject = "a video chip with planted faults",
     .bundled = (const char *const[]){FAULTY_VDP, NULL},
     .settings = (const option_t[]){{"define", OPTION_TEXTS, "FAULT", "a fault to plant"}, {0}},
     .claims = claims,

@@ -227,6 +227,13 @@ json_t *json_of_hash(uint64_t hash)
     return json_string(hash_text(hash).digits);
 }
 
+void json_append_at(json_t *object, const char *key, json_t *value)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    json_array_append_new(json_object_get(object, key), value);
+}
+
 void json_visit_texts(json_t *value, void (*visit)(json_t *text, void *context), void *context)
 {
     size_t index;

@@ -66,6 +66,15 @@ static inline int json_int_at(const json_t *object, const char *key)
     return (int)json_integer_value(json_object_get(object, key));
 }
 
+static inline const char *json_text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+/* Takes over the value, and starts the array if there is none. */
+void json_append_at(json_t *object, const char *key, json_t *value);
+
 /* Hands over every string within a value, to be read or rewritten. */
 void json_visit_texts(json_t *value, void (*visit)(json_t *text, void *context), void *context);
 

@@ -2,6 +2,8 @@
 #ifndef HARNESS_BASE_OPTION_H
 #define HARNESS_BASE_OPTION_H
 
+#include <stdbool.h>
+
 typedef enum {
     OPTION_FLAG,   /* true */
     OPTION_NUMBER, /* an integer */
@@ -23,5 +25,15 @@ typedef struct {
     const char *placeholder; /* "DIR"; null for a flag */
     const char *help;
 } option_t;
+
+static inline bool option_is_list(const option_t *option)
+{
+    return option->type == OPTION_TEXTS || option->type == OPTION_FILES;
+}
+
+static inline bool option_names_input(const option_t *option)
+{
+    return option->type == OPTION_FILE || option->type == OPTION_FILES;
+}
 
 #endif

@@ -168,8 +168,7 @@ static campaign_progress_t progress_of(const campaign_t *campaign, uint64_t now)
         .coverage = campaign->writer.corpus->coverage,
         .shrinking = campaign->shrinking,
     };
-    for (size_t i = 0; i < store->finding_count; i++)
-        progress.bugs += store->findings[i].verdict.severity == SEVERITY_BUG;
+    progress.bugs = store_bugs(store);
     progress.notes = store->finding_count - progress.bugs;
     return progress;
 }

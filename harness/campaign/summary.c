@@ -13,14 +13,6 @@
 
 enum { MOST_TOLD = 30, MAX_TEXT_SIZE = 1 << 16 };
 
-bool summary_has_bug(const store_t *store)
-{
-    for (size_t i = 0; i < store->finding_count; i++)
-        if (store->findings[i].verdict.severity == SEVERITY_BUG)
-            return true;
-    return false;
-}
-
 /* Unexplained findings, then bugs, then notes. */
 static int rank_of(const verdict_t *verdict)
 {
@@ -282,10 +274,7 @@ void summary_print(const store_writer_t *writer)
     print_findings(store, &total, false);
     print_reach(store, &total);
     print_doubts(writer);
-    size_t bugs = 0;
-    for (size_t i = 0; i < store->finding_count; i++)
-        bugs += store->findings[i].verdict.severity == SEVERITY_BUG;
-    size_t notes = store->finding_count - bugs;
+    const size_t bugs = store_bugs(store), notes = store->finding_count - bugs;
     text_print_line(stdout, "%s: %zu bug%s and %zu note%s in %ju run%s, %ju frame pairs and %s.",
                     store->title, bugs, text_plural(bugs), notes, text_plural(notes),
                     (uintmax_t)total.runs, text_plural(total.runs),

@@ -9,7 +9,6 @@
 bool summary_to_json(const store_writer_t *writer, json_t *result, problem_t *problem);
 /* What is new, in sentences; then the older findings, a line each; then how far the search got. */
 void summary_print(const store_writer_t *writer);
-bool summary_has_bug(const store_t *store);
 /* The sentences under a finding's heading, as an array of indented lines. */
 json_t *finding_story_lines(const finding_t *finding);
 /* Says why a clean result means little, if the target knows of a reason. */

@@ -26,14 +26,15 @@ static void add_options(option_list_t *list, const option_t *options)
     }
 }
 
+const option_t settings_file_options[] = {
+    {NO_SETTINGS_FILE, OPTION_FLAG, NULL, "do not read game.twinbeam beside game.sms"}, {0}};
+
 option_list_t options_of(const command_t *command)
 {
-    static const option_t of_settings[] = {
-        {NO_SETTINGS_FILE, OPTION_FLAG, NULL, "do not read game.twinbeam beside game.sms"}, {0}};
     option_list_t list = {0};
     add_options(&list, command->options);
     if (command->takes_settings)
-        add_options(&list, of_settings);
+        add_options(&list, settings_file_options);
     list.own_count = list.count;
     for (const target_kind_t *const *kind = target_kinds; command->takes_settings && *kind; kind++)
         add_options(&list, (*kind)->settings);
@@ -59,22 +60,6 @@ char *option_usage(const option_t *option)
                     option->placeholder ? " " : "", option->placeholder ? option->placeholder : "");
 }
 
-static bool is_list(const option_t *option)
-{
-    return option->type == OPTION_TEXTS || option->type == OPTION_FILES;
-}
-
-static void store_value(json_t *values, const option_t *option, json_t *value, bool as_list)
-{
-    if (!as_list) {
-        json_object_set_new(values, option->name, value);
-        return;
-    }
-    if (!json_object_get(values, option->name))
-        json_object_set_new(values, option->name, json_array());
-    json_array_append_new(json_object_get(values, option->name), value);
-}
-
 static bool store_option(json_t *values, const option_t *option, const char *text,
                          problem_t *problem)
 {
@@ -87,7 +72,10 @@ static bool store_option(json_t *values, const option_t *option, const char *tex
     json_t *value = option->type == OPTION_FLAG     ? json_true()
                     : option->type == OPTION_NUMBER ? json_integer(number)
                                                     : json_string_nocheck(text);
-    store_value(values, option, value, is_list(option));
+    if (option_is_list(option))
+        json_append_at(values, option->name, value);
+    else
+        json_object_set_new(values, option->name, value);
     return true;
 }
 

@@ -12,6 +12,9 @@ typedef struct {
     size_t own_count, count;
 } option_list_t;
 
+/* Of every command that takes settings. */
+extern const option_t settings_file_options[];
+
 option_list_t options_of(const command_t *command);
 /* Its short form, or 0. */
 int option_letter(const option_t *option);

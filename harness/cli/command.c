@@ -114,8 +114,7 @@ bool input_from_word(target_t *target, const char *word, void *input, problem_t 
         target->kind->input->import(target, path, input, problem);
     } else if ((document = case_load(path, problem))) {
         json_t *spec = json_object_get(document, "target");
-        const target_kind_t *kind =
-            target_kind_named(json_string_value(json_object_get(spec, "kind")));
+        const target_kind_t *kind = target_spec_kind(spec);
         if (kind && kind->input == target->kind->input) /* as a game's, with a core or without */
             json_object_set_new(spec, "kind", json_string(target->kind->name));
         if (case_from_json(&opened, document, path, target, problem))

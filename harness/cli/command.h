@@ -60,7 +60,8 @@ target_t *invocation_target(invocation_t *invocation);
     }
 #define KNOWN_OPTION                                                                               \
     {                                                                                              \
-        "known", OPTION_FILE, "DIR", "the known findings (twinbeam-known/TARGET)"                  \
+        "known", OPTION_FILE, "DIR",                                                               \
+            "the folder of marked findings (default twinbeam-known/TARGET)"                        \
     }
 /* Makes a spec name the files that --target gives, if it gives any. */
 void invocation_retarget(invocation_t *invocation, json_t *spec);

@@ -136,7 +136,7 @@ const command_t export_command = {
     .operands = "CASE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Make a case run on real hardware or in another emulator",
+    .summary = "Turn a case into a file for real hardware or another emulator",
     .example = "twinbeam export corpus/sms/mask-collision.json -o case.sms",
     .options =
         (const option_t[]){

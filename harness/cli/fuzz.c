@@ -65,7 +65,7 @@ static status_t conclude(const campaign_t *campaign, invocation_t *invocation)
         summary_print(&campaign->writer);
     else if (!print_json(campaign, invocation->problem))
         return STATUS_TROUBLE;
-    if (summary_has_bug(&campaign->writer.store))
+    if (store_bugs(&campaign->writer.store) > 0)
         return STATUS_BUG;
     return search_is_conclusive(&campaign->writer, invocation->problem) ? STATUS_CLEAN
                                                                         : STATUS_TROUBLE;
@@ -102,23 +102,27 @@ const command_t fuzz_command = {
     .operands = "TARGET...",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .summary = "Search for inputs on which the two sides differ, and shrink and explain them",
+    .summary = "Search for bugs, and save a small case and an explanation for each",
     .example = "twinbeam fuzz game.sms --time 20m --jobs 4",
     .options =
         (const option_t[]){
-            {"time", OPTION_TEXT, "90s|20m|8h", "search for this long (60s if there is no --runs)"},
-            {"runs", OPTION_NUMBER, "N", "stop when this fuzzer and seed have had N runs in all"},
+            {"time", OPTION_TEXT, "90s|20m|8h",
+             "search for this long (default 60s, unless you give --runs)"},
+            {"runs", OPTION_NUMBER, "N",
+             "stop after N runs, counting earlier ones with this fuzzer and seed"},
             {"until", OPTION_TEXTS, "ID",
-             "stop once each such bug, or \"any\", is found; ID/note takes a note"},
-            {"seed", OPTION_NUMBER, "N", "the seed of the search (1)"},
-            {"jobs", OPTION_NUMBER, "N", "how many processes search at once (1)"},
+             "stop once this bug is found; \"any\" takes any bug, and ID/note a note too"},
+            {"seed", OPTION_NUMBER, "N", "another seed gives other inputs (default 1)"},
+            {"jobs", OPTION_NUMBER, "N", "how many processes search at once (default 1)"},
             {"fuzzer", OPTION_TEXT, "NAME", "libfuzzer (the default), afl, both or random"},
             {"from", OPTION_FILES, "FILE",
              "start from these cases or recordings, or a folder of them"},
-            {"corpus", OPTION_FILE, "DIR", "take in the corpus of another campaign's folder"},
-            {"out", OPTION_FILE, "DIR", "the campaign's folder (twinbeam-out/TARGET)"},
-            {"hosts", OPTION_TEXT, "LOGINS", "run on these machines, in GNU parallel's syntax"},
-            {"first-run", OPTION_NUMBER, "N", "be a shard: do the runs from number N on"},
+            {"corpus", OPTION_FILE, "DIR", "also start from the inputs that another campaign kept"},
+            {"out", OPTION_FILE, "DIR", "the campaign's folder (default twinbeam-out/TARGET)"},
+            {"hosts", OPTION_TEXT, "LOGINS",
+             "search on these computers, written as for GNU parallel's --sshlogin"},
+            {"first-run", OPTION_NUMBER, "N",
+             "do one part of a larger search: the runs from number N on"},
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

@@ -6,10 +6,10 @@
 
 void print_overview(void)
 {
-    puts(
-        "twinbeam gives two machines the same input, and turns any disagreement into the smallest\n"
-        "case that shows it, with its cause named.\n\n"
-        "Usage: twinbeam COMMAND [OPTIONS]\n");
+    puts("twinbeam finds bugs in Master System games, Atari ST programs, scroll engines and\n"
+         "emulators. It plays them on two machines with the same random input, and explains any\n"
+         "difference with a small test case that you can replay.\n\n"
+         "Usage: twinbeam COMMAND [OPTIONS]\n");
     for (const command_t *const *command = commands; *command; command++)
         if ((*command)->summary)
             printf("  %-10s %s\n", (*command)->name, (*command)->summary);
@@ -31,6 +31,17 @@ static void print_options(const option_t *options)
     }
 }
 
+const target_kind_t *help_kind(size_t place)
+{
+    size_t index = 0;
+    while (target_kinds[index])
+        index++;
+    while (index-- > 0)
+        if (target_kinds[index]->settings && place-- == 0)
+            return target_kinds[index];
+    return NULL;
+}
+
 void print_command_help(const command_t *command)
 {
     printf("Usage: twinbeam %s %s%s[OPTIONS]\n\n%s\n", command->name, command->operands,
@@ -40,16 +51,16 @@ void print_command_help(const command_t *command)
         puts("\nOptions:");
         print_options(command->options);
     }
-    for (const target_kind_t *const *kind = target_kinds; command->takes_settings && *kind;
-         kind++) {
-        if (!(*kind)->settings)
-            continue;
-        printf("\nSettings for %s targets", (*kind)->name);
-        for (const char *const *name = (*kind)->bundled; name && *name; name++)
-            printf("%s%s%s", name == (*kind)->bundled ? " (bundled: " : ", ", *name,
+    if (command->takes_settings)
+        print_options(settings_file_options);
+    const target_kind_t *kind;
+    for (size_t i = 0; command->takes_settings && (kind = help_kind(i)); i++) {
+        printf("\nSettings for %s", kind->subject);
+        for (const char *const *name = kind->bundled; name && *name; name++)
+            printf("%s%s%s", name == kind->bundled ? " (bundled: " : ", ", *name,
                    name[1] ? "" : ")");
         puts(":");
-        print_options((*kind)->settings);
+        print_options(kind->settings);
     }
     printf("\nExample:\n  %s\n", command->example);
 }

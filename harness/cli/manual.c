@@ -5,6 +5,7 @@
 #include "harness/base/memory.h"
 #include "harness/cli/arguments.h"
 #include "harness/cli/completion.h"
+#include "harness/cli/help.h"
 
 /* How one format sets each part of the manual. */
 typedef struct {
@@ -113,13 +114,14 @@ static void put_command(const format_t *format, const command_t *command)
 
 static void put_settings(const format_t *format, const target_kind_t *kind)
 {
-    put_block(format, format->subsection, kind->name);
-    char line[256] = "";
+    char line[256];
+    text_format(line, sizeof line, "Settings for %s", kind->subject);
+    put_block(format, format->subsection, line);
+    text_format(line, sizeof line, "Case files call this kind of target \"%s\".", kind->name);
     for (const char *const *name = kind->bundled; name && *name; name++)
-        text_append(line, sizeof line, "%s%s%s", *line ? ", " : "Bundled targets: ", *name,
-                    name[1] ? "" : ".");
-    if (*line)
-        put_block(format, format->paragraph, line);
+        text_append(line, sizeof line, "%s%s%s",
+                    name == kind->bundled ? " Bundled targets: " : ", ", *name, name[1] ? "" : ".");
+    put_block(format, format->paragraph, line);
     put_options(format, kind->settings);
 }
 
@@ -129,23 +131,31 @@ static void put_manual(const format_t *format)
     put_section(format, "Synopsis");
     put_block(format, format->code, "twinbeam COMMAND [OPTIONS]");
     put_block(format, format->paragraph,
-              "twinbeam gives two machines the same input, and turns any disagreement into the "
-              "smallest case that shows it, with its cause named. TARGET is a bundled target, or "
-              "your own ROM, scroller or Atari program. Progress goes to stderr and results to "
-              "stdout. Every command takes --help.");
+              "twinbeam finds bugs in Master System games, Atari ST programs, scroll engines and "
+              "emulators. It plays them on two machines with the same random input, and explains "
+              "any difference with a small test case that you can replay. Progress goes to stderr "
+              "and results to stdout. Every command takes --help.");
     put_block(format, format->paragraph,
-              "CASE is a case file or a finding's folder. A path that starts with corpus/ and is "
-              "not in the current folder names a bundled case.");
+              "TARGET is what to check: your own ROM, floppy, Atari program or scroll engine, or "
+              "the name of an example that is bundled with twinbeam. The two machines that are "
+              "compared are its sides. A run is one try with one input, and a campaign is a search "
+              "of many runs, kept in a folder. Each fault that it finds is a finding.");
+    put_block(format, format->paragraph,
+              "A case is a file that holds one input and what it shows. For CASE, give such a file "
+              "or a finding's folder. A path that starts with corpus/ and is not in the current "
+              "folder names a bundled case.");
     put_section(format, "Commands");
     for (const command_t *const *command = commands; *command; command++)
         if ((*command)->summary)
             put_command(format, *command);
     put_section(format, "Target settings");
     put_block(format, format->paragraph,
-              "Each kind of target has its own. A case stores them, so a replay needs none.");
-    for (const target_kind_t *const *kind = target_kinds; *kind; kind++)
-        if ((*kind)->settings)
-            put_settings(format, *kind);
+              "Each kind of target takes its own settings, as further options. A case stores them, "
+              "so you need not repeat them to replay it. They can also be kept in a file beside "
+              "the program.");
+    put_options(format, settings_file_options);
+    for (size_t i = 0; help_kind(i); i++)
+        put_settings(format, help_kind(i));
     put_section(format, "Exit status");
     put_block(format, format->paragraph,
               "0 for no bug, 1 for a bug found or reproduced, and 2 when twinbeam could not tell, "

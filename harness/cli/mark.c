@@ -34,7 +34,7 @@ static json_t *adopt_play(invocation_t *invocation, json_t *document, const char
     invocation_retarget(invocation, spec);
     target_t *target = target_open(spec, invocation->case_path, problem);
     prover_t prover = {0};
-    if (target && prover_from_json(&prover, document, invocation->case_path, target, problem)) {
+    if (target && prover_open(&prover, invocation->case_path, target, problem)) {
         void *play = input_new(target);
         if (input_from_word(target, play_path, play, problem) &&
             !(adopted = prover_adopt(&prover, play)))
@@ -77,14 +77,15 @@ const command_t mark_command = {
     .operands = "CASE accepted|fixed|duplicate",
     .min_operands = 2,
     .max_operands = 2,
-    .summary = "Keep a finding's case among the known findings, with what was decided",
+    .summary = "Record that a finding is accepted, fixed or a duplicate, for the gate to check",
     .example = "twinbeam mark twinbeam-out/engine.c/findings/buffer-fold/case.json fixed --reason "
                "'The clean-up is clipped now'",
     .options =
         (const option_t[]){
-            {"reason", OPTION_TEXT, "TEXT", "why it is so marked"},
-            {"of", OPTION_TEXT, "ID", "the known finding that a duplicate repeats"},
-            {"gone", OPTION_FLAG, NULL, "with fixed: the code is gone, so no play can get there"},
+            {"reason", OPTION_TEXT, "TEXT", "why you mark it so (required)"},
+            {"of", OPTION_TEXT, "ID", "with duplicate: the marked finding that it repeats"},
+            {"gone", OPTION_FLAG, NULL,
+             "with fixed: the faulty code was removed, so no play can get there"},
             {"play", OPTION_FILE, "FILE", "a recording or a case that gets to where the fault was"},
             {"target", OPTION_FILES, "FILE", "the build that --play was recorded on"},
             KNOWN_OPTION,

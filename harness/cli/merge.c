@@ -19,7 +19,7 @@ static status_t report(const store_writer_t *writer, invocation_t *invocation)
     }
     if (problem_is_set(invocation->problem))
         return STATUS_TROUBLE;
-    if (summary_has_bug(&writer->store))
+    if (store_bugs(&writer->store) > 0)
         return STATUS_BUG;
     return search_is_conclusive(writer, invocation->problem) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
@@ -57,7 +57,7 @@ const command_t merge_command = {
     .operands = "DIR...",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .summary = "Combine campaigns on one target, in any order and any number of times",
+    .summary = "Combine several campaigns on one target into one",
     .example = "twinbeam merge shard-* --out twinbeam-out/game.sms",
     .options =
         (const option_t[]){

@@ -152,11 +152,12 @@ const command_t minimize_command = {
     .operands = "CASE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Shrink a case while it keeps showing the same cause",
+    .summary = "Make a case smaller, as long as it still shows the same fault",
     .example = "twinbeam minimize case.json -o small.json",
     .options =
         (const option_t[]){
-            {"output", OPTION_OUTPUT, "FILE", "where to write it (default: CASE as NAME.min.json)"},
+            {"output", OPTION_OUTPUT, "FILE",
+             "where to write it (default NAME.min.json, for NAME.json)"},
             {"finding", OPTION_TEXT, "ID", "which finding to keep, when the case shows several"},
             CASE_TARGET_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},

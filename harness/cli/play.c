@@ -28,7 +28,7 @@ const command_t play_command = {
     .options =
         (const option_t[]){
             {"output", OPTION_OUTPUT, "FILE",
-             "where the play is saved (twinbeam-plays/GAME/play-N.json)"},
+             "where the play is saved (default twinbeam-plays/GAME/play-N.json)"},
             {"after", OPTION_FILE, "FILE", "go on from the end of this case or recording"},
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},

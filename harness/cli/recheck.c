@@ -73,7 +73,7 @@ static status_t recheck_folder(store_writer_t *writer, invocation_t *invocation)
     known_close(&known);
     json_decref(outcomes);
     free(folder);
-    if (done && summary_has_bug(store))
+    if (done && store_bugs(store) > 0)
         return STATUS_BUG;
     if (done && store_unreached_bugs(store) > 0)
         problem_set(problem, "%s: could not tell, as no play got to where a bug was",
@@ -98,12 +98,11 @@ const command_t recheck_command = {
     .operands = "DIR",
     .min_operands = 1,
     .max_operands = 1,
-    .summary =
-        "Replay a campaign's findings after a change: what is fixed, remains, split or returned",
+    .summary = "Replay a campaign's findings on a new build, and say which are fixed",
     .example = "twinbeam recheck twinbeam-out/game.sms",
     .options =
         (const option_t[]){
-            {"target", OPTION_FILES, "FILE", "the folder follows this build or copy from now on"},
+            {"target", OPTION_FILES, "FILE", "use this build or copy of the program from now on"},
             KNOWN_OPTION,
             CASE_SYMBOLS_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},

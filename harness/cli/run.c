@@ -59,7 +59,7 @@ static bool start_case(console_run_t *session, const char *path, invocation_t *i
 {
     problem_t *problem = invocation->problem;
     json_t *document = case_load(path, problem), *spec = json_object_get(document, "target");
-    const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    const target_kind_t *kind = target_spec_kind(spec);
     case_t opened = {0};
     if (!kind || kind->input != &rom_input) {
         problem_set(problem, "%s: is no case of a Master System game; give one, or a .bk2", path);

@@ -26,11 +26,8 @@ static bool refuse_key(const settings_file_t *file, const char *program, size_t 
                        const char *key, problem_t *problem)
 {
     char known[600] = "";
-    const target_kind_t *const *kind = target_kinds;
-    while (*kind && !(*kind)->claims(program, file->values))
-        kind++;
-    for (const option_t *option = *kind ? (*kind)->settings : NULL; option && option->name;
-         option++)
+    const target_kind_t *kind = target_kind_claiming(program, file->values);
+    for (const option_t *option = kind ? kind->settings : NULL; option && option->name; option++)
         text_append(known, sizeof known, "%s%s", *known ? ", " : "", option->name);
     return problem_set(problem, "%s:%zu: \"%.60s\" is no setting; the keys here are: %s",
                        file->path, line, key, known);
@@ -84,20 +81,13 @@ static json_t *value_of(const settings_file_t *file, const option_t *option, con
         return text_to_number(text, &number) ? json_integer(number) : NULL;
     }
     *wanted = "a value, in UTF-8";
-    if (!*text || (option->type != OPTION_FILE && option->type != OPTION_FILES))
+    if (!*text || !option_names_input(option))
         return *text ? json_string(text) : NULL;
     char *folder = path_folder(file->path), *path = path_join(folder, text);
     json_t *value = json_string(path);
     free(path);
     free(folder);
     return value;
-}
-
-static void append_under(json_t *object, const char *key, json_t *value)
-{
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, json_array());
-    json_array_append_new(json_object_get(object, key), value);
 }
 
 static bool read_line(settings_file_t *file, const char *program, size_t number, char *line,
@@ -115,9 +105,8 @@ static bool read_line(settings_file_t *file, const char *program, size_t number,
     const option_t *option = setting_named(key);
     if (!option)
         return refuse_key(file, program, number, key, problem);
-    const bool is_list = option->type == OPTION_TEXTS || option->type == OPTION_FILES;
     const json_t *earlier = json_array_get(json_object_get(file->lines, option->name), 0);
-    if (earlier && !is_list)
+    if (earlier && !option_is_list(option))
         return problem_set(problem, "%s:%zu: %s is on line %d too; keep one of them", file->path,
                            number, option->name, (int)json_integer_value(earlier));
     const char *wanted;
@@ -125,9 +114,9 @@ static bool read_line(settings_file_t *file, const char *program, size_t number,
     if (!value)
         return problem_set(problem, "%s:%zu: %s takes %s, not \"%.60s\"", file->path, number,
                            option->name, wanted, text);
-    append_under(file->lines, option->name, json_integer((json_int_t)number));
-    if (is_list)
-        append_under(file->values, option->name, value);
+    json_append_at(file->lines, option->name, json_integer((json_int_t)number));
+    if (option_is_list(option))
+        json_append_at(file->values, option->name, value);
     else if (!json_is_false(value))
         json_object_set_new(file->values, option->name, value);
     return true;

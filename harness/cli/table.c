@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "harness/base/fields.h"
 #include "harness/base/text.h"
 #include "models/common/util.h"
 
@@ -11,8 +12,7 @@ enum { LINE_SIZE = 1024, GAP = 2 };
 /* With no row, the cell is the key itself. */
 static const char *cell(const json_t *row, const char *key)
 {
-    const char *text = row ? json_string_value(json_object_get(row, key)) : key;
-    return text ? text : "";
+    return row ? json_text_at(row, key) : key;
 }
 
 static size_t column_width(const json_t *rows, const char *key)

@@ -171,19 +171,17 @@ const command_t triage_command = {
     .name = "triage",
     .operands = "[DIR...]",
     .max_operands = ANY_NUMBER,
-    .summary =
-        "List the findings of campaigns (all in twinbeam-out), and write them up as one HTML file",
+    .summary = "List the findings of campaigns, and write an HTML report on them",
     .example = "twinbeam triage twinbeam-out/sms",
     .options =
         (const option_t[]){
             {"output", OPTION_OUTPUT, "FILE",
-             "the page to write (DIR/report.html; for several, combined-report.html)"},
-            {"known", OPTION_FILE, "DIR",
-             "the marks to show and set; by default those of the gate"},
+             "the page to write (default DIR/report.html; for several, combined-report.html)"},
+            {"known", OPTION_FILE, "DIR", "the folder of marked findings (default: the gate's)"},
             {"mark", OPTION_TEXT, "ID", "first mark this finding, with --as and --reason"},
             {"as", OPTION_TEXT, "STATE", "accepted, fixed or duplicate"},
             {"of", OPTION_TEXT, "ID", "the finding that a duplicate repeats"},
-            {"reason", OPTION_TEXT, "TEXT", "why it is so marked"},
+            {"reason", OPTION_TEXT, "TEXT", "why you mark it so"},
             {"json", OPTION_FLAG, NULL, "print the list as JSON"},
             {0},
         },

@@ -215,7 +215,7 @@ static void complete_finding(json_t *document, const case_t *opened)
 void case_complete(json_t *document, const char *path)
 {
     json_t *spec = json_object_get(document, "target");
-    const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    const target_kind_t *kind = target_spec_kind(spec);
     const bool lacks_reach = kind && kind->reach && kind->reach->record &&
                              !json_object_get(json_object_get(document, "expected"), "reach");
     if (!spec_build(spec) || (!lacks_reach && json_object_get(spec, "sketch")))

@@ -93,7 +93,6 @@ bool prover_from_json(prover_t *prover, json_t *document, const char *path, targ
                       problem_t *problem)
 {
     *prover = (prover_t){0};
-    case_complete(document, path);
     bool is_cut_down = false;
     if (!read_stored(&prover->stored, document, path, target, &is_cut_down, problem) ||
         !open_kept(&prover->kept, &prover->stored, &prover->stored.expected, path, problem))
@@ -111,6 +110,7 @@ bool prover_open(prover_t *prover, const char *path, target_t *target, problem_t
 {
     *prover = (prover_t){0};
     json_t *document = case_load_finding(path, &(verdict_t){0}, problem);
+    case_complete(document, path);
     bool read = document && prover_from_json(prover, document, path, target, problem);
     json_decref(document);
     return read;

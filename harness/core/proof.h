@@ -47,7 +47,7 @@ typedef struct {
 
 /* Reads a case for `target`, with the files beside it. Call prover_close() whatever this gives. */
 bool prover_open(prover_t *prover, const char *path, target_t *target, problem_t *problem);
-/* The same, for a case that has been loaded already. */
+/* The same, for a case that has been loaded and given to case_complete(). */
 bool prover_from_json(prover_t *prover, json_t *document, const char *path, target_t *target,
                       problem_t *problem);
 void prover_close(prover_t *prover);

@@ -14,7 +14,7 @@ uint64_t spec_build(json_t *spec)
     return field_hash(&fields, "hash", 0);
 }
 
-sketch_t spec_sketch(json_t *spec)
+static sketch_t spec_sketch(json_t *spec)
 {
     fields_t fields = fields_of_file(spec, "", &(problem_t){0});
     return sketch_from_field(&fields, "sketch");

@@ -17,6 +17,5 @@ program_match_t program_match(json_t *stored, const char *stored_origin, json_t 
                               const char *origin);
 /* The hash of a spec's build; 0 for a bundled target. */
 uint64_t spec_build(json_t *spec);
-sketch_t spec_sketch(json_t *spec);
 
 #endif

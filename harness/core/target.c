@@ -30,29 +30,35 @@ static void refuse_name(const char *name, problem_t *problem)
                 bundled);
 }
 
+const target_kind_t *target_kind_claiming(const char *name, const json_t *settings)
+{
+    const target_kind_t *const *kind = target_kinds;
+    while (*kind && !(*kind)->claims(name, settings))
+        kind++;
+    return *kind;
+}
+
 json_t *target_spec_from_names(char *const *names, size_t count, json_t *settings,
                                problem_t *problem)
 {
-    const target_kind_t *const *kind = target_kinds;
-    while (*kind && !(*kind)->claims(names[0], settings))
-        kind++;
+    const target_kind_t *kind = target_kind_claiming(names[0], settings);
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        if (!*kind || (!target_is_bundled(names[i]) && !file_exists(names[i])))
+        if (!kind || (!target_is_bundled(names[i]) && !file_exists(names[i])))
             refuse_name(names[i], problem);
         if (json_array_append_new(list, json_string(names[i])) != 0)
             problem_set(problem, "%s: this name is not UTF-8; rename the file", names[i]);
     }
-    if (!*kind || problem_is_set(problem)) {
+    if (!kind || problem_is_set(problem)) {
         json_decref(list);
         return NULL;
     }
-    return json_pack("{s:s, s:o, s:O*}", "kind", (*kind)->name, "names", list, "settings",
-                     settings);
+    return json_pack("{s:s, s:o, s:O*}", "kind", kind->name, "names", list, "settings", settings);
 }
 
-const target_kind_t *target_kind_named(const char *name)
+const target_kind_t *target_spec_kind(const json_t *spec)
 {
+    const char *name = json_string_value(json_object_get(spec, "kind"));
     for (const target_kind_t *const *kind = target_kinds; name && *kind; kind++)
         if (strcmp(name, (*kind)->name) == 0)
             return *kind;
@@ -63,7 +69,7 @@ static const target_kind_t *read_kind(fields_t *fields)
 {
     field_require(fields, "kind");
     const char *name = field_text(fields, "kind", NULL);
-    const target_kind_t *kind = target_kind_named(name);
+    const target_kind_t *kind = target_spec_kind(fields->object);
     if (name && !kind)
         field_refuse(fields, "kind", "\"%.60s\" is unknown; correct it, or upgrade twinbeam", name);
     return kind;
@@ -91,7 +97,7 @@ static void anchor_files(target_t *target, const char *origin)
     char *folder = path_folder(origin ? origin : "");
     anchor_paths(target->names, folder, true);
     for (const option_t *option = target->kind->settings; option && option->name; option++)
-        if (option->type == OPTION_FILE || option->type == OPTION_FILES)
+        if (option_names_input(option))
             anchor_paths(json_object_get(target->settings, option->name), folder, false);
     free(folder);
 }

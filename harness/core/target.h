@@ -104,6 +104,7 @@ typedef struct {
    it gives. Those marked optional may be null. */
 typedef struct {
     const char *name;           /* as stored in case files */
+    const char *subject;        /* for the help: "a Master System ROM" */
     const char *const *bundled; /* optional: TARGET names that are no files; ends with null */
     const option_t *settings;   /* optional: options of `fuzz` and `gate`, stored in each case */
 
@@ -203,8 +204,10 @@ void target_close(target_t *target);
 bool target_is_bundled(const char *name);
 /* Passes on its failure, if it has one. */
 bool target_is_sound(const target_t *target, problem_t *problem);
-/* Null if there is none of that name, or no name. */
-const target_kind_t *target_kind_named(const char *name);
+/* Null if it names no kind that is known. */
+const target_kind_t *target_spec_kind(const json_t *spec);
+/* The first kind that takes this TARGET with these settings; or null. */
+const target_kind_t *target_kind_claiming(const char *name, const json_t *settings);
 json_t *target_spec(const target_t *target);
 /* The first name, without its folder. */
 const char *target_spec_short_name(const json_t *spec);

@@ -21,8 +21,8 @@
 
 /* clang-format off */
 #define GAME_OPTIONS \
-    {"frames", OPTION_NUMBER, "N", "length of a fresh input (default 15 seconds' worth)"}, \
-    {"lasting", OPTION_NUMBER, "N", "differing frames that make a bug (default a second's worth)"}
+    {"frames", OPTION_NUMBER, "N", "how many frames a new random play lasts (default 15 seconds' worth)"}, \
+    {"lasting", OPTION_NUMBER, "N", "how many frames must differ to make a bug (default a second's worth)"}
 #define GAME_FUNCTIONS \
     .close = game_close, .input = &play_input, .compare = game_compare, .reach = &game_reach, \
     .describe = game_describe, .survey = game_survey

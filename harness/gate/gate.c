@@ -211,7 +211,7 @@ static void offer_if_cured(gate_t *gate, const char *path)
     const finding_t *again = document ? store_find_fault(&writer->store, &bug) : NULL;
     if (document && bug.severity == SEVERITY_BUG && !known_find(&gate->known, fault) &&
         !(again && again->verdict.severity == SEVERITY_BUG) &&
-        prover_from_json(&prover, document, path, writer->target, &(problem_t){0})) {
+        prover_open(&prover, path, writer->target, &(problem_t){0})) {
         proof_t proof = prove(&prover, NULL, 0);
         char *command = mark_command_line(gate->known_folder, path, KNOWN_FIXED, "");
         if (proof.result == PROOF_GONE)

@@ -12,7 +12,7 @@ static json_t *settings_for(const known_finding_t *item, const target_t *target)
     json_object_update(settings, json_object_get(known_fault(item).spec, "settings"));
     json_object_del(settings, OPTION_NAME_SYMBOLS);
     for (const option_t *option = target->kind->settings; option && option->name; option++)
-        if ((option->type == OPTION_FILE || option->type == OPTION_FILES) &&
+        if (option_names_input(option) &&
             (strcmp(option->name, "base") != 0 || json_object_get(settings, option->name)))
             json_object_set(settings, option->name,
                             json_object_get(target->settings, option->name));
@@ -24,15 +24,12 @@ static json_t *settings_for(const known_finding_t *item, const target_t *target)
 static const target_kind_t *kind_for(const known_finding_t *item, const target_t *target)
 {
     const json_t *spec = known_fault(item).spec;
-    const target_kind_t *stored =
-        target_kind_named(json_string_value(json_object_get(spec, "kind")));
-    const target_kind_t *const *chosen = target_kinds;
+    const target_kind_t *stored = target_spec_kind(spec);
     const json_t *settings = json_object_get(spec, "settings");
-    while (*chosen && !(*chosen)->claims(target_name(target, 0), settings))
-        chosen++;
-    return stored && *chosen == target->kind && stored->claims(target_name(target, 0), settings)
-               ? stored
-               : target->kind;
+    const char *name = target_name(target, 0);
+    const bool stays = stored && target_kind_claiming(name, settings) == target->kind &&
+                       stored->claims(name, settings);
+    return stays ? stored : target->kind;
 }
 
 static target_t *own_target(marked_cases_t *cases, const known_finding_t *item, target_t *target,

@@ -110,8 +110,7 @@ static void put_target(const packer_t *packer, const target_t *target)
         char *prefix = text_new("--%s=", option->name);
         if (json_is_true(value))
             fprintf(packer->script, " --%s", option->name);
-        put_value(packer, prefix, value,
-                  option->type == OPTION_FILE || option->type == OPTION_FILES);
+        put_value(packer, prefix, value, option_names_input(option));
         free(prefix);
     }
 }

@@ -16,7 +16,7 @@ static int cause_frame(const story_t *story)
     int earliest = 0;
     for (size_t i = 0; story && i < json_array_size(story->marks); i++) {
         json_t *mark = json_array_get(story->marks, i);
-        int frame = (int)json_integer_value(json_object_get(mark, "frame"));
+        int frame = json_int_at(mark, "frame");
         if (frame > 0 && (earliest == 0 || frame < earliest))
             earliest = frame;
     }

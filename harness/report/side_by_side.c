@@ -30,16 +30,10 @@ typedef struct {
     int panel_width, panel_height;
 } sheet_t;
 
-static const char *mark_text(const json_t *mark, const char *key)
-{
-    const char *text = json_string_value(json_object_get(mark, key));
-    return text ? text : "";
-}
-
 static uint32_t mark_colour(const json_t *mark)
 {
     for (size_t i = 0; i < COUNT_OF(mark_colours); i++)
-        if (strcmp(mark_text(mark, "style"), mark_colours[i].style) == 0)
+        if (strcmp(json_text_at(mark, "style"), mark_colours[i].style) == 0)
             return mark_colours[i].colour;
     return INK;
 }
@@ -75,7 +69,7 @@ static void draw_mark(picture_t *panel, const json_t *mark)
     rect_t area = {json_int_at(mark, "x"), json_int_at(mark, "y"), json_int_at(mark, "width"),
                    json_int_at(mark, "height")};
     rect_t box = kept_inside(around(area, 1), panel);
-    if (strcmp(mark_text(mark, "style"), "line") != 0) {
+    if (strcmp(json_text_at(mark, "style"), "line") != 0) {
         picture_outline(panel, box, mark_colour(mark));
         return;
     }
@@ -154,7 +148,7 @@ static void draw_legend(picture_t *picture, int y, const json_t *marks)
     int x = GAP;
     for (size_t i = 0; i < json_array_size(marks); i++) {
         const json_t *mark = json_array_get(marks, i);
-        const char *label = mark_text(mark, "label");
+        const char *label = json_text_at(mark, "label");
         int width = (int)strlen(label) * LETTER_WIDTH;
         if (!*label || json_object_get(seen, label) || x + ROW_HEIGHT + width > picture->width)
             continue;

@@ -11,29 +11,23 @@ typedef struct {
     char text[320];
 } stack_cell_t;
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 /* "start_level at game.c:123", or as much of that as is known. */
 static stack_cell_t where_of(const json_t *frame)
 {
     stack_cell_t cell;
-    const char *function = text_at(frame, "function"), *file = text_at(frame, "file");
+    const char *function = json_text_at(frame, "function"), *file = json_text_at(frame, "file");
     text_format(cell.text, sizeof cell.text, "%s%s", function, *function ? " at " : "");
     if (*file)
         text_append(cell.text, sizeof cell.text, "%s:%d", file, json_int_at(frame, "line"));
     else
-        text_append(cell.text, sizeof cell.text, "%s", text_at(frame, "place"));
+        text_append(cell.text, sizeof cell.text, "%s", json_text_at(frame, "place"));
     return cell;
 }
 
 static stack_cell_t frame_cell(const json_t *frame)
 {
     stack_cell_t cell = where_of(frame);
-    const char *left_by = text_at(frame, "left_by");
+    const char *left_by = json_text_at(frame, "left_by");
     text_append(cell.text, sizeof cell.text, "%s",
                 !strcmp(left_by, "jump")        ? " (jumped)"
                 : !strcmp(left_by, "interrupt") ? " (interrupted)"
@@ -48,10 +42,10 @@ static void print_stack(FILE *stream, const json_t *stack)
     size_t index, width = 0;
     json_array_foreach (frames, index, frame)
         width = MAX(width, MIN(strlen(frame_cell(frame).text), WIDEST_COLUMN));
-    text_print_line(stream, "  The %s is in %s, on frame %d:", text_at(stack, "role"),
+    text_print_line(stream, "  The %s is in %s, on frame %d:", json_text_at(stack, "role"),
                     where_of(json_array_get(frames, lead)).text, json_int_at(stack, "frame"));
     json_array_foreach (frames, index, frame) {
-        const char *text = text_at(frame, "text");
+        const char *text = json_text_at(frame, "text");
         text_print_line(stream, "    %c %-*s%s%s", index == lead ? '>' : ' ',
                         *text ? (int)width : 0, frame_cell(frame).text, *text ? "  | " : "", text);
         if (json_object_get(frame, "skips_callers"))
@@ -65,7 +59,7 @@ void stacks_print(FILE *stream, const story_t *story)
     for (int role = 0; role < STORY_ROLES; role++) {
         if (story->stacks[role]) {
             print_stack(stream, story->stacks[role]);
-            advice = text_at(story->stacks[role], "advice");
+            advice = json_text_at(story->stacks[role], "advice");
         }
     }
     if (*advice)
@@ -84,8 +78,8 @@ static void print_row(FILE *stream, const json_t *row, int width, const char *co
         text_format(label, sizeof label, "%s: ", sides[0]);
     text_print_line(stream, "    %c %-7s  %-*s%s%s%s",
                     json_is_true(json_object_get(row, "is_moment")) ? '>' : ' ',
-                    text_at(row, "place"), *shown || differs ? width : 0,
-                    text_at(row, "instruction"), *shown || differs ? "  " : "", label,
+                    json_text_at(row, "place"), *shown || differs ? width : 0,
+                    json_text_at(row, "instruction"), *shown || differs ? "  " : "", label,
                     differs && !*a ? "no change" : shown);
     if (differs)
         text_print_line(stream, "      %-7s  %-*s  %s: %s", "", width, "", sides[1],
@@ -106,9 +100,9 @@ static void print_trace(FILE *stream, const json_t *stack, const char *const sid
     const json_t *rows = json_object_get(stack, "trace"), *row;
     size_t index, width = 0;
     json_array_foreach (rows, index, row)
-        width = MAX(width, MIN(strlen(text_at(row, "instruction")), WIDEST_COLUMN));
+        width = MAX(width, MIN(strlen(json_text_at(row, "instruction")), WIDEST_COLUMN));
     text_print_line(stream,
-                    "  The instructions around the %s, on frame %d:", text_at(stack, "role"),
+                    "  The instructions around the %s, on frame %d:", json_text_at(stack, "role"),
                     json_int_at(stack, "frame"));
     const char *source = "";
     int side = -1;
@@ -118,9 +112,9 @@ static void print_trace(FILE *stream, const json_t *stack, const char *const sid
             source = "";
             text_print_line(stream, "    On the %s alone:", sides[side]);
         }
-        if (strcmp(source, text_at(row, "source")) != 0 && *text_at(row, "source"))
-            text_print_line(stream, "    %s", text_at(row, "source"));
-        source = text_at(row, "source");
+        if (strcmp(source, json_text_at(row, "source")) != 0 && *json_text_at(row, "source"))
+            text_print_line(stream, "    %s", json_text_at(row, "source"));
+        source = json_text_at(row, "source");
         print_row(stream, row, (int)width, sides);
     }
 }

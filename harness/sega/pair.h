@@ -9,9 +9,9 @@
 /* clang-format off */
 #define SEGA_PAL_OPTION {"pal", OPTION_FLAG, NULL, "run at 50 Hz, with 313 lines a frame"}
 #define SEGA_PAIR_OPTIONS \
-    {"pair", OPTION_TEXT, "A,B", "two of sms1, sms2 and pbc, each with any +SWITCH or +no-SWITCH (default sms2,pbc; for a ROM, every console and check)"}, \
+    {"pair", OPTION_TEXT, "A,B", "compare only these two of sms1, sms2 and pbc, each with any +SWITCH or +no-SWITCH (default sms2,pbc; for a ROM, every console and check)"}, \
     SEGA_PAL_OPTION, \
-    {"opt-in", OPTION_TEXTS, "SWITCH", "also compare a behaviour known on one side only, or all; see `twinbeam quirks`"}
+    {"opt-in", OPTION_TEXTS, "SWITCH", "also compare this uncertain behaviour, or all of them; twinbeam quirks lists them"}
 /* clang-format on */
 
 typedef struct {

@@ -243,6 +243,14 @@ bool store_read_absent(store_t *store, problem_t *problem)
            read_findings(store, STORE_FIXED, PROOF_GONE, NULL, problem);
 }
 
+size_t store_bugs(const store_t *store)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < store->finding_count; i++)
+        count += store->findings[i].verdict.severity == SEVERITY_BUG;
+    return count;
+}
+
 size_t store_unreached_bugs(const store_t *store)
 {
     size_t count = 0;

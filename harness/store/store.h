@@ -61,6 +61,7 @@ bool store_read_absent(store_t *store, problem_t *problem);
 void store_close(store_t *store);
 bool store_exists(const char *folder);
 size_t store_unreached_bugs(const store_t *store);
+size_t store_bugs(const store_t *store);
 bool store_is_gate(const store_t *store);
 /* The folder that its owner works in, as an absolute path, wherever we are. The caller frees it. */
 char *store_project_folder(const store_t *store);

@@ -50,7 +50,7 @@ static json_t *portable_settings(const target_kind_t *kind, json_t *settings)
     json_t *portable = settings ? json_deep_copy(settings) : json_object();
     for (const option_t *option = kind->settings; option && option->name; option++) {
         json_t *value = json_object_get(portable, option->name);
-        if (value && (option->type == OPTION_FILE || option->type == OPTION_FILES))
+        if (value && option_names_input(option))
             json_object_set_new(portable, option->name, without_folders(value));
     }
     json_object_del(portable, OPTION_NAME_SYMBOLS);

@@ -130,7 +130,7 @@ static json_t *survey_json(blocks_t *blocks, const source_t *source)
 
 static void note_abilities(json_t *campaign, const json_t *spec)
 {
-    const target_kind_t *kind = target_kind_named(json_string_value(json_object_get(spec, "kind")));
+    const target_kind_t *kind = target_spec_kind(spec);
     json_t *exports = json_object();
     const exporter_t *exporter = kind ? exporter_of(kind) : NULL;
     for (const export_form_t *form = exporter ? exporter->forms : NULL; form && form->ending;

@@ -236,6 +236,7 @@ static const input_format_t input_format = {
 
 static const target_kind_t toy_kind = {
     .name = "toy",
+    .subject = "a toy",
     .settings = (const option_t[]){{"colour", OPTION_TEXT, "NAME", "has no effect"}, {0}},
     .claims = claims,
     .open = open_toy,

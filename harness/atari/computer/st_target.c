@@ -13,10 +13,10 @@ static const option_t settings[] = {
     GAME_OPTIONS,
     GAME_BASE_OPTION,
     HINT_OPTIONS,
-    {"machine", OPTION_TEXT, "NAME", "the machine for --base: ste or stf (ste); for a ROM, sms2"},
-    {"memory", OPTION_NUMBER, "MB", "Atari program: 1, 2 or 4 megabytes of RAM"},
-    {"clean-ram", OPTION_FLAG, NULL, "Atari program: free RAM always starts as zeros"},
-    {"both-machines", OPTION_FLAG, NULL, "Atari program: it must run on the STf too"},
+    {"machine", OPTION_TEXT, "NAME", "the machine for --base: ste (the default) or stf"},
+    {"memory", OPTION_NUMBER, "MB", "1, 2 or 4 megabytes of RAM"},
+    {"clean-ram", OPTION_FLAG, NULL, "free RAM always starts as zeros"},
+    {"both-machines", OPTION_FLAG, NULL, "it is a bug if the program does not run on the STf"},
     {0},
 };
 
@@ -206,6 +206,7 @@ static void survey(target_t *target, const void *inputs, size_t count, survey_t 
 
 const target_kind_t st_kind = {
     .name = "st",
+    .subject = "an Atari floppy or program",
     .settings = settings,
     .claims = claims,
     .open = open_program,

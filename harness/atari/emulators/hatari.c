@@ -105,6 +105,7 @@ static const input_format_t input_format = {PLAY_FUNCTIONS,
 
 const target_kind_t hatari_kind = {
     .name = "hatari",
+    .subject = "an Atari program on Hatari",
     .settings = setup_options,
     .claims = claims,
     .open = open_program,

@@ -206,6 +206,7 @@ static const input_format_t input_format = {
 
 const target_kind_t scroll_kind = {
     .name = "scroll",
+    .subject = "a scroll engine",
     .bundled = (const char *const[]){TARGET_GHOST, TARGET_FIXED, NULL},
     .settings = scroll_options,
     .claims = claims,

@@ -213,6 +213,13 @@ static void check_ending(const target_t *target, const solo_t *solo, verdicts_t 
         verdicts->doubt = doubt;
 }
 
+const char *rom_doubt_on_core(rom_t *rom, const play_t *play)
+{
+    const switches_t chip = (rom->game.switches[0] ^ rom->pair.quirks[0]) & ~QUIRKS_OF_POWER_ON;
+    const solo_t solo = {rom, play, .flipped = chip | QUIRK_BIT(QUIRK_RAM)};
+    return doubt_of_death(ending_of(&solo).kind);
+}
+
 void rom_conclude(target_t *target, const void *input, verdicts_t *verdicts)
 {
     rom_t *rom = target->state;

@@ -24,7 +24,7 @@ static const option_t settings[] = {
     GAME_OPTIONS,
     HINT_OPTIONS,
     GAME_BASE_OPTION,
-    {"machine", OPTION_TEXT, "NAME", "ROM: the console for --base (sms2)"},
+    {"machine", OPTION_TEXT, "NAME", "the console for --base (default sms2)"},
     {0},
 };
 
@@ -228,6 +228,7 @@ const input_format_t rom_input = {PLAY_FUNCTIONS,          .generate = play_gene
 
 const target_kind_t rom_kind = {
     .name = "rom",
+    .subject = "a Master System ROM",
     .bundled = bundled,
     .settings = settings,
     .claims = claims,

@@ -11,7 +11,7 @@
     {"core", OPTION_FILE, "FILE", "a libretro core to compare with our model, or with --base"}, \
     {"core-option", OPTION_TEXTS, "KEY=VALUE", "set one of the core's own options"}
 #define CORE_TIMEOUT_OPTION \
-    {"core-timeout", OPTION_NUMBER, "MS", "processor time for one frame after which the core has hung (default 1000)"}
+    {"core-timeout", OPTION_NUMBER, "MS", "the core has hung if one frame takes this much processor time (default 1000)"}
 #define CORE_OPTIONS \
     CORE_FILE_OPTIONS, \
     {"machine", OPTION_TEXT, "NAME", "what the core plays: sms1, sms2 or pbc, with any +SWITCH or +no-SWITCH (default sms2)"}, \

@@ -1,5 +1,6 @@
 /* A game on two builds of a libretro core, with the same RAM and the same presses. */
 #include "harness/game/base_build.h"
+#include "harness/sega/console/conclude.h"
 #include "harness/sega/emulators/builds.h"
 #include "harness/sega/emulators/core_machine.h"
 
@@ -64,6 +65,8 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
         if (trial->named && !result.doubt && !failed)
             verdicts_add(trial->named, &verdict);
     }
+    if (trial->named && !result.doubt && !verdicts_have_bug(trial->named))
+        result.doubt = rom_doubt_on_core(&state->rom, input);
     if (trial->viewer)
         builds_show(&state->builds, request, request.plan.frames, trial->viewer, &target->failure);
     return result;
@@ -84,6 +87,7 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
 
 const target_kind_t rom_builds_kind = {
     .name = "rom-core-builds",
+    .subject = "a ROM on two builds of a libretro core",
     .settings = (const option_t[]){BUILDS_OPTIONS, ROM_MAPPER_OPTION, GAME_OPTIONS, {0}},
     .claims = claims,
     .open = open_builds,

@@ -7,6 +7,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/game/base_build.h"
+#include "harness/sega/console/conclude.h"
 #include "harness/sega/emulators/core_machine.h"
 #include "models/common/util.h"
 
@@ -275,6 +276,8 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
     difference_t difference = trial->against_a
                                   ? judge_against(state, &ours, OURS, (side_variation_t){0})
                                   : compare_with_core(state, &ours, trial);
+    if (trial->named && !difference.severity && !state->failed)
+        difference.doubt = rom_doubt_on_core(&state->rom, input);
     target->counts.drawn_twice += ours.count;
     difference.consulted = ours.consulted;
     free(ours.frames);
@@ -308,6 +311,7 @@ static void describe(target_t *target, const void *input, const verdict_t *verdi
 
 const target_kind_t rom_core_kind = {
     .name = ROM_CORE_KIND,
+    .subject = "a ROM on a libretro core",
     .settings =
         (const option_t[]){CORE_OPTIONS, SEGA_PAL_OPTION, ROM_MAPPER_OPTION, GAME_OPTIONS, {0}},
     .claims = claims,

@@ -165,6 +165,7 @@ static bool export_case(target_t *target, const void *input, const verdict_t *ve
 
 const target_kind_t scene_builds_kind = {
     .name = "sms-core-builds",
+    .subject = "scenes on two builds of a libretro core",
     .settings = (const option_t[]){BUILDS_OPTIONS, {0}},
     .claims = claims,
     .open = open_builds,

@@ -254,6 +254,7 @@ static bool confirm(target_t *target, const void *input, const verdict_t *verdic
 
 const target_kind_t scene_core_kind = {
     .name = SCENE_CORE_KIND,
+    .subject = "scenes on a libretro core",
     .settings = (const option_t[]){CORE_OPTIONS, SEGA_PAL_OPTION, {0}},
     .claims = claims,
     .open = open_bench,

@@ -72,6 +72,10 @@ static void play(const case_t *opened, target_t *target, score_t *score, problem
         score->kind = SCORE_NOT_JUDGED;
         text_format(score->detail, sizeof score->detail, "our model is no judge of this");
     }
+    if (score->kind == SCORE_AGREES && replay->verdicts.doubt) {
+        score->kind = SCORE_NOT_JUDGED;
+        text_format(score->detail, sizeof score->detail, "%s", replay->verdicts.doubt);
+    }
     free(replay);
 }
 

@@ -40,10 +40,12 @@ static bool open_self_check(target_t *target, fields_t *settings, problem_t *pro
 
 const target_kind_t self_check_kind = {
     .name = "self-check",
+    .subject = "a check of twinbeam's own renderers",
     .bundled = (const char *const[]){"self-check", NULL},
     .settings =
         (const option_t[]){
-            {"renderer", OPTION_TEXT, "NAME", "portable or avx2 (the fastest that runs here)"},
+            {"renderer", OPTION_TEXT, "NAME",
+             "portable or avx2 (default: the fastest that runs here)"},
             {"machine", OPTION_TEXT, "MACHINE",
              "the console that both sides are: sms1, sms2 or pbc, with any +SWITCH or +no-SWITCH"},
             SEGA_PAL_OPTION,

@@ -29,6 +29,7 @@ static bool open_scenes(target_t *target, fields_t *settings, problem_t *problem
 
 const target_kind_t sms_kind = {
     .name = "sms",
+    .subject = "scenes on two Sega video chips",
     .bundled = (const char *const[]){"sms", NULL},
     .settings = (const option_t[]){SEGA_PAIR_OPTIONS, {0}},
     .claims = claims,

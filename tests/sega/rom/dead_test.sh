@@ -36,3 +36,16 @@ expect_exit 2 twinbeam replay case.json
 expect_text stderr 'could not tell'
 expect_exit 2 twinbeam minimize case.json
 expect_exit 0 twinbeam replay case.json --target IDLES.sms
+
+# Nor does it pass on a core, whose pictures are then the same as the other side's.
+core=$BUILD_DIR/tests/test_core.so
+for base in "" "$core"; do
+    on_core=(--core "$core" ${base:+--base "$base"} --runs 1 --frames 100 --jobs 1)
+    expect_exit 2 twinbeam gate HALTS.sms "${on_core[@]}"
+    expect_text stderr 'stops for good'
+    expect_exit 2 twinbeam gate INTO_PADDING.sms "${on_core[@]}"
+    expect_text stderr 'runs wild'
+    expect_exit 0 twinbeam gate IDLES.sms "${on_core[@]}"
+done
+expect_exit 0 twinbeam scorecard case.json --core "$core" --json
+expect_json stdout '.agrees == 0 and .not_judged == 1'
