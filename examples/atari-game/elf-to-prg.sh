@@ -30,7 +30,7 @@ relocations() {
             echo ".byte $((offset - last))"
         fi
         last=$offset
-    done < <($tools-readelf -rW "$elf" | sort)
+    done < <($tools-readelf -rW "$elf" | sed -n "/'.rela.text'/,/^\$/p" | sort)
     echo ".long 0"
 }
 

@@ -44,7 +44,7 @@ bool play_expand(const target_t *target, rng_t *rng, feature_list_t new_features
 {
     game_t *game = game_of(target);
     play_t *play = input;
-    if (!game->machines[0]->program_size || target->slow)
+    if (!machine_has_edges(game->machines[0]) || target->slow)
         return false;
     uint16_t read =
         target->flippable & game->machines[0]->cell_switch ? first_read_among(new_features) : 0;

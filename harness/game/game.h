@@ -26,11 +26,11 @@
 #define GAME_FUNCTIONS \
     .close = game_close, .input = &play_input, .compare = game_compare, .reach = &game_reach, \
     .describe = game_describe, .survey = game_survey
-/* All of a play's input format but its generator and its forms in files. */
-#define PLAY_FUNCTIONS \
-    .size = sizeof(play_t), .max_encoded_size = PLAY_MAX_ENCODED_SIZE, .mutate = play_mutate, \
-    .expand = play_expand, .explorer = &game_explorer, .cost = play_cost, \
-    .operation_name = "presses", .measure = play_measure, .passes = play_passes
+/* All of a play's input format but how it is made and its forms in files; and with its mutators. */
+#define PLAY_COMMON_FUNCTIONS \
+    .size = sizeof(play_t), .max_encoded_size = PLAY_MAX_ENCODED_SIZE, .explorer = &game_explorer, \
+    .cost = play_cost, .operation_name = "presses", .measure = play_measure, .passes = play_passes
+#define PLAY_FUNCTIONS PLAY_COMMON_FUNCTIONS, .mutate = play_mutate, .expand = play_expand
 /* clang-format on */
 
 typedef struct {

@@ -84,7 +84,7 @@ static void note_dependencies(game_run_t *run, const segment_t *segment, parts_t
 /* Without coverage, each picture that is new stands for some. */
 static void note_features(game_run_t *run, int side, const segment_t *segment, uint8_t *features)
 {
-    if (!run->setups[side].machine->program_size)
+    if (!machine_has_edges(run->setups[side].machine))
         features[segment->frames[0].picture % EDGE_COUNT] = 1;
     /* A crashed program runs through data, and would pass for a great explorer. */
     if (!judge_crash_signs(&run->judge, side))

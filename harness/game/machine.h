@@ -161,6 +161,7 @@ struct machine {
     /* The rest may stay 0. */
     hints_t hints;       /* they are a part of the identity */
     size_t program_size; /* if it has coverage: it fills in `edges` and `executed` */
+    bool has_only_edges; /* it fills in `edges`, and has no program_size */
     /* The switches that decide whether a play's cells, other memories, registers and counter are
        used or cleared. */
     switches_t cell_switch, video_switch, register_switch, counter_switch;
@@ -168,6 +169,11 @@ struct machine {
     uint8_t counter_mask;
     switches_t counter_users; /* switches that read it when they are on */
 };
+
+static inline bool machine_has_edges(const machine_t *machine)
+{
+    return machine->program_size || machine->has_only_edges;
+}
 
 /* Takes setup->machine, play, controls, frames and switches. Free setup->contents afterwards. */
 void setup_prepare(setup_t *setup, const parts_t *kept);

@@ -14,6 +14,7 @@ enum {
     REGION_COLUMNS = 4,
     REGION_LINES = 64,
     MOST_REGIONS = 64,
+    SHARING_FACTOR = 2, /* a snapshot also keeps blocks that it shares with discarded ones */
 };
 _Static_assert((int)M68K_EDGES == (int)EDGE_COUNT, "the processor fills in a job's edges");
 
@@ -112,28 +113,37 @@ static void note_picture(computer_machine_t *machine)
     else if (!history->has_picture && changed + fades > 0 && !history->stopped_at)
         history->has_picture = is_picture(frame);
     history->programs = machine->st->tos.programs_started;
-
-    const uint32_t scene = history->camera.scene;
-    camera_follow(&history->camera, frame);
-    history->last_cut = history->camera.scene != scene ? history->frames : history->last_cut;
 }
 
-static void note_region(const st_camera_t *camera, uint8_t *edges)
+static uint32_t region_of(const st_camera_t *camera)
 {
     const int across = CLAMP(camera->column / REGION_COLUMNS, -MOST_REGIONS, MOST_REGIONS);
     const int down = CLAMP(camera->y / REGION_LINES, -MOST_REGIONS, MOST_REGIONS);
-    edges[((uint32_t)(across * 256 + down) * 0x9E3779B1U >> 16) % EDGE_COUNT] = 1;
+    return (uint32_t)(across * 256 + down) * 0x9E3779B1U >> 16;
 }
 
-void computer_machine_run(computer_machine_t *machine, controls_t controls, uint8_t *edges)
+static void note_camera(computer_machine_t *machine, uint8_t *edges)
+{
+    st_history_t *history = &machine->history;
+    const uint32_t scene = history->camera.scene;
+    camera_follow(&history->camera, &machine->frame);
+    history->last_cut = history->camera.scene != scene ? history->frames : history->last_cut;
+    if (edges)
+        edges[region_of(&history->camera) % EDGE_COUNT] = 1;
+}
+
+static void run_computer(computer_machine_t *machine, controls_t controls, uint8_t *edges,
+                         st_frame_t *frame)
 {
     st_history_t *history = &machine->history;
     computer_t *st = machine->st;
     const st_input_t input = st_input_of(controls);
     st->hooks.edges = edges;
-    computer_run_frame(st, &input, &machine->frame);
+    computer_run_frame(st, &input, frame);
+    st->hooks.edges = NULL;
     history->hash = hash_more(history->hash, &controls, sizeof controls);
     history->frames++;
+    machine->frames_run++;
     if (st->outcome.kind != ST_RUNNING && !history->stopped_at)
         history->stopped_at = history->frames;
     if (st->evidence.missing_file[0]) {
@@ -141,9 +151,53 @@ void computer_machine_run(computer_machine_t *machine, controls_t controls, uint
         history->file_missed_at = history->frames;
         st->evidence.missing_file[0] = '\0';
     }
+    if (frame)
+        note_camera(machine, edges);
+}
+
+void computer_machine_run(computer_machine_t *machine, controls_t controls, uint8_t *edges)
+{
+    run_computer(machine, controls, edges, &machine->frame);
     note_picture(machine);
-    if (edges)
-        note_region(&history->camera, edges);
+}
+
+static bool may_scroll(const computer_t *st)
+{
+    return st->setup.is_ste && st->evidence.ste_register;
+}
+
+/* Nobody judges it, so only a camera that guides the search is followed. */
+static void run_unseen(computer_machine_t *machine, const frame_job_t *job)
+{
+    computer_t *st = machine->st;
+    const st_hooks_t hooks = st->hooks;
+    st->hooks.unwritten = NULL;
+    run_computer(machine, job->controls, job->edges,
+                 job->edges && may_scroll(st) ? &machine->frame : NULL);
+    st->hooks = hooks;
+}
+
+static void look(const machine_t *base, sight_t *sight)
+{
+    const computer_machine_t *machine = (const computer_machine_t *)base;
+    sight->scenery[0] = 1 + region_of(&machine->history.camera);
+    sight->crashed = machine->history.stopped_at;
+}
+
+int count_new_edges(const uint8_t *edges, const uint8_t *known)
+{
+    int count = 0;
+    for (int i = 0; i < EDGE_COUNT; i++)
+        count += edges[i] & ~known[i];
+    return count;
+}
+
+int count_changed_lines(const uint32_t *lines, const uint32_t *others)
+{
+    int count = 0;
+    for (int y = 0; y < TWINBEAM_HEIGHT; y++)
+        count += lines[y] != others[y];
+    return count;
 }
 
 static stop_t stop_of(st_outcome_kind_t kind)
@@ -157,9 +211,13 @@ static stop_t stop_of(st_outcome_kind_t kind)
 static void run_frame(machine_t *base, const frame_job_t *job)
 {
     computer_machine_t *machine = (computer_machine_t *)base;
-    computer_machine_run(machine, job->controls, job->edges);
     machine->suspects.count = 0;
-    if (machine->st->setup.is_ste && machine->st->evidence.ste_register)
+    if (!job->record && !job->picture) {
+        run_unseen(machine, job);
+        return;
+    }
+    computer_machine_run(machine, job->controls, job->edges);
+    if (may_scroll(machine->st))
         scenery_see(machine->scenery, &machine->history.camera, &machine->frame,
                     machine->history.frames, &machine->suspects);
     const bool is_true = job->switches & ST_TRUE_PICTURES && job->record;
@@ -209,12 +267,14 @@ static void power_on(machine_t *base, const setup_t *setup)
 snapshot_t computer_machine_save(computer_machine_t *machine)
 {
     st_saved_t *saved = allocate(1, sizeof *saved);
+    const size_t taken = machine->tracker.bytes_taken;
     saved->memories = st_snapshot_take(&machine->tracker);
     saved->history = machine->history;
     for (int i = 0; i < VARIABLE_CHUNKS && machine->variables[i]; i++)
         memcpy(saved->variables + i * VARIABLE_CHUNK,
                machine->st->memory.ram + machine->variables[i], VARIABLE_CHUNK);
-    return (snapshot_t){saved, machine->history.hash, .ram = saved->variables};
+    return (snapshot_t){saved, machine->history.hash, .ram = saved->variables,
+                        .size = sizeof *saved + SHARING_FACTOR * (machine->tracker.bytes_taken - taken)};
 }
 
 void computer_machine_restore(computer_machine_t *machine, const snapshot_t *snapshot)
@@ -337,10 +397,10 @@ void computer_machine_open(computer_machine_t *machine, const atari_software_t *
                                         .restore = restore,
                                         .discard = discard,
                                         .find_cell = find_cell,
-                                        .read_variable = read_variable};
+                                        .read_variable = read_variable, .look = look};
     const int model[] = {is_ste, megabytes};
     machine->machine = (machine_t){&kind, hash_more(software->hash, model, sizeof model),
-                                   .program_size = 1 /* it has edges, but marks no bytes */};
+                                   .has_only_edges = true};
     machine->software = software;
     machine->st = allocate(1, sizeof *machine->st);
     machine->scenery = allocate(1, sizeof *machine->scenery);

@@ -21,7 +21,7 @@ enum {
     ST_RECORD_SUSPECTS = 0, /* how many the frame has */
 };
 
-/* What has been displayed. Frames count from 1, and only a change of pixels is motion. */
+/* What has been displayed, provided that each frame was recorded or run as an experiment. Frames count from 1, and only a change of pixels is motion. */
 typedef struct {
     uint64_t hash; /* of the start and of all controls since */
     int frames;
@@ -49,6 +49,7 @@ typedef struct {
     uint32_t text, programs;             /* where its program lies, once so many have started */
     st_range_t junk;                     /* where ST_JUNK acts */
     uint32_t variables[VARIABLE_CHUNKS]; /* the addresses of what the search takes for them */
+    uint64_t frames_run;                 /* by plays and experiments alike */
 
     st_history_t history;
     /* Of the last frame that was run. */
@@ -76,6 +77,10 @@ void computer_machine_find_variables(computer_machine_t *machine);
 uint32_t computer_machine_program_size(const computer_machine_t *machine);
 /* Call it once, when the machine has been given its hints. */
 void computer_machine_take_hints(computer_machine_t *machine);
+
+int count_new_edges(const uint8_t *edges, const uint8_t *known);
+/* Of two histories' lines. */
+int count_changed_lines(const uint32_t *lines, const uint32_t *others);
 
 static inline computer_machine_t *computer_machine_of(const setup_t *setup)
 {

@@ -2,7 +2,7 @@
 
 #include "models/common/util.h"
 
-enum { SPACE_BAR = 0x39, SLOW_MOUSE = 2, FAST_MOUSE = 8 /* pixels a frame */ };
+enum { SLOW_MOUSE = 2, FAST_MOUSE = 8 /* pixels a frame */ };
 
 /* clang-format off */
 #define BIT(number) ((controls_t)1 << (number))
@@ -62,7 +62,7 @@ static void hold_keys(controls_t held, uint8_t keys[ST_HELD_KEYS])
     static const uint8_t cursor_keys[] = {0x48, 0x50, 0x4B, 0x4D};
     static const uint8_t modifiers[] = {0x2A, 0x36, 0x1D, 0x38};
     uint8_t all[2 + COUNT_OF(cursor_keys) + COUNT_OF(modifiers)] = {
-        (uint8_t)((held & KEY_FIELD) >> ST_KEY_SHIFT), held & CONTROL_FIRE_2 ? SPACE_BAR : 0};
+        (uint8_t)((held & KEY_FIELD) >> ST_KEY_SHIFT), held & CONTROL_FIRE_2 ? ST_SPACE_BAR : 0};
     for (int i = 0; i < 4; i++) {
         all[2 + i] = held & BIT(ST_CURSOR_SHIFT + i) ? cursor_keys[i] : 0;
         all[6 + i] = held & BIT(ST_MODIFIER_SHIFT + i) ? modifiers[i] : 0;

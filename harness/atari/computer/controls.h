@@ -17,6 +17,8 @@ enum {
     ST_PORT_0_SHIFT = 40,
 };
 
+enum { ST_RETURN_KEY = 0x1C, ST_SPACE_BAR = 0x39 }; /* scan codes */
+
 extern const play_format_t st_play_format;
 
 st_input_t st_input_of(controls_t held);

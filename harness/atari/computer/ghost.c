@@ -495,9 +495,11 @@ static bool prove_fold(inquiry_t *inquiry, ghost_t *ghost, mending_t *mending)
 bool ghost_find(player_t player, int frame, ghost_t *ghost, mending_t *mending)
 {
     inquiry_t inquiry = {player, computer_machine_of(player.setup), .frame = frame};
-    seek(&inquiry, frame - 1);
-    player.setup->machine->kind->run_frame(player.setup->machine,
-                                           &(frame_job_t){.controls = player.controls[frame - 1]});
+    machine_t *machine = player.setup->machine;
+    int played = (frame - 1) / SEGMENT_FRAMES * SEGMENT_FRAMES;
+    for (seek(&inquiry, played); played < frame; played++)
+        machine->kind->run_frame(
+            machine, &(frame_job_t){player.controls[played], .record = &(frame_record_t){0}});
     inquiry.suspects = inquiry.machine->suspects;
     inquiry.stride = inquiry.machine->history.camera.stride;
 

@@ -135,16 +135,20 @@ static void doubt_progress(st_judge_t *judge, const st_run_t *run)
         return;
     player_t player = st_run_player(run);
     player_seek(&player, run->history.frames);
-    if (st_tryout(atari)->steering != NOT_STEERED)
+    const screen_kind_t screen = st_tryout(atari)->kind;
+    if (screen == SCREEN_PLAY)
         return;
     if (missed_a_file(run, run->history.last_motion))
         doubt(judge, "it gets no further after it does not find %s; put that beside it",
               run->history.missed_file + 1);
     else if (run->history.stopped_at)
         doubt(judge, "it quits before it shows a game; twinbeam run says what it prints");
+    else if (screen != SCREEN_UNSTEERED)
+        doubt(judge, "it never gets past what seems to be a menu; look at survey.png, and show it "
+                     "the way with twinbeam play and --from");
     else
         doubt(judge, "it never gets past a loader or a screen that waits; look at survey.png, and "
-                     "if it needs a real TOS, give --tos");
+                     "show it the way with twinbeam play and --from, or give --tos");
 }
 
 /* Two builds may differ in what does not show, so a change is looked at again in true colours. */
@@ -196,7 +200,7 @@ difference_t st_compare(target_t *target, const void *input, const trial_t *tria
         add(&judge, bug(CAUSE_STE_ONLY, "picture", 1, ""));
     if (trial->named && !trial->wanted && !verdicts_have_bug(trial->named) && !judge.has_doubt &&
         !doubted)
-        doubt_progress(&judge, runs[0]);
+        doubt_progress(&judge, runs[1] && runs[1]->machine == st_searched(atari) ? runs[1] : runs[0]);
     count_frames(runs, &target->counts);
     st_run_free(runs[0]);
     st_run_free(runs[1]);

@@ -7,6 +7,8 @@
 
 enum {
     OTHER_DEVICE_ONE_IN = 6,
+    KEY_BURST_ONE_IN = 8,
+    KEY_TAP_FRAMES = 4,
     KEY_MUTANT_ONE_IN = 12,
     KEY_EXPANSIONS = 4,
     FRAMES_AFTER_KEY = 200,
@@ -43,10 +45,16 @@ static void choose_layout(const tryout_t *tryout, rng_t *rng, controls_t layout[
     }
 }
 
+static const way_in_t *any_way_in(st_target_t *atari, rng_t *rng)
+{
+    const opening_t *opening = st_opening(atari);
+    return &opening->ways[rng_below(rng, (uint32_t)opening->way_count)];
+}
+
 static void move_presses(st_target_t *atari, rng_t *rng, play_t *play, int first)
 {
     controls_t layout[PAD_CONTROLS];
-    choose_layout(&st_opening(atari)->tryout, rng, layout);
+    choose_layout(&any_way_in(atari, rng)->tryout, rng, layout);
     for (press_t *press = play->presses + first; press < play->presses + play->press_count;
          press++) {
         const controls_t held = press->held;
@@ -58,9 +66,28 @@ static void move_presses(st_target_t *atari, rng_t *rng, play_t *play, int first
     play_tidy(play);
 }
 
+/* A later screen may wait for a key that no earlier one answers. */
+static void add_key_burst(rng_t *rng, play_t *play)
+{
+    uint32_t count = 0;
+    while (st_play_format.controls[count].name)
+        count++;
+    for (int frame = 1; frame <= play->frames;) {
+        const controls_t key = st_play_format.controls[rng_below(rng, count)].value;
+        if (!st_control_is_key(key))
+            continue;
+        play_press(play, frame, KEY_TAP_FRAMES, key);
+        frame += KEY_TAP_FRAMES + 1;
+    }
+    play_tidy(play);
+}
+
 void st_adapt_presses(void *state, rng_t *rng, play_t *play)
 {
     move_presses(state, rng, play, 0);
+    /* A shorter one is an experiment with the pad. */
+    if (play->frames >= SEGMENT_FRAMES && rng_one_in(rng, KEY_BURST_ONE_IN))
+        add_key_burst(rng, play);
 }
 
 static press_t *clone_presses(const play_t *play)
@@ -89,12 +116,19 @@ static bool press_answer(st_target_t *atari, rng_t *rng, play_t *play, int frame
     player_seek(&player, frames);
     game_run_close(run);
     const tryout_t tryout = *st_tryout(atari);
-    if (tryout.answer_count == 0)
+    st_script_t script = {0};
+    if (tryout.password.length && (rank < 2 || tryout.answer_count == 0))
+        script = password_script(&tryout.password, rank % 2 == 0);
+    else if (tryout.answer_count)
+        script_hold(&script, tryout.answers[rank % (size_t)tryout.answer_count],
+                    TRYOUT_PRESS_FRAMES);
+    else
         return false;
     play_let_go(play, frames + 1);
+    for (const press_t *it = script.presses; it < script.presses + script.count; it++)
+        play_press(play, frames + it->frame, it->length, it->held);
+    frames += script.frames;
     play->frames = MIN(frames + FRAMES_AFTER_KEY, PLAY_MAX_FRAMES);
-    play_press(play, frames + 1, TRYOUT_PRESS_FRAMES,
-               tryout.answers[rank % (size_t)tryout.answer_count]);
     play_tidy(play);
     const int count = play->press_count;
     improvise(play, rng, frames + FRAMES_AFTER_KEY / 2, play->frames, rng_one_in(rng, 2));
@@ -110,15 +144,16 @@ static void generate(const target_t *target, rng_t *rng, uint64_t index, void *i
     play_generate(target, rng, index, input);
     if (index == 0)
         return;
-    const opening_t *opening = st_opening(atari);
-    int kept = index > 1 && rng_one_in(rng, 4) ? rng_between(rng, -1, opening->press_count)
-                                               : opening->press_count;
+    const way_in_t *way = index == 1 ? st_opening(atari)->ways : any_way_in(atari, rng);
+    const st_script_t *opening = &way->script;
+    int kept = index > 1 && rng_one_in(rng, 4) ? rng_between(rng, -1, opening->count)
+                                               : opening->count;
     if (kept >= 0) {
-        const bool is_whole = kept == opening->press_count;
+        const bool is_whole = kept == opening->count;
         const int start = !is_whole ? opening->presses[kept].frame
-                          : opening->tryout.steering != NOT_STEERED
+                          : way->tryout.steering != NOT_STEERED
                               ? opening->frames + 1
-                              : rng_between(rng, 1, opening->frames);
+                              : rng_between(rng, 1, opening->frames + 1);
         play_reset(play, play->format, MIN(start + atari->game.frames, PLAY_MAX_FRAMES));
         for (int i = 0; i < kept && opening->presses[i].frame < start; i++)
             play->presses[play->press_count++] = opening->presses[i];
@@ -156,18 +191,12 @@ static bool expand(const target_t *target, rng_t *rng, feature_list_t new_featur
 }
 
 const input_format_t st_input_format = {
-    .size = sizeof(play_t),
-    .max_encoded_size = PLAY_MAX_ENCODED_SIZE,
+    PLAY_COMMON_FUNCTIONS,
     .generate = generate,
     .mutate = mutate,
     .expand = expand,
-    .explorer = &game_explorer,
-    .cost = play_cost,
     .encode = play_encode,
     .decode = play_decode,
     .to_json = play_to_json,
     .from_json = play_from_json,
-    .operation_name = "presses",
-    .measure = play_measure,
-    .passes = play_passes,
 };

@@ -96,8 +96,12 @@ static void open_machines(target_t *target, int megabytes)
     while (stf->history.frames < START_FRAMES && !stf->history.stopped_at &&
            stf->st->tos.programs_started < atari->machines[0].programs)
         computer_machine_run(stf, 0, NULL);
-    stf->text = stf->st->tos.text;
-    stf->programs = stf->st->tos.programs_started;
+    computer_machine_find_variables(stf);
+    const st_history_t *on_ste = &atari->machines[0].history;
+    if (on_ste->stopped_at && !on_ste->has_picture && stf->history.has_picture) {
+        atari->game.machines[0] = &stf->machine;
+        atari->game.machines[1] = &atari->machines[0].machine;
+    }
     target->hash = atari->builds[0].hash;
 }
 
@@ -167,17 +171,17 @@ const opening_t *st_opening(st_target_t *atari)
 {
     if (!atari->opening) {
         atari->opening = allocate(1, sizeof *atari->opening);
-        *atari->opening = opening_find(&atari->machines[0]);
+        opening_find(st_searched(atari), atari->opening);
     }
     return atari->opening;
 }
 
 const tryout_t *st_tryout(st_target_t *atari)
 {
-    const uint64_t key = atari->machines[0].history.hash;
+    const uint64_t key = st_searched(atari)->history.hash;
     kept_tryout_t *kept = &atari->tryouts[key % KEPT_TRYOUTS];
     if (kept->key != key)
-        kept->tryout = tryout_make(&atari->machines[0], NULL);
+        kept->tryout = tryout_make(st_searched(atari), NULL);
     kept->key = key;
     return &kept->tryout;
 }
@@ -187,21 +191,21 @@ static void survey(target_t *target, const void *inputs, size_t count, survey_t 
     static const char *const devices[] = {"the joystick", "the cursor keys",        "the joypad",
                                           "the mouse",    "the joystick in port 0", "keys"};
     st_target_t *atari = target->state;
+    const steering_t steering = st_opening(atari)->ways[0].tryout.steering;
+    const char *device = steering == NOT_STEERED ? NULL : devices[steering];
     game_survey(target, inputs, count, survey);
-    const int screens = json_int_at(survey->figures, "screens");
-    const steering_t steering = st_opening(atari)->tryout.steering;
-    json_object_clear(survey->figures);
-    json_object_update_new(survey->figures,
-                           json_pack("{s:i, s:b, s:s?}", "screens", screens, "ste_only",
-                                     atari->fitness.is_ste_only, "steered_by",
-                                     steering == NOT_STEERED ? NULL : devices[steering]));
-    text_format(survey->sentence, sizeof survey->sentence,
-                "The search reached %d distinct screen%s%s%s.", screens,
-                text_plural((uint64_t)screens), steering == NOT_STEERED ? "" : ", steering with ",
-                steering == NOT_STEERED ? "" : devices[steering]);
+    json_object_update_new(
+        survey->figures,
+        json_pack("{s:b, s:s?}", "ste_only", atari->fitness.is_ste_only, "steered_by", device));
+    if (device)
+        text_append(survey->sentence, sizeof survey->sentence, " It steered with %s.", device);
+    if (st_searched(atari) != atari->machines)
+        text_append(survey->sentence, sizeof survey->sentence,
+                    " It played on the STf, as the program stops on the STe before any picture.");
     if (atari->fitness.is_ste_only && !atari->needs_both)
         text_append(survey->sentence, sizeof survey->sentence,
-                    " It was checked as an STe alone: on the STf %s.", atari->fitness.on_stf);
+                    " The program was checked as an STe alone: on the STf %s.",
+                    atari->fitness.on_stf);
 }
 
 const target_kind_t st_kind = {

@@ -42,9 +42,15 @@ typedef struct {
     char doubt[ST_DOUBT_SIZE];
 } st_target_t;
 
+/* The one that the search plays on: the first, unless the program starts only on the STf. */
+static inline computer_machine_t *st_searched(const st_target_t *atari)
+{
+    return (computer_machine_t *)atari->game.machines[0];
+}
+
 /* Found on first use. */
 const opening_t *st_opening(st_target_t *atari);
-/* Of the first machine as it stands. It lasts until the next. */
+/* Of that machine as it stands. It lasts until the next. */
 const tryout_t *st_tryout(st_target_t *atari);
 
 /* As in target_kind_t. */

@@ -168,7 +168,6 @@ void tos_hbl(computer_t *st), tos_vbl(computer_t *st), tos_vbl_queue(computer_t 
     tos_acia_keyboard(computer_t *st), tos_acia_end(computer_t *st);
 void tos_set_screen_base(computer_t *st, uint32_t address);
 /* keyboard.c */
-uint8_t tos_key_table_byte(uint32_t offset);
 void tos_start_keyboard(computer_t *st), tos_repeat_key(computer_t *st),
     tos_ikbd_byte(computer_t *st), tos_packet_end(computer_t *st), tos_mouse(computer_t *st);
 tos_function_t tos_key_waiting, tos_read_key, tos_kbshift, tos_keytbl, tos_bioskeys, tos_kbrate;

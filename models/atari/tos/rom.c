@@ -225,6 +225,7 @@ bool tos_run(void *context)
         return false;
     st->has_effects = true;
     st->cpu.deadline = 0;
+    st->cpu.bus.edges = NULL; /* where TOS goes is no branch of the program's */
     uint32_t offset = address - tos_rom(st);
     bool is_entry = offset % ROUTINE_SPACING == 0;
     if (offset == 0 || offset == ROM_START)
@@ -237,5 +238,6 @@ bool tos_run(void *context)
         meet_unhandled(st, (offset - ROM_UNHANDLED) / ROUTINE_SPACING);
     else
         computer_lacks(st, "the code at $%06X in a real TOS", address);
+    st->cpu.bus.edges = st->hooks.edges;
     return true;
 }

@@ -90,6 +90,9 @@ void tos_power_on(computer_t *st);
 /* Whether an address is in the ROM. */
 bool tos_holds(const computer_t *st, uint32_t address);
 uint16_t tos_read_rom(computer_t *st, uint32_t address, int size);
+/* The letters of the scan codes: plain, and from this offset with Caps Lock. */
+enum { TOS_CAPITALS_TABLE = 256 };
+uint8_t tos_key_table_byte(uint32_t offset);
 /* For the processor, at an ILLEGAL: runs the routine, if it is one of the ROM's. */
 bool tos_run(void *context);
 /* Stops the computer with the processor's last fault as the cause. */

@@ -17,7 +17,7 @@ expect_json stdout '.survey | .ste_only and .steered_by == "the cursor keys"'
 expect_json stdout '[.findings[].id] == ["buffer-fold"]'
 case=$(jq -r '.findings[0].case' stdout)
 expect_json "$case" '[.input.presses[].buttons] | index("f3")'
-read -r start size < <(m68k-linux-gnu-nm -S canyon.elf | awk '$4 == "erase_birds" { print $1, $2 }')
+read -r start size < <(m68k-linux-gnu-nm -S symbols.elf | awk '$4 == "erase_birds" { print $1, $2 }')
 caller=$(($(jq -r '.expected.finding.site | ltrimstr("text+")' "$case")))
 ((caller >= 16#$start && caller < 16#$start + 16#$size)) || fail "$caller is not in erase_birds"
 

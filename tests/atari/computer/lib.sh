@@ -4,18 +4,22 @@
 source "$SOURCE_DIR/tests/atari/lib.sh"
 command -v m68k-linux-gnu-gcc >/dev/null || skip "gcc-m68k-linux-gnu is not installed"
 
+# compile OUT.prg ARGUMENT...: also leaves OUT.elf.
+compile() {
+    local example=$SOURCE_DIR/examples/atari-game elf=${1%.prg}.elf
+    m68k-linux-gnu-gcc -m68000 -O1 -ffreestanding -fno-pic -fno-delete-null-pointer-checks \
+        -nostdlib -static -T "$example/prg.ld" \
+        -Wl,--emit-relocs,--build-id=none,-z,noexecstack,--no-warn-rwx-segments "${@:2}" -o "$elf"
+    "$example/elf-to-prg.sh" "$elf" "$1"
+}
+
 # canyon OUT.prg [NAME=VALUE...]: see canyon.c.
 canyon() {
-    local here=$SOURCE_DIR/tests/atari/computer example=$SOURCE_DIR/examples/atari-game
-    local setting defines=()
+    local here=$SOURCE_DIR/tests/atari/computer setting defines=()
     for setting in BUFFERS=2 MARGIN=0 BLITTER=0 SAVES=0 ONE_WAY=0 TWINS=0 START_KEY=0x3d FAULT=0 "${@:2}"; do
         defines+=("-U${setting%=*}" "-D$setting")
     done
-    m68k-linux-gnu-gcc -m68000 -O1 -ffreestanding -fno-pic -fno-delete-null-pointer-checks \
-        "${defines[@]}" -nostdlib -static -T "$example/prg.ld" \
-        -Wl,--emit-relocs,--build-id=none,-z,noexecstack,--no-warn-rwx-segments \
-        "$here/canyon_start.s" "$here/canyon.c" -o canyon.elf
-    "$example/elf-to-prg.sh" canyon.elf "$1"
+    compile "$1" "${defines[@]}" "$here/canyon_start.s" "$here/canyon.c"
 }
 
 # strip_program IN.prg: prints it without its symbols. It has no data section.
