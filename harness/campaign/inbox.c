@@ -166,6 +166,7 @@ static void take_figures(campaign_t *campaign, shared_state_t *shared)
         stats->frames.drawn_twice += atomic_exchange(&job->drawn_twice, 0);
         stats->frames.drawn_once += atomic_exchange(&job->drawn_once, 0);
         stats->frames.reused += atomic_exchange(&job->reused, 0);
+        stats->frames.explored += atomic_exchange(&job->explored, 0);
         consulted |= job->consulted;
     }
     for (doubt_count_t *doubt = shared->doubts; doubt < shared->doubts + SHARED_STATE_DOUBTS;

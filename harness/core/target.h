@@ -147,6 +147,7 @@ typedef struct {
 /* Frames really compared, by how they were made; those skipped by a snapshot do not count. */
 typedef struct {
     uint64_t drawn_twice, drawn_once, reused;
+    uint64_t explored; /* played on one machine and not compared, so no part of the total */
 } frame_counts_t;
 
 struct target {

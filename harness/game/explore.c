@@ -26,6 +26,7 @@ enum {
 };
 
 typedef struct {
+    frame_counts_t *counts;
     game_t *game;
     machine_t *machine;
     play_t *scratch;
@@ -80,6 +81,7 @@ static void adapt_presses(game_explorer_t *explorer)
 static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
 {
     game_explorer_t *explorer = allocate(1, sizeof *explorer);
+    explorer->counts = &target->counts;
     game_t *game = explorer->game = game_of(target);
     machine_t *machine = explorer->machine = game->machines[0];
     explorer->scratch = allocate(2, sizeof(play_t));
@@ -364,6 +366,7 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
     outing_end(explorer, outing);
     archive_reward(&explorer->archive, strategy, (outing->legs + 1) * LEG_FRAMES, outing->yield);
     frames += outing->legs * LEG_FRAMES;
+    explorer->counts->explored += (uint64_t)outing->legs * LEG_FRAMES;
     free(controls);
     free(outing);
     return frames;

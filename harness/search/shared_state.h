@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
     _Alignas(64) _Atomic uint64_t run; /* the one in hand, or NO_RUN */
     _Atomic uint64_t posted, collected;
-    _Atomic uint64_t drawn_twice, drawn_once, reused, consulted;
+    _Atomic uint64_t drawn_twice, drawn_once, reused, explored, consulted;
     atomic_bool started;  /* its process has found the shared state */
     atomic_bool advanced; /* its process has finished a run */
     atomic_bool shrinking;

@@ -87,6 +87,7 @@ static void examine_input(worker_t *worker)
 {
     target_t *target = worker->target;
     job_t *job = worker->job;
+    job->explored += target->counts.explored;
     target->counts = (frame_counts_t){0};
     const explorer_kind_t *explorer = worker->explorer ? target->kind->input->explorer : NULL;
     worker->work_compared -= explorer ? explorer->work_compared(target) : 0;

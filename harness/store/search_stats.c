@@ -128,6 +128,7 @@ void stats_add_work(search_stats_t *stats, const search_stats_t *more)
     stats->frames.drawn_twice += more->frames.drawn_twice;
     stats->frames.drawn_once += more->frames.drawn_once;
     stats->frames.reused += more->frames.reused;
+    stats->frames.explored += more->frames.explored;
     json_object_update(stats->reached, more->reached);
 }
 
@@ -157,8 +158,10 @@ void stats_add(search_stats_t *stats, const search_stats_t *later)
 
 json_t *frame_counts_to_json(frame_counts_t frames)
 {
-    return json_pack("{s:I, s:I, s:I}", "drawn_twice", (json_int_t)frames.drawn_twice, "drawn_once",
-                     (json_int_t)frames.drawn_once, "reused", (json_int_t)frames.reused);
+    return json_pack("{s:I, s:I, s:I, s:o*}", "drawn_twice", (json_int_t)frames.drawn_twice,
+                     "drawn_once", (json_int_t)frames.drawn_once, "reused",
+                     (json_int_t)frames.reused, "explored",
+                     frames.explored ? json_integer((json_int_t)frames.explored) : NULL);
 }
 
 json_t *stats_history_to_json(const search_stats_t *stats)
@@ -256,6 +259,7 @@ search_stats_t stats_from_fields(fields_t *fields)
     stats.frames.drawn_twice = field_figure(&frames, "drawn_twice");
     stats.frames.drawn_once = field_figure(&frames, "drawn_once");
     stats.frames.reused = field_figure(&frames, "reused");
+    stats.frames.explored = field_figure(&frames, "explored");
     fields_close(&frames);
     read_tables(fields, &stats);
     read_history(fields, &stats);

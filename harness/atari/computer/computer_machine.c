@@ -274,7 +274,8 @@ snapshot_t computer_machine_save(computer_machine_t *machine)
         memcpy(saved->variables + i * VARIABLE_CHUNK,
                machine->st->memory.ram + machine->variables[i], VARIABLE_CHUNK);
     return (snapshot_t){saved, machine->history.hash, .ram = saved->variables,
-                        .size = sizeof *saved + SHARING_FACTOR * (machine->tracker.bytes_taken - taken)};
+                        .size = sizeof *saved +
+                                SHARING_FACTOR * (machine->tracker.bytes_taken - taken)};
 }
 
 void computer_machine_restore(computer_machine_t *machine, const snapshot_t *snapshot)
@@ -397,10 +398,11 @@ void computer_machine_open(computer_machine_t *machine, const atari_software_t *
                                         .restore = restore,
                                         .discard = discard,
                                         .find_cell = find_cell,
-                                        .read_variable = read_variable, .look = look};
+                                        .read_variable = read_variable,
+                                        .look = look};
     const int model[] = {is_ste, megabytes};
-    machine->machine = (machine_t){&kind, hash_more(software->hash, model, sizeof model),
-                                   .has_only_edges = true};
+    machine->machine =
+        (machine_t){&kind, hash_more(software->hash, model, sizeof model), .has_only_edges = true};
     machine->software = software;
     machine->st = allocate(1, sizeof *machine->st);
     machine->scenery = allocate(1, sizeof *machine->scenery);

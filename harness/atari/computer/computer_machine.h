@@ -21,7 +21,8 @@ enum {
     ST_RECORD_SUSPECTS = 0, /* how many the frame has */
 };
 
-/* What has been displayed, provided that each frame was recorded or run as an experiment. Frames count from 1, and only a change of pixels is motion. */
+/* What has been displayed, provided that each frame was recorded or run as an experiment. Frames
+ * count from 1, and only a change of pixels is motion. */
 typedef struct {
     uint64_t hash; /* of the start and of all controls since */
     int frames;

@@ -10,7 +10,7 @@ enum {
     FIRST_WAIT = 4 * SEGMENT_FRAMES, /* each lasts a segment longer than the one before */
     LONGEST_OPENING = 94 * ST_FRAMES_A_SECOND,
     MOST_UNSEEN_PRESSES = 2, /* in a row */
-    MENU_LOOKS = 3, /* a game may answer little while it counts down */
+    MENU_LOOKS = 3,          /* a game may answer little while it counts down */
     /* Frames of experiments, in all and once there is a way in. */
     MOST_FRAMES = 50000,
     MORE_FRAMES = 5000,

@@ -200,7 +200,8 @@ difference_t st_compare(target_t *target, const void *input, const trial_t *tria
         add(&judge, bug(CAUSE_STE_ONLY, "picture", 1, ""));
     if (trial->named && !trial->wanted && !verdicts_have_bug(trial->named) && !judge.has_doubt &&
         !doubted)
-        doubt_progress(&judge, runs[1] && runs[1]->machine == st_searched(atari) ? runs[1] : runs[0]);
+        doubt_progress(&judge,
+                       runs[1] && runs[1]->machine == st_searched(atari) ? runs[1] : runs[0]);
     count_frames(runs, &target->counts);
     st_run_free(runs[0]);
     st_run_free(runs[1]);

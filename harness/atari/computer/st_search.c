@@ -146,8 +146,8 @@ static void generate(const target_t *target, rng_t *rng, uint64_t index, void *i
         return;
     const way_in_t *way = index == 1 ? st_opening(atari)->ways : any_way_in(atari, rng);
     const st_script_t *opening = &way->script;
-    int kept = index > 1 && rng_one_in(rng, 4) ? rng_between(rng, -1, opening->count)
-                                               : opening->count;
+    int kept =
+        index > 1 && rng_one_in(rng, 4) ? rng_between(rng, -1, opening->count) : opening->count;
     if (kept >= 0) {
         const bool is_whole = kept == opening->count;
         const int start = !is_whole ? opening->presses[kept].frame
@@ -191,12 +191,7 @@ static bool expand(const target_t *target, rng_t *rng, feature_list_t new_featur
 }
 
 const input_format_t st_input_format = {
-    PLAY_COMMON_FUNCTIONS,
-    .generate = generate,
-    .mutate = mutate,
-    .expand = expand,
-    .encode = play_encode,
-    .decode = play_decode,
-    .to_json = play_to_json,
-    .from_json = play_from_json,
+    PLAY_COMMON_FUNCTIONS,   .generate = generate,        .mutate = mutate,
+    .expand = expand,        .encode = play_encode,       .decode = play_decode,
+    .to_json = play_to_json, .from_json = play_from_json,
 };

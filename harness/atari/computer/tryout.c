@@ -9,7 +9,7 @@ enum {
     MOST_CONTROLS = 160,
     UNLIKELY_KEY = 0x63, /* the keypad's opening bracket */
     SOME_DIGIT = 0x08,
-    SEEN_WORTH = 1000,   /* edges: an answer that shows is the likeliest way on */
+    SEEN_WORTH = 1000, /* edges: an answer that shows is the likeliest way on */
     /* Keys that steer lead to so many pictures. More are typing. */
     LEAST_KEY_PICTURES = 3,
     MOST_KEY_PICTURES = 16,
@@ -143,9 +143,9 @@ static bool moves_pointer(const trying_t *trying, const tryout_t *tryout)
 {
     bool is_small = tryout->steering == STEERED_BY_MOUSE && tryout->steer_count == MOST_STEERS;
     for (int i = 0; is_small && i < MOST_STEERS; i += 2)
-        is_small = count_changed_lines(response_to(trying, tryout->steers[i])->lines,
-                                       response_to(trying, tryout->steers[i + 1])->lines) <=
-                   POINTER_LINES;
+        is_small =
+            count_changed_lines(response_to(trying, tryout->steers[i])->lines,
+                                response_to(trying, tryout->steers[i + 1])->lines) <= POINTER_LINES;
     return is_small;
 }
 
@@ -232,7 +232,8 @@ tryout_t tryout_make(computer_machine_t *machine, const uint8_t *known)
     rank_answers(trying, &tryout);
     if (tryout.kind != SCREEN_PLAY && (tryout.listens || tryout.is_typing))
         tryout.password = password_find(
-            machine, tryout.is_typing || response_to(trying, st_key(SOME_DIGIT))->pixels != idle.pixels);
+            machine,
+            tryout.is_typing || response_to(trying, st_key(SOME_DIGIT))->pixels != idle.pixels);
     computer_machine_discard(&trying->start);
     free(trying);
     return tryout;

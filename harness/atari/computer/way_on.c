@@ -168,7 +168,8 @@ way_on_t way_on_find(computer_machine_t *machine, const tryout_t *tryout, const 
         bool steers = false;
         for (int way = 0; way < tryout->steer_count; way++)
             steers |= tryout->steers[way] == tryout->answers[i];
-        steers |= tryout->steering < STEERED_BY_OTHER_KEYS && tryout->answers[i] & MOUSE(ST_DIRECTIONS);
+        steers |=
+            tryout->steering < STEERED_BY_OTHER_KEYS && tryout->answers[i] & MOUSE(ST_DIRECTIONS);
         if (!steers || (tryout->steering == STEERED_BY_OTHER_KEYS && tryout->kind == SCREEN_MENU))
             try_press(chooser, tryout->answers[i], TRYOUT_PRESS_FRAMES, ANSWER_FRAMES);
     }
