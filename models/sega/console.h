@@ -190,6 +190,8 @@ console_place_t console_locate(const console_t *console, uint16_t address);
 uint8_t console_peek(const console_t *console, uint16_t address);
 /* The CALL that the routine now running will return to; REGION_NOTHING unless the watch knows. */
 console_place_t console_caller(const console_t *console);
+/* The routine that took the stack over written bytes last, or else that holds most of it now. */
+stack_holder_t console_stack_holder(const console_t *console);
 bool console_th_is_high(const console_t *console, unsigned pad);
 /* Whether memory control has switched off RAM or the cartridge. */
 bool console_has_memory_off(const console_t *console);

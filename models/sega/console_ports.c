@@ -87,6 +87,8 @@ static void report_use(console_bus_t *bus, port_use_kind_t use, uint8_t value)
     const console_watch_t *watch = &bus->console->watch;
     if (watch->level > 0 || watch->levels[0].spoilt)
         interrupts_use_port(bus, use, value);
+    if (use == USE_CONTROL && watch->on && bus->console->vdp.second_byte_next)
+        calls_note_command(bus);
 }
 
 static uint8_t read_status(console_bus_t *bus)

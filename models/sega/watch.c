@@ -7,14 +7,14 @@
 enum { RESTARTS_IN_A_ROW = 4, NOPS_IN_RAM = 32, NOPS_IN_ROM = 256 };
 enum { OP_NOP = 0x00, OP_RST_38 = 0xFF, RST_38_ADDRESS = 0x38 };
 
-void watch_note_hazard(console_bus_t *bus, hazard_t hazard)
+static void note_hazard(console_bus_t *bus, hazard_t hazard)
 {
     const console_t *console = bus->console;
     hazards_t *list = bus->probe.hazards;
     if (!list || list->count == MOST_HAZARDS)
         return;
     for (const hazard_t *it = list->entries; it < list->entries + list->count; it++)
-        if (it->quirk == hazard.quirk && it->culprit.offset == hazard.culprit.offset &&
+        if (it->quirk == hazard.quirk && it->site.offset == hazard.site.offset &&
             (!list->by_instruction || it->instruction.address == bus->core.instruction))
             return;
     hazard.instruction = console_locate(console, bus->core.instruction);
@@ -23,6 +23,18 @@ void watch_note_hazard(console_bus_t *bus, hazard_t hazard)
                              vdp_lines_per_frame(&console->vdp));
     hazard.lowest = (uint16_t)console->watch.stack.lowest;
     list->entries[list->count++] = hazard;
+}
+
+bool watch_meets_hazard(console_bus_t *bus, hazard_t hazard)
+{
+    const console_t *console = bus->console;
+    const uint32_t only = console->watch.only_site;
+    note_hazard(bus, hazard);
+    const bool is_elsewhere =
+        only >> WATCH_SITE_BITS == hazard.quirk && only != watch_site(hazard.quirk, hazard.site) &&
+        (hazard.quirk != QUIRK_UNSET_LOCAL ||
+         only != watch_site(hazard.quirk, console_locate(console, bus->core.instruction)));
+    return is_elsewhere || bus_has(bus, hazard.quirk);
 }
 
 /* Memory that was never written belongs to no row, so that the answer does not depend on it. */

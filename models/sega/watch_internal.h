@@ -5,9 +5,25 @@
 
 #include "models/sega/console_bus.h"
 
+/* A stack's marks on a byte of RAM. */
+enum {
+    BY_STACK = 1,   /* the stack wrote it last, */
+    PUSHED = 2,     /* by a push, */
+    RETURN = 4,     /* of a return address */
+    DISPLACED = 8,  /* the other user's value is in `displaced` */
+    VARIABLE = 16,  /* a variable here has held something other than zero */
+    UNSET = 32,     /* room for a local */
+    MAY_BE_AF = 64, /* or else AF, saved by a routine that pops it */
+    WAS_READ = 128, /* as a variable, before the stack came */
+    KEPT_MARKS = DISPLACED | VARIABLE | WAS_READ,
+};
+
+enum { LARGE_FRAME = 16 };
+
 /* watch.c */
 extern const z80_watcher_t console_watcher;
-void watch_note_hazard(console_bus_t *bus, hazard_t hazard);
+/* Notes it, and gives whether it acts here as it does on a real console. */
+bool watch_meets_hazard(console_bus_t *bus, hazard_t hazard);
 void watch_fetch_from_ram(console_bus_t *bus, uint16_t address);
 void watch_for_padding(console_bus_t *bus, uint16_t address);
 
@@ -24,6 +40,15 @@ static inline bool stack_is_near(const console_t *console, uint16_t address)
 {
     return console->watch.stack.pages >> address % CONSOLE_RAM_SIZE / Z80_PAGE_SIZE & 1;
 }
+
+/* watch_calls.c */
+/* The stack and a variable have just come to share this byte. */
+void calls_note_overrun(console_t *console, int sp, uint16_t address);
+stack_holder_t calls_holder_of(const console_t *console, int sp, uint16_t address);
+void calls_note_command(console_bus_t *bus);
+/* The routine that has both sent the last command and made this access, by itself or by helpers.
+   For code that nothing called, it is that command. */
+console_place_t calls_owner_of_transfer(const console_bus_t *bus);
 
 /* watch_interrupts.c. A use of a video port is reported before it is made. */
 typedef enum { USE_STATUS, USE_CONTROL, USE_DATA_READ, USE_DATA_WRITE } port_use_kind_t;

@@ -86,13 +86,17 @@ static void use_spoilt_ports(console_bus_t *bus, interrupt_level_t *level, port_
     level->spoilt = false;
     if (!would_go_astray(&level->ports, vdp, use))
         return;
-    watch_note_hazard(bus, (hazard_t){.quirk = QUIRK_INTERRUPT_RACE,
-                                      .culprit = level->intruder,
-                                      .address = level->ports.address,
-                                      .extent = vdp->address,
-                                      .split = level->ports.second_byte_next,
-                                      .by_pause = level->spoilt_by_pause});
-    if (!bus_has(bus, QUIRK_INTERRUPT_RACE))
+    if (use == USE_CONTROL) /* half a command belongs to no earlier transfer */
+        calls_note_command(bus);
+    const hazard_t hazard = {QUIRK_INTERRUPT_RACE,
+                             .culprit = level->intruder,
+                             .site = level->spoilt_by_pause ? level->intruder
+                                                            : calls_owner_of_transfer(bus),
+                             .address = level->ports.address,
+                             .extent = vdp->address,
+                             .split = level->ports.second_byte_next,
+                             .by_pause = level->spoilt_by_pause};
+    if (!watch_meets_hazard(bus, hazard))
         restore_ports(vdp, &level->ports);
 }
 

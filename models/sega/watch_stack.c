@@ -9,20 +9,8 @@
 #include <string.h>
 
 enum {
-    BY_STACK = 1,   /* the stack wrote it last, */
-    PUSHED = 2,     /* by a push, */
-    RETURN = 4,     /* of a return address */
-    DISPLACED = 8,  /* the other user's value is in `displaced` */
-    VARIABLE = 16,  /* a variable here has held something other than zero */
-    UNSET = 32,     /* room for a local */
-    MAY_BE_AF = 64, /* or else AF, saved by a routine that pops it */
-    KEPT_MARKS = DISPLACED | VARIABLE,
-};
-
-enum {
     WATCHED_BELOW = 128, /* bytes under the stack's lowest point */
-    LARGEST_FRAME = 4096,
-    LARGE_FRAME = 16,
+    NEIGHBOURS = 128,    /* bytes either side of one that may be a variable */
 };
 
 enum {
@@ -34,6 +22,7 @@ enum {
     OP_EXTENDED = 0xED,
     OP_PUSH_AF = 0xF5,
     OP_IY = 0xFD,
+    POP_TO_PUSH = 4, /* what the opcodes for one pair differ by */
 };
 
 static stack_watch_t *stack_of(const console_bus_t *bus)
@@ -86,10 +75,6 @@ static void note_depth(console_bus_t *bus, int from)
     if (bus->core.cpu.sp >= stack->lowest)
         return;
     stack->lowest = bus->core.cpu.sp;
-    stack->deepest = (stack_frame_t){console_locate(bus->console, bus->core.instruction), 0, 0};
-    for (int i = 0; i < stack->frame_count; i++)
-        if (stack->frames[i].size >= MAX(LARGE_FRAME, stack->deepest.size))
-            stack->deepest = stack->frames[i];
     watch_pages(bus);
 }
 
@@ -116,6 +101,7 @@ static void begin_stack(console_bus_t *bus)
     for (int address = MAX(stack->lowest, CONSOLE_RAM_ADDRESS); address < stack->top; address++)
         stack->marks[address % CONSOLE_RAM_SIZE] = stack->displaced[address % CONSOLE_RAM_SIZE] = 0;
     drop_frames_below(stack, INT32_MAX);
+    memset(stack->overruns, 0, sizeof stack->overruns);
     stack->top = stack->lowest = sp;
 }
 
@@ -136,24 +122,51 @@ static bool is_absolute(const console_bus_t *bus)
     return (opcode & 0xE7) == 0x22;
 }
 
+/* A fill by LDIR reads each byte that it has just written. */
+static bool is_fill(const console_bus_t *bus, uint16_t address)
+{
+    return code_at(bus, bus->core.instruction) == OP_EXTENDED &&
+           (uint16_t)(z80_pair(&bus->core.cpu, Z80_DE) - address + 2) <= 4;
+}
+
 static bool belongs_to_stack(const console_bus_t *bus, uint16_t address)
 {
     return is_live(bus, address) && address >= bus->core.cpu.sp && address < stack_of(bus)->top &&
            !is_absolute(bus);
 }
 
+static bool lies_among_variables(const console_bus_t *bus, uint16_t address)
+{
+    const stack_watch_t *stack = stack_of(bus);
+    const int own = address % CONSOLE_RAM_SIZE;
+    const int end = MIN(own + NEIGHBOURS, (stack->top - 1) % CONSOLE_RAM_SIZE + 1);
+    for (int cell = MAX(own - NEIGHBOURS, 0); cell < end; cell++)
+        if (stack->marks[cell] & VARIABLE ||
+            (stack->marks[cell] & BY_STACK ? stack->displaced[cell]
+                                           : cell_set_has(&bus->console->written, (unsigned)cell) &&
+                                                 bus->console->cells[cell]))
+            return true;
+    return false;
+}
+
+/* Start-up code clears all RAM, so a zero is no sign of a variable. A stray pointer may well find
+   the stack's leavings there, and more room for the stack would not cure that. */
 static uint8_t read_shared(console_bus_t *bus, uint16_t address, uint8_t value)
 {
     const stack_watch_t *stack = stack_of(bus);
     const uint8_t own = stack->displaced[address % CONSOLE_RAM_SIZE];
+    const unsigned marks = stack->marks[address % CONSOLE_RAM_SIZE];
     if (own == value)
         return value;
-    watch_note_hazard(bus, (hazard_t){.quirk = QUIRK_STACK_OVERFLOW,
-                                      .culprit = stack->deepest.maker,
-                                      .address = address,
-                                      .extent = stack->deepest.size,
-                                      .no_known_variable = !own && !is_absolute(bus)});
-    return bus_has(bus, QUIRK_STACK_OVERFLOW) ? value : own;
+    const bool is_known = own || !(marks & BY_STACK) || marks & VARIABLE || is_absolute(bus);
+    if (!is_known && !(marks & WAS_READ) && !lies_among_variables(bus, address))
+        return value;
+    const stack_holder_t holder = calls_holder_of(bus->console, bus->core.cpu.sp, address);
+    const hazard_t hazard = {QUIRK_STACK_OVERFLOW,          .culprit = holder.place,
+                             .site = holder.place,          .address = address,
+                             .extent = holder.size,         .by_frame = holder.is_frame,
+                             .no_known_variable = !is_known};
+    return watch_meets_hazard(bus, hazard) ? value : own;
 }
 
 /* The twin's byte is zero where the real one is not, as tests for zero are the commonest use. */
@@ -165,14 +178,9 @@ static uint8_t read_unset(console_bus_t *bus, uint16_t address, uint8_t value)
         if (frame-- == stack->frames)
             return value;
     } while (address < frame->low || address >= frame->low + frame->size);
-    watch_note_hazard(bus, (hazard_t){.quirk = QUIRK_UNSET_LOCAL,
-                                      .culprit = frame->maker,
-                                      .address = address,
-                                      .extent = frame->size});
-    const uint32_t only = bus->console->watch.only_maker;
-    if ((only && only != frame->maker.offset + 1 &&
-         only != console_locate(bus->console, bus->core.instruction).offset + 1) ||
-        bus_has(bus, QUIRK_UNSET_LOCAL))
+    const hazard_t hazard = {QUIRK_UNSET_LOCAL, .culprit = frame->maker, .site = frame->maker,
+                             .address = address, .extent = frame->size};
+    if (watch_meets_hazard(bus, hazard))
         return value;
     return value ? 0 : 0xFF;
 }
@@ -193,6 +201,7 @@ static inline void write_as_stack(console_bus_t *bus, uint16_t address, unsigned
     if (!(marks & BY_STACK) && cell_set_has(&bus->console->written, cell)) {
         stack->displaced[cell] = bus->console->cells[cell];
         marks |= DISPLACED;
+        calls_note_overrun(bus->console, bus->core.cpu.sp, address);
     }
     set_marks(bus, cell, (marks & KEPT_MARKS) | BY_STACK | kind);
 }
@@ -202,11 +211,12 @@ static void write_as_variable(console_bus_t *bus, uint16_t address, uint8_t valu
     const unsigned cell = address % CONSOLE_RAM_SIZE;
     stack_watch_t *stack = stack_of(bus);
     const unsigned old = stack->marks[cell];
-    unsigned marks = value ? VARIABLE : old & VARIABLE;
+    unsigned marks = (value ? VARIABLE : 0) | (old & (VARIABLE | WAS_READ));
     if (stack->in_use && old & (BY_STACK | DISPLACED) && is_live(bus, address)) {
         if (old & BY_STACK)
             stack->displaced[cell] = bus->console->cells[cell];
         marks |= DISPLACED | (old & RETURN);
+        calls_note_overrun(bus->console, bus->core.cpu.sp, address);
     } else {
         stack->displaced[cell] = 0;
     }
@@ -217,6 +227,8 @@ uint8_t stack_read(console_bus_t *bus, uint16_t address, uint8_t value)
 {
     const stack_watch_t *stack = stack_of(bus);
     const unsigned marks = stack->marks[address % CONSOLE_RAM_SIZE];
+    if (!marks && stack->in_use && address < stack->lowest && !is_fill(bus, address))
+        set_marks(bus, address % CONSOLE_RAM_SIZE, WAS_READ);
     if (!(marks & (DISPLACED | UNSET)) || !stack->in_use)
         return value;
     if (belongs_to_stack(bus, address))
@@ -233,19 +245,6 @@ void stack_write(console_bus_t *bus, uint16_t address, uint8_t value)
         write_as_stack(bus, address, marks & RETURN);
     else
         write_as_variable(bus, address, value);
-}
-
-console_place_t console_caller(const console_t *console)
-{
-    int sp = console->cpu.sp;
-    const stack_watch_t *stack = &console->watch.stack;
-    while (sp < stack->top && !(stack->marks[sp % CONSOLE_RAM_SIZE] & RETURN))
-        sp++;
-    const uint16_t call = (uint16_t)(console_peek(console, (uint16_t)sp) +
-                                     (console_peek(console, (uint16_t)(sp + 1)) << 8) - 3);
-    return stack->in_use && sp < stack->top && console_peek(console, call) == OP_CALL
-               ? console_locate(console, call)
-               : (console_place_t){.region = REGION_NOTHING};
 }
 
 bool stack_has_pushed(const console_t *console, uint16_t address)
@@ -297,11 +296,25 @@ static void make_room_if_prologue(console_bus_t *bus, int size)
         make_room(bus, first, size, UNSET | MAY_BE_AF);
 }
 
+/* z88dk reaches the second word of the stack by parking the first in a pair of registers: POP DE,
+   POP BC, PUSH HL, PUSH DE. `first` is the address of the first POP. */
+static bool parks_top_word(const console_bus_t *bus, unsigned first)
+{
+    const uint8_t pop = code_at(bus, first);
+    return is_push(pop + POP_TO_PUSH) && is_push(code_at(bus, first + 1) + POP_TO_PUSH) &&
+           is_push(code_at(bus, first + 2)) && code_at(bus, first + 2) != pop + POP_TO_PUSH &&
+           code_at(bus, first + 3) == pop + POP_TO_PUSH;
+}
+
 static inline void push_byte(console_bus_t *bus, uint16_t address, uint8_t value,
                              z80_stack_use_t use)
 {
+    const unsigned old = stack_of(bus)->marks[address % CONSOLE_RAM_SIZE];
+    const unsigned kind = use >= Z80_STACK_RETURN ? PUSHED | RETURN
+                          : old & UNSET && parks_top_word(bus, bus->core.instruction - 3U) ? UNSET
+                                                                                           : PUSHED;
     if (bus_ram_answers(bus, address) && stack_of(bus)->in_use)
-        write_as_stack(bus, address, use >= Z80_STACK_RETURN ? PUSHED | RETURN : PUSHED);
+        write_as_stack(bus, address, kind);
     else if (bus_ram_answers(bus, address))
         write_as_variable(bus, address, value);
     bus_write_unwatched(bus, address, value);
@@ -327,7 +340,8 @@ static bool wants_value(const console_bus_t *bus, z80_stack_use_t use)
 {
     const uint8_t next = code_at(bus, bus->core.cpu.pc);
     return use == Z80_STACK_PAIR &&
-           !(is_push(next) && next != code_at(bus, bus->core.instruction) + 4);
+           !(is_push(next) && next != code_at(bus, bus->core.instruction) + POP_TO_PUSH) &&
+           !parks_top_word(bus, bus->core.instruction);
 }
 
 static uint8_t pop_unusual_byte(console_bus_t *bus, uint16_t address, uint8_t value,
@@ -368,7 +382,7 @@ void stack_move(console_bus_t *bus, uint16_t from, z80_sp_move_t move)
         return;
     if (move == Z80_SP_STEPPED && size == 1) {
         make_room_if_prologue(bus, 1);
-    } else if (move == Z80_SP_COPIED && size > 0 && size <= LARGEST_FRAME &&
+    } else if (move == Z80_SP_COPIED && size > 0 && size <= CONSOLE_RAM_SIZE &&
                code_at(bus, bus->core.instruction - 1U) == OP_ADD_SP) {
         make_room(bus, bus->core.instruction, size, UNSET);
     } else if (move == Z80_SP_LOADED || size > 0 || sp > stack->top) {

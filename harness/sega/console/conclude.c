@@ -90,6 +90,14 @@ static verdict_t verdict_of_ending(const play_ending_t *ending, severity_t sever
     return verdict;
 }
 
+static bool has_bug_of(const verdicts_t *verdicts, const char *cause)
+{
+    for (const verdict_t *it = verdicts->items; it < verdicts->items + verdicts->count; it++)
+        if (it->severity == SEVERITY_BUG && strcmp(it->id, cause) == 0)
+            return true;
+    return false;
+}
+
 static void add_ending(verdicts_t *verdicts, const play_ending_t *ending, switches_t flipped)
 {
     verdict_t verdict =
@@ -99,9 +107,11 @@ static void add_ending(verdicts_t *verdicts, const play_ending_t *ending, switch
         cause = quirk_table[QUIRK_MEMORY_CONTROL].name;
     } else if (ending->stack_overflowed) {
         cause = quirk_table[QUIRK_STACK_OVERFLOW].name;
-        text_format(verdict.site, sizeof verdict.site, SITE_STACK);
+        site_name_instruction(verdict.site, ending->stack_holder);
     }
-    add_named(verdicts, verdict, cause, flipped);
+    if (!ending->stack_overflowed ||
+        !has_bug_of(verdicts, cause)) /* its twin has shown it already */
+        add_named(verdicts, verdict, cause, flipped);
 }
 
 static bool is_spared_by_other_ram(const solo_t *solo, const play_ending_t *ending)
@@ -167,7 +177,8 @@ static bool check_frame_rate(const solo_t *solo, const play_ending_t *own, verdi
     if (rates.victim >= 0) {
         add_named(verdicts, verdict_of_ending(&rates.endings[rates.victim], SEVERITY_BUG), cause,
                   other_rate);
-    } else if (rates.garbled) {
+    } else if (rates.garbled && !has_bug_of(verdicts, quirk_table[QUIRK_INTERRUPT_RACE].name)) {
+        /* A race leaves its junk in another place at each rate. */
         verdict_t verdict = verdict_make(SEVERITY_BUG, "picture",
                                          MAX(rates.endings[0].frame, rates.endings[1].frame), -1);
         text_format(verdict.site, sizeof verdict.site, SITE_PICTURE);

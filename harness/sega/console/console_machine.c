@@ -120,7 +120,7 @@ void setup_power_on(const setup_t *setup, console_t *console)
     const bool pal = machine->pal != ((setup->switches & QUIRK_BIT(QUIRK_FRAME_RATE)) != 0);
     console_power_on(console, machine->cartridge, setup->switches, pal, setup->contents);
     console->watch.on = machine->watched;
-    console->watch.only_maker = setup->only_site;
+    console->watch.only_site = setup->only_site;
     console->vdp.renderer = machine->renderer;
     console->vdp.quirks.consulted = 0;
     console->vdp.unwritten.watch = UNWRITTEN_ANY;

@@ -68,6 +68,7 @@ static bool note_wild_jump(const game_run_t *run, int frame, console_t *console,
         ending->kind = ENDING_WILD;
         ending->frame = MIN(ending->wild.jump.frame, frame);
         ending->stack_overflowed = ending->wild.jump.stack_overflowed;
+        ending->stack_holder = ending->wild.jump.stack_holder;
         ending->switched_memory_off = console_has_memory_off(console);
     }
     return ending->wild.found;
@@ -80,6 +81,7 @@ static void note_stop(const game_run_t *run, int silent_since, console_t *consol
     int early = silent_since - 2, frame = run->play->frames;
     solo_console(run, frame, console);
     ending->switched_memory_off = console_has_memory_off(console);
+    ending->stack_holder = console_stack_holder(console).place;
     for (int tried = silent_since; frame - early > 1; tried = (early + frame) / 2) {
         solo_console(run, tried, console);
         *(loop_holds(&ending->loop, console) ? &frame : &early) = tried;

@@ -26,7 +26,8 @@ typedef struct {
     ending_kind_t kind;
     int frame; /* on which it died; or from which its picture has stood still; or 0 */
     uint64_t picture;
-    bool stack_overflowed; /* shortly before it died */
+    bool stack_overflowed;        /* shortly before it died */
+    console_place_t stack_holder; /* if so */
     bool switched_memory_off;
     wild_jump_t wild;
     loop_t loop;

@@ -239,25 +239,25 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
                  story_t *story)
 {
     hazard_t hazard;
-    if (!hazard_behind(rom, play, verdict, quirk, &hazard))
+    if (!hazard_to_tell(rom, play, verdict, quirk, &hazard))
         return;
-    if (quirk == QUIRK_UNSET_LOCAL)
-        hazard_narrow_to_read(rom, play, verdict, &hazard);
     const symbols_t *symbols = &rom->symbols;
     const place_text_t instruction = place_text(symbols, hazard.instruction),
                        culprit = place_text(symbols, hazard.culprit);
     const char *handler = hazard.by_pause ? "The Pause handler" : "The interrupt handler";
     const int frame = (int)hazard.frame + 1;
     if (quirk == QUIRK_STACK_OVERFLOW) {
-        char locals[48] = "";
-        if (hazard.extent)
-            text_format(locals, sizeof locals, ", which makes room for %u bytes of locals,",
-                        hazard.extent);
+        char holder[sizeof culprit + 64];
+        text_format(holder, sizeof holder,
+                    hazard.by_frame ? "The instruction at %s makes room for %u bytes of locals"
+                    : hazard.culprit.offset ? "The routine at %s holds %u bytes of the stack"
+                                            : "The code that starts at %s has pushed %u bytes",
+                    culprit.text, hazard.extent);
         story_say(
             story, STORY_WHAT,
-            "The instruction at %s%s takes the stack down to $%04X. The stack and a variable then "
-            "share %s, and on frame %d the instruction at %s reads there what the other wrote.",
-            culprit.text, locals, hazard.lowest,
+            "%s, and the stack gets down to $%04X. The stack and a variable then share %s, and "
+            "on frame %d the instruction at %s reads there what the other wrote.",
+            holder, hazard.lowest,
             place_text(symbols, place_of_cell(hazard.address % CONSOLE_RAM_SIZE)).text, frame,
             instruction.text);
         if (hazard.no_known_variable)
@@ -287,6 +287,11 @@ void tell_hazard(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk
     else if (quirk == QUIRK_INTERRUPT_RACE && hazard.split)
         story_say(story, STORY_ADVICE,
                   "Put DI before the command's first byte and EI after its second.");
+    else if (quirk == QUIRK_INTERRUPT_RACE)
+        story_say(story, STORY_ADVICE,
+                  "In the code at %s, disable interrupts from the first byte of the command to the "
+                  "last byte of its data. Or keep the handler off the video ports meanwhile.",
+                  place_text(symbols, hazard.site).text);
     /* Beside its twin, unless it needs the other frame rate. */
     const switches_t rate = verdict->switches & QUIRK_BIT(QUIRK_FRAME_RATE);
     tell_hazard_stacks(&(solo_t){rom, play, .flipped = rate ? rate : QUIRK_BIT(quirk)}, &hazard,

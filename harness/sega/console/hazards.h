@@ -10,9 +10,9 @@ void hazards_find(rom_t *rom, const play_t *play, quirk_t quirk, hazards_t *haza
    false if there is none. */
 bool hazard_behind(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk_t quirk,
                    hazard_t *hazard);
-/* A frame may have several unset locals. Makes the hazard a read that does the harm alone, if there
-   is one. */
-void hazard_narrow_to_read(rom_t *rom, const play_t *play, const verdict_t *verdict,
-                           hazard_t *hazard);
+/* The same, but it looks for the site of a verdict that has none, and for the one read of an unset
+   local that does the harm alone. */
+bool hazard_to_tell(rom_t *rom, const play_t *play, const verdict_t *verdict, quirk_t quirk,
+                    hazard_t *hazard);
 
 #endif

@@ -74,8 +74,7 @@ static bool writes_control_port(const console_trace_t *trace)
 
 bool site_is_one_of_a_kind(const char *site)
 {
-    return !strcmp(site, SITE_STACK) || !strcmp(site, SITE_HANDLER) || !strcmp(site, SITE_HEADER) ||
-           !strcmp(site, SITE_PICTURE);
+    return !strcmp(site, SITE_HEADER) || !strcmp(site, SITE_PICTURE);
 }
 
 void site_name_instruction(char site[VERDICT_WORD_SIZE], console_place_t place)
@@ -234,17 +233,12 @@ void site_spans_find(rom_t *rom, const play_t *input, quirk_t quirk, site_spans_
 
 bool site_of_verdict(rom_t *rom, const play_t *input, const verdict_t *verdict, site_span_t *span)
 {
-    const switches_t watched = strcmp(verdict->site, SITE_STACK)
-                                   ? verdict->switches & QUIRKS_OF_WATCH
-                                   : QUIRK_BIT(QUIRK_STACK_OVERFLOW);
+    const switches_t watched = verdict->switches & QUIRKS_OF_WATCH;
     hazard_t hazard;
     if (watched) {
-        const quirk_t quirk = (quirk_t)__builtin_ctzll(watched);
-        if (!hazard_behind(rom, input, verdict, quirk, &hazard))
+        if (!hazard_behind(rom, input, verdict, (quirk_t)__builtin_ctzll(watched), &hazard))
             return false;
-        *span = (site_span_t){(int)hazard.frame + 1, .place = quirk == QUIRK_INTERRUPT_RACE
-                                                                  ? hazard.instruction
-                                                                  : hazard.culprit};
+        *span = (site_span_t){(int)hazard.frame + 1, .place = hazard.site};
         return true;
     }
     if (verdict->basis == BASIS_NAMED) {
@@ -283,35 +277,31 @@ void site_narrow(game_run_t *run, switches_t flipped, const char *site)
 {
     const quirk_t quirk = (quirk_t)__builtin_ctzll(flipped);
     setup_t *setup = &run->setups[1];
-    console_place_t maker;
-    if (quirk == QUIRK_UNSET_LOCAL && site_instruction(site, &maker))
-        setup->only_site = maker.offset + 1;
+    console_place_t place;
+    if (flipped & QUIRKS_OF_WATCH && site_instruction(site, &place))
+        setup->only_site = watch_site(quirk, place);
     if (flipped & (QUIRKS_OF_WATCH | QUIRK_BIT(QUIRK_FRAME_RATE)))
         return;
     setup->idle_frames = run->idle_frames = idle_frames(rom_of(run), run->play, quirk, site);
     setup->idling = flipped;
 }
 
-static size_t list_frame_makers(rom_t *rom, const play_t *play, site_name_t *sites, size_t limit)
+static size_t list_hazards(rom_t *rom, const play_t *play, quirk_t quirk, site_name_t *sites,
+                           size_t limit)
 {
     hazards_t hazards = {0};
-    hazards_find(rom, play, QUIRK_UNSET_LOCAL, &hazards);
+    hazards_find(rom, play, quirk, &hazards);
     const size_t count = MIN((size_t)hazards.count, limit);
     for (size_t i = 0; i < count; i++)
-        site_name_instruction(sites[i].text, hazards.entries[i].culprit);
+        site_name_instruction(sites[i].text, hazards.entries[i].site);
     return count;
 }
 
 size_t rom_list_sites(target_t *target, const void *input, size_t row, site_name_t *sites,
                       size_t limit)
 {
-    if (row == QUIRK_UNSET_LOCAL)
-        return list_frame_makers(target->state, input, sites, limit);
-    if (QUIRK_BIT(row) & QUIRKS_OF_WATCH) {
-        text_format(sites->text, sizeof sites->text, "%s",
-                    row == QUIRK_STACK_OVERFLOW ? SITE_STACK : SITE_HANDLER);
-        return 1;
-    }
+    if (QUIRK_BIT(row) & QUIRKS_OF_WATCH)
+        return list_hazards(target->state, input, (quirk_t)row, sites, limit);
     site_spans_t spans;
     site_spans_find(target->state, input, (quirk_t)row, &spans);
     size_t count = 0;

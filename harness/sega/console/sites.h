@@ -17,9 +17,7 @@ typedef struct {
 /* Null if the switch has none. */
 const register_trigger_t *register_trigger_of(quirk_t quirk);
 
-/* A game has one stack, one header and one set of handlers, so each of these is a whole site. */
-#define SITE_STACK "stack"
-#define SITE_HANDLER "interrupt-handler"
+/* A game has one header and one picture that it settles on, so each of these is a whole site. */
 #define SITE_HEADER "header"
 #define SITE_PICTURE "idle-picture"
 bool site_is_one_of_a_kind(const char *site);

@@ -56,10 +56,14 @@ static bool is_call(const console_trace_t *trace)
 
 static jump_t jump_of(const console_t *console, const console_trace_t *trace, jump_kind_t kind)
 {
-    return (jump_t){
-        kind, trace->place, console_locate(console, console->cpu.pc), (int)console->frame + 1,
+    jump_t jump = {kind, trace->place, console_locate(console, console->cpu.pc),
+                   .frame = (int)console->frame + 1};
+    jump.stack_overflowed =
         console->vdp.quirks.consulted & QUIRK_BIT(QUIRK_STACK_OVERFLOW) ||
-            (console->watch.stack.top && console->watch.stack.lowest < CONSOLE_RAM_ADDRESS)};
+        (console->watch.stack.top && console->watch.stack.lowest < CONSOLE_RAM_ADDRESS);
+    if (jump.stack_overflowed)
+        jump.stack_holder = console_stack_holder(console).place;
+    return jump;
 }
 
 static void note_jump(follower_t *follower, flow_t *flow, const console_trace_t *trace)

@@ -16,7 +16,8 @@ typedef struct {
     jump_kind_t kind;
     console_place_t from, to;
     int frame;
-    bool stack_overflowed; /* shortly before, or right out of RAM */
+    bool stack_overflowed;        /* shortly before, or right out of RAM */
+    console_place_t stack_holder; /* if so */
 } jump_t;
 
 typedef struct {

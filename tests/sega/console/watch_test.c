@@ -9,6 +9,7 @@ enum { CODE = 0x100, ROUTINE = 0x200, HANDLER = 0x38, PADDING = 0x1000 };
 #define WORD(value) ((value)&0xFF), ((value) >> 8)
 #define LD_A(value) 0x3E, (value)
 #define LD_HL(value) 0x21, WORD(value)
+#define LD_M(value) 0x36, (value)
 #define LD_SP(value) 0x31, WORD(value)
 #define LOAD(address) 0x3A, WORD(address)
 #define STORE(address) 0x32, WORD(address)
@@ -22,7 +23,7 @@ enum { CODE = 0x100, ROUTINE = 0x200, HANDLER = 0x38, PADDING = 0x1000 };
 #define SPIN 0x18, 0xFE
 enum { PUSH_AF = 0xF5, POP_AF = 0xF1, PUSH_HL = 0xE5, POP_HL = 0xE1, POP_BC = 0xC1, RET = 0xC9 };
 enum { LD_B_A = 0x47, LD_B_M = 0x46, ADD_HL_SP = 0x39, LD_SP_HL = 0xF9, INC_SP = 0x33 };
-enum { EI = 0xFB, HALT = 0x76, JP_HL = 0xE9 };
+enum { POP_DE = 0xD1, PUSH_DE = 0xD5, PUSH_BC = 0xC5, EI = 0xFB, HALT = 0x76, JP_HL = 0xE9 };
 #define AT(address, ...)                                                                           \
     memcpy(rom + (address), (const uint8_t[]){__VA_ARGS__}, sizeof(const uint8_t[]){__VA_ARGS__})
 
@@ -73,7 +74,7 @@ static void the_twin_keeps_a_variable_from_the_stack(void **state)
     AT(ROUTINE, LD_HL(0x1234), PUSH_HL, POP_HL, RET);
     assert_twin_gives(QUIRK_STACK_OVERFLOW, 0x34, 7);
     assert_int_equal(hazards.entries[0].address, 0xDFEC);
-    assert_int_equal(hazards.entries[0].culprit.address, ROUTINE + 3);
+    assert_int_equal(hazards.entries[0].culprit.address, ROUTINE);
 
     AT(CODE, CALL(ROUTINE), LD_A(7), STORE(0xDFEC), LD_HL(0xDFEC), LD_B_M, SPIN);
     assert_sound();
@@ -89,6 +90,33 @@ static void the_twin_keeps_a_return_address_from_a_variable(void **state)
 
     AT(ROUTINE, LD_HL(0), ADD_HL_SP, 0x36, 7, RET); /* on purpose */
     assert_sound();
+}
+
+static void a_stray_read_of_cleared_ram_is_no_overflow(void **state)
+{
+    (void)state;
+    AT(ROUTINE, LD_HL(0x1234), PUSH_HL, POP_HL, RET);
+    AT(CODE, LD_HL(0xDFEC), LD_M(0), CALL(ROUTINE), LD_HL(0xDFEC), LD_B_M, SPIN);
+    assert_sound();
+
+    AT(CODE + 11, LOAD(0xDFEC), LD_B_A, SPIN); /* it has a name */
+    assert_twin_gives(QUIRK_STACK_OVERFLOW, 0x34, 0);
+    AT(CODE, LD_A(7), STORE(0xDFC0), LD_HL(0xDFEC), LD_M(0), CALL(ROUTINE), LD_HL(0xDFEC), LD_B_M,
+       SPIN); /* it has a neighbour */
+    assert_twin_gives(QUIRK_STACK_OVERFLOW, 0x34, 0);
+    AT(CODE, CALL(ROUTINE + 5), LD_HL(0xDFEC), LD_M(0), LD_B_M, CALL(ROUTINE), LD_HL(0xDFEC),
+       LD_B_M, SPIN); /* it was in use */
+    assert_twin_gives(QUIRK_STACK_OVERFLOW, 0x34, 0);
+}
+
+static void a_frame_of_most_of_the_ram_is_no_other_stack(void **state)
+{
+    (void)state;
+    AT(CODE, LD_A(7), STORE(0xC7EC), CALL(ROUTINE), LOAD(0xC7EC), LD_B_A, SPIN);
+    AT(ROUTINE, FRAME_POINTER, LD_HL(0xE800), ADD_HL_SP, LD_SP_HL, LD_HL(0), ADD_HL_SP, LD_M(9),
+       LEAVE);
+    assert_twin_gives(QUIRK_STACK_OVERFLOW, 9, 7);
+    assert_int_equal(hazards.entries[0].extent, 0x1800);
 }
 
 static void a_fill_by_push_is_no_stack(void **state)
@@ -135,6 +163,17 @@ static void set_locals_arguments_and_saved_registers_are_sound(void **state)
     assert_sound();
     AT(ROUTINE, PUSH_AF, PUSH_HL, LD_HL(3), ADD_HL_SP, LD_B_M, POP_HL, POP_AF, RET);
     assert_sound();
+}
+
+static void a_word_that_is_parked_in_registers_is_neither_read_nor_set(void **state)
+{
+    (void)state;
+    AT(CODE, CALL(ROUTINE));
+    AT(ROUTINE, LD_HL(0xFFF0), ADD_HL_SP, LD_SP_HL, POP_DE, POP_BC, PUSH_HL, PUSH_DE, SPIN);
+    assert_sound();
+    AT(ROUTINE + 9, POP_BC, PUSH_BC, SPIN);
+    assert_twin_gives(QUIRK_UNSET_LOCAL, 0, 0xFF);
+    assert_int_equal(hazards.entries[0].instruction.address, ROUTINE + 9);
 }
 
 static void the_twin_gets_its_video_address_back(void **state)
@@ -191,6 +230,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(the_twin_keeps_a_variable_from_the_stack, erase),
         cmocka_unit_test_setup(the_twin_keeps_a_return_address_from_a_variable, erase),
+        cmocka_unit_test_setup(a_stray_read_of_cleared_ram_is_no_overflow, erase),
+        cmocka_unit_test_setup(a_word_that_is_parked_in_registers_is_neither_read_nor_set, erase),
+        cmocka_unit_test_setup(a_frame_of_most_of_the_ram_is_no_other_stack, erase),
         cmocka_unit_test_setup(a_fill_by_push_is_no_stack, erase),
         cmocka_unit_test_setup(arguments_of_the_first_call_are_on_the_stack, erase),
         cmocka_unit_test_setup(each_way_of_making_room_leaves_locals_unset, erase),
