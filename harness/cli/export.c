@@ -90,7 +90,8 @@ static status_t run_export(invocation_t *invocation)
     return STATUS_TROUBLE;
 }
 
-static void print_rows(invocation_t *invocation, const target_t *target, json_t *rows)
+static void print_rows(invocation_t *invocation, const target_t *target, const verdict_t *verdict,
+                       json_t *rows)
 {
     static const char *const keys[] = {"emulator", "machine", "agrees_with", "detail", NULL};
     if (!field_flag(&invocation->options, "json", false)) {
@@ -98,9 +99,9 @@ static void print_rows(invocation_t *invocation, const target_t *target, json_t 
         return;
     }
     json_t *result = result_new();
-    json_object_update_new(result,
-                           json_pack("{s:[o, o], s:O}", "sides", text_json(target->sides[0]),
-                                     text_json(target->sides[1]), "emulators", rows));
+    json_object_update_new(
+        result, json_pack("{s:[o, o], s:O}", "sides", text_json(target->sides[0]),
+                          text_json(target_side(target, verdict, 1)), "emulators", rows));
     document_print(result);
     json_decref(result);
 }
@@ -116,7 +117,7 @@ static status_t confirm_case(invocation_t *invocation, const case_t *opened,
     json_t *rows = json_array();
     problem_t problem = {0};
     if (exporter->confirm(target, opened->input, verdict, rows, &problem)) {
-        print_rows(invocation, target, rows);
+        print_rows(invocation, target, verdict, rows);
         status = STATUS_CLEAN;
     } else {
         problem_set(invocation->problem, "%s: cannot confirm: %s", invocation->operands[0],

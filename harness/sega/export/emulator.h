@@ -24,7 +24,7 @@ void emulator_close(emulator_t *emulator);
 
 /* Bit 0 is side A and bit 1 side B. Both at once means that the run cannot tell. */
 typedef unsigned agreement_t;
-enum { AGREES_WITH_BOTH = 3 };
+enum { AGREES_WITH_B = 2, AGREES_WITH_BOTH = 3 };
 
 const char *confirm_agreement(const target_t *target, agreement_t agreement);
 /* Refuses if neither MAME nor BlastEm is there. */

@@ -3,8 +3,11 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/sega/console/conclude.h"
+#include "harness/sega/console/sites.h"
 #include "harness/sega/export/blastem.h"
 #include "harness/sega/export/emulator.h"
+#include "harness/sega/export/ending_confirm.h"
 #include "harness/sega/export/game_export.h"
 #include "harness/sega/export/mame.h"
 #include "harness/sega/export/planter.h"
@@ -19,6 +22,7 @@ enum {
 
 typedef struct {
     const target_t *target;
+    const verdict_t *verdict;
     const game_run_t *game_run;
     planted_t planted;
     int first, frames;  /* the first frame watched, and the length of our runs */
@@ -39,7 +43,8 @@ static const char *agreement_of(const hearing_t *hearing, const frame_votes_t *v
     for (int side = 0; side < 2; side++)
         if (votes->like[side] > CLEAR_MAJORITY * votes->like[!side])
             agreement = 1U << side;
-    return confirm_agreement(hearing->target, agreement);
+    return agreement == AGREES_WITH_B ? target_side(hearing->target, hearing->verdict, 1)
+                                      : confirm_agreement(hearing->target, agreement);
 }
 
 static uint64_t *our_pictures(hearing_t *hearing, int side)
@@ -85,19 +90,21 @@ static frame_votes_t tally_pictures(hearing_t *hearing, const middle_t *pictures
     return votes;
 }
 
-static void ask_mame(hearing_t *hearing, const planted_t *rom, const char *prefix)
+/* MAME plays side A, with these switches flipped. */
+static void ask_mame(hearing_t *hearing, const planted_t *rom, switches_t flipped,
+                     const char *prefix)
 {
-    const sega_pair_t *pair = &rom_of(hearing->game_run)->pair;
-    const mame_run_t run = {.model = mame_model_for(pair->machines),
-                            .pal = pair->pal,
-                            .rom = rom->image,
-                            .rom_size = rom->size,
-                            .buttons = hearing->buttons,
-                            .frames = hearing->first + WATCHED_FRAMES,
-                            .first_picture = hearing->first,
-                            .picture_count = WATCHED_FRAMES};
+    mame_run_t run = mame_run_for(&rom_of(hearing->game_run)->pair, flipped);
+    run.rom = rom->image;
+    run.rom_size = rom->size;
+    run.mapper = rom_of(hearing->game_run)->file.cartridge.mapper;
+    run.buttons = hearing->buttons;
+    run.frames = hearing->first + WATCHED_FRAMES;
+    run.first_picture = hearing->first;
+    run.picture_count = WATCHED_FRAMES;
     problem_t problem = {0};
-    const char *machine = machine_model_title(run.model);
+    const mame_title_t title = mame_title(&run, flipped);
+    const char *machine = title.text;
     if (!mame_run(&run, &hearing->mame, &problem)) {
         confirm_add_row(hearing->rows, "MAME", machine, "not run", problem.message);
         return;
@@ -181,18 +188,51 @@ static void ask_blastem(hearing_t *hearing)
     confirm_add_row(hearing->rows, "BlastEm", "Genesis", side, detail.message);
 }
 
+static void ask_about_pair(hearing_t *hearing)
+{
+    const rom_file_t *file = &rom_of(hearing->game_run)->file;
+    ask_mame(hearing, &hearing->planted, 0, hearing->planted.plants ? "patched; " : "");
+    if (hearing->planted.plants)
+        ask_mame(hearing, &(planted_t){file->image, file->size, false}, 0, "unpatched; ");
+    ask_blastem(hearing);
+}
+
+/* No emulator is a made-up twin, so there the evidence is that MAME plays as side A does. */
+static void ask_about_twin(hearing_t *hearing, switches_t flipped)
+{
+    const bool is_made_up = flipped & QUIRKS_OF_WATCH;
+    ask_mame(hearing, &hearing->planted, 0, is_made_up ? "A has the fault; " : "");
+    if (!is_made_up)
+        ask_mame(hearing, &hearing->planted, flipped, "");
+}
+
+static bool can_be_shown(const verdict_t *verdict, switches_t of_twin, problem_t *problem)
+{
+    if (verdict && verdict_has_cause(verdict, CAUSE_HEADER))
+        return problem_set(problem,
+                           "only Sega's own BIOS checks the header, and the emulators are run "
+                           "without it; start the game in one that has an export BIOS");
+    return !(of_twin & QUIRK_BIT(QUIRK_LOST_WRITES)) ||
+           problem_set(problem, "neither MAME nor BlastEm loses a write that comes too fast; play "
+                                "the game on a real Master System");
+}
+
 bool game_confirm(target_t *target, const void *input, const verdict_t *verdict, json_t *rows,
                   problem_t *problem)
 {
-    if (verdict && verdict->against_a &&
-        (!verdict->switches || verdict->switches & ~target->flippable))
-        return problem_set(problem,
-                           "%s is no difference between the %s and the %s, which is all that "
-                           "confirm can show; export it, and play that",
-                           verdict->id, target->sides[0], target->sides[1]);
+    const bool is_alone = verdict && verdict->against_a;
+    const switches_t of_twin =
+        is_alone && verdict->switches & ~target->flippable ? verdict->switches : 0;
+    if (!can_be_shown(verdict, of_twin, problem) || !confirm_has_sega_emulator(problem))
+        return false;
+    if (is_alone && verdict->basis == BASIS_NAMED && strcmp(verdict->site, SITE_PICTURE) != 0) {
+        ending_confirm(target, input, verdict, rows);
+        return true;
+    }
     game_run_t *game_run = game_run_for(target, input, verdict);
     hearing_t *hearing = allocate(1, sizeof *hearing);
     hearing->target = target;
+    hearing->verdict = verdict;
     hearing->game_run = game_run;
     hearing->rows = rows;
     hearing->first = verdict && verdict->frame > 0 ? verdict->frame : game_run->play->frames;
@@ -203,15 +243,11 @@ bool game_confirm(target_t *target, const void *input, const verdict_t *verdict,
     hearing->buttons = buttons_of(game_run->controls, game_run->play->frames,
                                   hearing->frames + game_run->play->frames);
 
-    bool ready =
-        confirm_has_sega_emulator(problem) && plant_contents(game_run, &hearing->planted, problem);
-    if (ready) {
-        const rom_file_t *file = &rom_of(game_run)->file;
-        ask_mame(hearing, &hearing->planted, hearing->planted.plants ? "patched; " : "");
-        if (hearing->planted.plants)
-            ask_mame(hearing, &(planted_t){file->image, file->size, false}, "unpatched; ");
-        ask_blastem(hearing);
-    }
+    bool ready = plant_contents(game_run, &hearing->planted, problem);
+    if (ready && of_twin)
+        ask_about_twin(hearing, of_twin);
+    else if (ready)
+        ask_about_pair(hearing);
     free(hearing->planted.image);
     free(hearing->buttons);
     free(hearing);

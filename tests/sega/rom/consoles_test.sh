@@ -42,7 +42,8 @@ fuzz converter-boot-byte 0 0 '[]'
 check stale-checksum header 'at ROM offset $7FFA, in place of 34 12'
 expect_text story "Write the bytes$(od -An -tx1 -j $((0x7FFA)) -N 2 stale-checksum1.sms | tr a-f A-F) at"
 
-expect_refusal 'all that confirm can show' twinbeam confirm twinbeam-out/stale-checksum0.sms/findings/header/case.json
+expect_refusal "only Sega's own BIOS" twinbeam confirm twinbeam-out/stale-checksum0.sms/findings/header
+expect_refusal 'loses a write' twinbeam confirm twinbeam-out/fast-tile-writes0.sms/findings/lost-writes
 
 # --pair narrows the check to its two machines.
 for name in fast-tile-writes stale-checksum mega-drive-pad; do
