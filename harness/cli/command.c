@@ -9,6 +9,7 @@
 #include "harness/cli/settings_file.h"
 #include "harness/core/hinted.h"
 #include "harness/store/store.h"
+#include "models/common/util.h"
 
 target_t *invocation_target(invocation_t *invocation)
 {
@@ -91,8 +92,32 @@ status_t replay_status(invocation_t *invocation, const case_t *opened, const rep
     return STATUS_TROUBLE;
 }
 
+/* Where recheck has put the finding that was at this path; or null. The caller frees it. */
+static char *moved_case(const char *word)
+{
+    static const char *const parts[] = {STORE_FIXED, STORE_UNREACHED};
+    char *whole = path_normal(word);
+    char *folder =
+        strcmp(basename(whole), FINDING_CASE) ? text_new("%s", whole) : path_folder(whole);
+    char *part = path_folder(folder), *campaign = path_folder(part), *moved = NULL;
+    const bool was_finding = !file_exists(folder) && strcmp(basename(part), STORE_FINDINGS) == 0;
+    for (size_t i = 0; i < COUNT_OF(parts) && was_finding && !moved; i++) {
+        char *path = text_new("%s/%s/%s/" FINDING_CASE, campaign, parts[i], basename(folder));
+        moved = file_exists(path) ? path_relative(".", path) : NULL;
+        free(path);
+    }
+    free(campaign);
+    free(part);
+    free(folder);
+    free(whole);
+    return moved;
+}
+
 char *case_path_from_word(const char *word)
 {
+    char *moved = moved_case(word);
+    if (moved)
+        return moved;
     char *inside = path_join(word, FINDING_CASE), *shipped = path_join("share/twinbeam", word);
     char *bundled = path_beside_program(shipped);
     bool is_bundled =

@@ -65,8 +65,8 @@ target_t *invocation_target(invocation_t *invocation);
     }
 /* Makes a spec name the files that --target gives, if it gives any. */
 void invocation_retarget(invocation_t *invocation, json_t *spec);
-/* A finding's folder stands for its case, and corpus/... that is not here for the bundled case.
-   The caller frees the path. */
+/* A finding's folder stands for its case, even after recheck has moved it, and corpus/... that is
+   not here for the bundled case. The caller frees the path. */
 char *case_path_from_word(const char *word);
 /* Reads the input of a case, or a recording in a format that the target knows. */
 bool input_from_word(target_t *target, const char *word, void *input, problem_t *problem);

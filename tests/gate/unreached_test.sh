@@ -21,7 +21,9 @@ triage 2 mode5=unreached twinbeam-out/game.sms
 expect_exit 2 twinbeam fuzz game.sms --fuzzer random --runs 1
 expect_exit 2 twinbeam merge twinbeam-out/game.sms --out merged
 [ -s merged/unreached/mode5/case.json ] || fail "merge lost an unreached finding"
-expect_exit 2 twinbeam replay twinbeam-known/game.sms/mode5
+# The path that fuzz printed still names the finding.
+expect_exit 2 twinbeam replay twinbeam-out/game.sms/findings/mode5/case.json
+expect_text stderr 'no longer gets to where its fault was'
 
 play play.json 300 1@80
 expect_refusal 'never runs the code' twinbeam mark twinbeam-known/game.sms/mode5 fixed --play play.json --reason Mended

@@ -291,7 +291,31 @@ static bool points_into(unsigned word, rom_range_t range)
            (word >= CARTRIDGE_BANK_SIZE) == (range.first >= CARTRIDGE_BANK_SIZE);
 }
 
-bool code_is_dead(const cartridge_t *cartridge, uint32_t offset)
+enum { MAX_LEAD_INS = 16, SAME_ROUTINE = 256 };
+
+/* The runs of code that lead to an instruction, by falling through or by short jumps. */
+typedef struct {
+    rom_range_t items[MAX_LEAD_INS];
+    size_t count;
+} lead_ins_t;
+
+static bool lead_ins_hold(const lead_ins_t *seen, uint32_t offset)
+{
+    for (size_t i = 0; i < seen->count; i++)
+        if (offset >= seen->items[i].first && offset < seen->items[i].end)
+            return true;
+    return false;
+}
+
+/* An operand's bytes can read as a relative jump, as those of `ld hl,$C010` do. */
+static bool is_in_step(const cartridge_t *cartridge, uint32_t offset)
+{
+    enum { REACH = 32, FEWEST_BEFORE = 3 };
+    uint32_t earlier[REACH];
+    return instructions_before(cartridge, offset, REACH, earlier) >= FEWEST_BEFORE;
+}
+
+static bool is_dead(const cartridge_t *cartridge, uint32_t offset, lead_ins_t *seen)
 {
     enum { REACH = 128, LAST_VECTOR = 0x66 };
     uint32_t earlier[REACH];
@@ -299,22 +323,36 @@ bool code_is_dead(const cartridge_t *cartridge, uint32_t offset)
     rom_range_t lead_in = {offset, offset + 1};
     while (count > 0 && !rom_instruction(cartridge, earlier[count - 1]).ends_flow)
         lead_in.first = earlier[--count];
-    if (count == 0 || lead_in.first <= LAST_VECTOR)
+    if (count == 0 || lead_in.first <= LAST_VECTOR || seen->count == MAX_LEAD_INS)
         return false;
+    seen->items[seen->count++] = lead_in;
     /* Data may point to where the code begins; an instruction may jump into the middle of it. */
     const rom_range_t entry = {lead_in.first, lead_in.first + 1};
+    uint32_t operand_at = UINT32_MAX; /* of the last jump from dead code */
     for (uint32_t at = 0; at + 1 < cartridge->size; at++) {
         if (at >= lead_in.first && at < lead_in.end)
             continue;
-        z80_instruction_t jump = rom_instruction(cartridge, at);
-        uint32_t relative = at + (uint32_t)(jump.length + jump.operand);
-        if (points_into(cartridge->rom[at] | (unsigned)cartridge->rom[at + 1] << 8, entry) ||
-            (jump.operand_kind == Z80_OPERAND_WORD && points_into(jump.operand, lead_in)) ||
-            (jump.operand_kind == Z80_OPERAND_RELATIVE && relative >= lead_in.first &&
-             relative < lead_in.end))
+        if (at != operand_at &&
+            points_into(cartridge->rom[at] | (unsigned)cartridge->rom[at + 1] << 8, entry))
             return false;
+        const z80_instruction_t jump = rom_instruction(cartridge, at);
+        const uint32_t relative = at + (uint32_t)(jump.length + jump.operand);
+        if (!(jump.operand_kind == Z80_OPERAND_WORD && points_into(jump.operand, lead_in)) &&
+            !(jump.operand_kind == Z80_OPERAND_RELATIVE && relative >= lead_in.first &&
+              relative < lead_in.end && is_in_step(cartridge, at)))
+            continue;
+        /* A routine that is no longer called still jumps about within itself. */
+        if (!jump.branches || abs((int)at - (int)offset) > SAME_ROUTINE ||
+            !(lead_ins_hold(seen, at) || is_dead(cartridge, at, seen)))
+            return false;
+        operand_at = jump.operand_kind == Z80_OPERAND_WORD ? at + 1 : UINT32_MAX;
     }
     return true;
+}
+
+bool code_is_dead(const cartridge_t *cartridge, uint32_t offset)
+{
+    return is_dead(cartridge, offset, &(lead_ins_t){0});
 }
 
 void rom_sketch(const cartridge_t *cartridge, sketch_t *sketch)

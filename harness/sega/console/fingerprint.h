@@ -48,7 +48,8 @@ code_index_t *code_index_new(const cartridge_t *cartridge);
 /* `likely` is where symbols say that the routine is now; it may be empty. */
 location_t fingerprint_locate(const code_index_t *index, const fingerprint_t *print,
                               rom_range_t likely);
-/* Whether nothing falls through, jumps or points to the code that leads to this instruction. */
+/* Whether nothing falls through, jumps or points to the code that leads to this instruction, but
+   for other such code close by. */
 bool code_is_dead(const cartridge_t *cartridge, uint32_t offset);
 
 void rom_sketch(const cartridge_t *cartridge, sketch_t *sketch);
