@@ -92,6 +92,19 @@ static bool has_borders(const core_geometry_t *geometry)
     return geometry->height > VDP_HEIGHT * geometry->scale_y;
 }
 
+/* With its own copy of the frame, which no write of a pixel can change, this compiles to a tight
+   loop. */
+static void read_line(const core_geometry_t *geometry, core_frame_t frame, int left, int y,
+                      uint8_t *restrict pixels)
+{
+    for (int x = 0; x < VDP_WIDTH; x++) {
+        const colour_t colour = colour_at(&frame, left + x * geometry->scale_x, y);
+        pixels[x] = (uint8_t)(geometry->levels[0][colour.channels[0]] |
+                              geometry->levels[1][colour.channels[1]] << 2 |
+                              geometry->levels[2][colour.channels[2]] << 4);
+    }
+}
+
 void core_picture_from_frame(const core_geometry_t *geometry, const core_frame_t *frame,
                              core_picture_t *picture)
 {
@@ -102,13 +115,7 @@ void core_picture_from_frame(const core_geometry_t *geometry, const core_frame_t
     int top = borders ? geometry->top + (frame->height - geometry->height) / 2 : 0;
     picture->height = borders ? VDP_HEIGHT : MIN(frame->height / geometry->scale_y, VDP_MAX_HEIGHT);
     for (int y = 0; y < picture->height; y++)
-        for (int x = 0; x < VDP_WIDTH; x++) {
-            colour_t colour =
-                colour_at(frame, left + x * geometry->scale_x, top + y * geometry->scale_y);
-            picture->pixels[y][x] = (uint8_t)(geometry->levels[0][colour.channels[0]] |
-                                              geometry->levels[1][colour.channels[1]] << 2 |
-                                              geometry->levels[2][colour.channels[2]] << 4);
-        }
+        read_line(geometry, *frame, left, top + y * geometry->scale_y, picture->pixels[y]);
     if (picture->cropped)
         core_picture_hide_left_column(picture);
 }
@@ -143,13 +150,18 @@ static inline uint32_t rgb_at(const core_frame_t *frame, int x, int y)
     return (uint32_t)(colour.channels[0] << 16 | colour.channels[1] << 8 | colour.channels[2]);
 }
 
+static void read_rgb_line(core_frame_t frame, int y, uint32_t *restrict row)
+{
+    for (int x = 0; x < frame.width; x++)
+        row[x] = rgb_at(&frame, x, y);
+}
+
 uint64_t core_frame_hash(const core_frame_t *frame)
 {
     uint32_t *row = allocate((size_t)frame->width + 1, sizeof *row);
     uint64_t hash = 0;
     for (int y = 0; y < frame->height; y++) {
-        for (int x = 0; x < frame->width; x++)
-            row[x] = rgb_at(frame, x, y);
+        read_rgb_line(*frame, y, row);
         hash = hash_more(hash, row, frame->width * sizeof *row);
     }
     free(row);

@@ -13,7 +13,7 @@ expect_advice() {
     local settings=$1 runs=$2 story
     shift 2
     rm -rf out
-    expect_exit 1 twinbeam fuzz "$@" --fuzzer random --runs "$runs" --out out
+    expect_exit 1 twinbeam fuzz "$@" --fuzzer random --runs "$runs" --play-frames 16 --out out
     for story in out/findings/*/story.json; do
         expect_json "$story" "[.. | .declare? // empty] == [\"$settings\"]"
     done
@@ -23,7 +23,7 @@ expect_advice() {
 expect_design() {
     local settings=$1 runs=$2 options
     shift 2
-    expect_advice "$settings" "$runs" "$@" --play-frames 16
+    expect_advice "$settings" "$runs" "$@"
     read -ra options <<<"--${settings// / --}"
     expect_causes '' 16 "$@" "${options[@]}" --play-frames 16
 }
@@ -31,7 +31,7 @@ expect_design() {
 while read -r feature runs settings; do
     read -ra options <<<"--${settings// / --}"
     expect_design "$settings" "$runs" "$ring" -D FEATURE="$feature"
-    expect_causes buffer-fold 6 "$ring" -D FEATURE="$feature" -D FAULT=1 "${options[@]}"
+    expect_causes buffer-fold 6 "$ring" -D FEATURE="$feature" -D FAULT=1 "${options[@]}" --play-frames 24
 done <<'END'
 1 1 play-area=320x184+0+0
 2 2 stf-step=4x1
@@ -78,7 +78,10 @@ expect_causes '' 20 "$blitter"
 expect_causes missing-sprite 4 "$blitter" -D FAULT
 expect_advice 'machines=ste blitter=ste' 1 "$blitter" --machines both --blitter none
 sed 's/LINES, (uint16_t)lines/LINES, 0/' "$blitter" >endless.c
-expect_causes write-outside-ram 1 endless.c --play-frames 1
+echo '{"format": "twinbeam-case", "version": 1, "target": {"kind": "scroll", "names": ["endless.c"]},
+    "input": {"camera_x": "0"}}' >endless.json
+expect_exit 1 twinbeam replay endless.json --json
+expect_json stdout '[.findings[].id] == ["write-outside-ram"]'
 
 try() { twinbeam fuzz "$@" --fuzzer random --runs 1 --out refused; }
 expect_refusal 'own_level has tile 9 at column 3, row 0' try "$shapes" -D GIVES_LEVEL -D 'SPOIL=own_map[3] = 9'

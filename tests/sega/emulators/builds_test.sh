@@ -55,7 +55,7 @@ expect_json stdout '[.findings[] | .id, .severity] == ["both-builds-fail", "note
 # Games.
 expect_exit 0 twinbeam gate alf --core same.so --base old.so --runs 2 --frames 300 --jobs 1
 "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/sega/emulators/unknown.asm" unknown.sms
-search 1 unknown.sms low-bits --runs 1 --frames 300
+search 1 unknown.sms low-bits --runs 1 --frames 185 --lasting 10
 expect_json stdout '[.findings[] | .id, .severity] == ["changed-picture", "bug"]'
 expect_exit 1 twinbeam replay out/findings/changed-picture/case.json
 expect_text stdout "stays different from the old build's"

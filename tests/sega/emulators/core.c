@@ -101,10 +101,12 @@ static void send_plain(void)
     static uint32_t pixels[VDP_MAX_HEIGHT][VDP_WIDTH], last[VDP_MAX_HEIGHT][VDP_WIDTH];
     static int last_height;
     const uint32_t error = has_change("colour") ? 0x800000 : has_change("shade") ? 1 : 0;
+    uint32_t colours[UINT8_MAX + 1];
+    for (unsigned i = 0; i <= UINT8_MAX; i++)
+        colours[i] = vdp_colour_rgb((uint8_t)i) ^ (i == RARE_COLOUR ? error : 0);
     for (int y = 0; y < frame.height; y++)
         for (int x = 0; x < VDP_WIDTH; x++)
-            pixels[y][x] = vdp_colour_rgb(frame.pixels[y][x]) ^
-                           (frame.pixels[y][x] == RARE_COLOUR ? error : 0);
+            pixels[y][x] = colours[frame.pixels[y][x]];
     if (option_is("fault", "random"))
         pixels[0][0] = (uint32_t)getpid();
     bool repeats = false;

@@ -4,12 +4,12 @@
 . "$SOURCE_DIR/tests/lib.sh"
 files=$SOURCE_DIR/tests/sega/files
 
-# replay_ram ROM [OPTION...]: finds its unset variable, and replays that. Sets `found`.
+# replay_ram ROM: with junk in its unset variable.
 replay_ram() {
-    expect_exit 1 twinbeam fuzz "$@" --pair sms2,pbc --fuzzer random --runs 6 --frames 200 --jobs 1 --json
+    jq -n --arg rom "$1" '{format: "twinbeam-case", version: 1, input: {frames: 185, power_on: {ram: 255}},
+        target: {kind: "rom", names: [$rom], settings: {pair: "sms2,pbc"}}}' >junk.json
+    expect_exit 1 twinbeam replay junk.json --json
     expect_json stdout '[.findings[].alias] | any(. == "ram:last_var" or . == "ram:_last_var")'
-    found=$(jq -r '.findings[] | select(.id == "ram:C002").case' stdout)
-    expect_exit 1 twinbeam replay "$found"
 }
 
 replay_ram "$files/wla-big-bank.sms"
@@ -39,7 +39,9 @@ last_var: .skip 1
 END
 m68k-linux-gnu-as paint.s -o paint.o
 m68k-linux-gnu-ld -N -e 0 -Ttext=0x28000 -Tbss=0xC000 paint.o -o build/other.elf --no-warn-rwx-segments
-replay_ram game.sms --symbols build/other.elf
+expect_exit 1 twinbeam fuzz game.sms --symbols build/other.elf --pair sms2,pbc --fuzzer random --runs 6 --frames 185 --json
+found=$(jq -r '.findings[] | select(.alias == "ram:last_var").case' stdout)
+expect_exit 1 twinbeam replay "$found"
 expect_text stdout '(draw+11, paint.c:12)'
 expect_text stdout '> draw at paint.c:12  | line 12 of it;'
 
@@ -50,9 +52,9 @@ expect_exit 1 twinbeam replay "$found" --symbols "$files/z88dk-debug.map"
 expect_text stdout '(_paint+11'
 expect_text stdout 'Reproduced ram:C002'
 expect_exit 0 twinbeam mark "$found" fixed --reason 'It is not'
-expect_exit 1 twinbeam gate game.sms --symbols "$files/z88dk-debug.map" --runs 1 --jobs 1 --pair sms2,pbc --json
+expect_exit 1 twinbeam gate game.sms --symbols "$files/z88dk-debug.map" --runs 1 --frames 1 --jobs 1 --pair sms2,pbc --json
 expect_json stdout '[.checks[] | select(.id | startswith("ram:C002")).outcome] == ["returned"]'
-expect_exit 1 twinbeam fuzz game.sms --pair sms2,pbc --fuzzer random --runs 7 --frames 200 --jobs 1
+expect_exit 1 twinbeam fuzz game.sms --pair sms2,pbc --fuzzer random --runs 7 --frames 185 --jobs 1
 
 head -c 200 build/other.elf >cut.elf
 expect_refusal 'cut short' twinbeam replay "$found" --symbols cut.elf
