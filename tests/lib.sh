@@ -46,12 +46,17 @@ expect_refusal() {
     [ ! -s stdout ] || fail "$* printed a result: $(cat stdout)"
 }
 
-# expect_links_lead_somewhere FOLDER: of its README and docs.
+# expect_links_lead_somewhere FOLDER: of its README and docs, to a file and to any heading they name.
 expect_links_lead_somewhere() {
-    local page link
-    for page in "$1"/README.md "$1"/docs/*.md; do
+    local page link file
+    for page in "$1"/*.md "$1"/docs/*.md; do
         while read -r link; do
-            [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link"
-        done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+            file=$(dirname "$page")/${link%#*}
+            [[ $link != '#'* ]] || file=$page
+            [ -e "$file" ] || fail "$page links to $link"
+            [[ $link != *'#'* ]] ||
+                grep -qxF -- "${link#*#}" <(sed -n '/^#\+ /{s/^#* //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p}' "$file") ||
+                fail "$page links to $link, which is no heading"
+        done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
     done
 }

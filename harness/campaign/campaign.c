@@ -253,7 +253,7 @@ static void announce_start(const campaign_t *campaign)
     const target_t *target = campaign->writer.target;
     text_print_line(stderr, "%s: %s against %s%s (%s, seed %ju, %zu job%s)", target->title,
                     target->sides[0], target->sides[1],
-                    target->twin_count ? " and other twins" : "", fuzzer_names[plan->fuzzer],
+                    target->twin_count ? " and other machines" : "", fuzzer_names[plan->fuzzer],
                     (uintmax_t)plan->seed, plan->jobs, text_plural(plan->jobs));
     if (campaign_next_run(campaign) >= campaign_end_run(campaign))
         text_print_line(stderr, "%s has had these runs already; raise --runs or change --seed",
