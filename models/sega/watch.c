@@ -34,7 +34,7 @@ bool watch_meets_hazard(console_bus_t *bus, hazard_t hazard)
         only >> WATCH_SITE_BITS == hazard.quirk && only != watch_site(hazard.quirk, hazard.site) &&
         (hazard.quirk != QUIRK_UNSET_LOCAL ||
          only != watch_site(hazard.quirk, console_locate(console, bus->core.instruction)));
-    return is_elsewhere || bus_has(bus, hazard.quirk);
+    return is_elsewhere || only == watch_all_but(hazard.address) || bus_has(bus, hazard.quirk);
 }
 
 /* Memory that was never written belongs to no row, so that the answer does not depend on it. */

@@ -109,4 +109,10 @@ static inline uint32_t watch_site(quirk_t quirk, console_place_t place)
     return (uint32_t)quirk << WATCH_SITE_BITS | place.offset;
 }
 
+/* As `only_site`: the twin differs in every unset local but the byte at this address. */
+static inline uint32_t watch_all_but(uint16_t address)
+{
+    return (uint32_t)QUIRK_COUNT << WATCH_SITE_BITS | address;
+}
+
 #endif

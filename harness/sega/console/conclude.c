@@ -6,6 +6,7 @@
 #include "harness/core/examine.h"
 #include "harness/sega/console/frame_rate.h"
 #include "harness/sega/console/pad_reads.h"
+#include "harness/sega/console/phase_counter.h"
 #include "harness/sega/console/sites.h"
 #include "models/common/util.h"
 #include "models/sega/bios.h"
@@ -15,6 +16,11 @@ static const switches_t other_rate = QUIRK_BIT(QUIRK_FRAME_RATE);
 static bool has_symptom(const verdict_t *verdict, const char *symptom)
 {
     return strcmp(verdict->symptom, symptom) == 0;
+}
+
+static bool is_fatal(const verdict_t *verdict)
+{
+    return has_symptom(verdict, "crash") || has_symptom(verdict, "hang");
 }
 
 /* A switch that only costs or saves some cycles makes a game late, and changes what R reads. */
@@ -52,6 +58,8 @@ static void drop_noise(target_t *target, const play_t *play, verdicts_t *verdict
         const bool of_pad_twin =
             verdict->switches & QUIRK_BIT(QUIRK_GENESIS_PAD) & ~target->flippable;
         if (is_noise(verdict) || repeats_another(verdicts, verdict) ||
+            (verdict->switches == QUIRK_BIT(QUIRK_UNSET_LOCAL) && !is_fatal(verdict) &&
+             unset_local_is_only_a_phase(target->state, play, verdict)) ||
             (of_pad_twin && !pad_is_misread(target, play, verdict)))
             verdicts_remove(verdicts, i);
     }

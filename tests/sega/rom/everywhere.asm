@@ -96,6 +96,32 @@ stir:   call wait_frame
         jr stir
         ENDIF
 
+; A count of frames that was never set. It is sound if it only says on which frames to blink.
+        IF DEFINED UNSET_PHASE || DEFINED UNSET_CLOCK || DEFINED UNSET_PHASE_AND_PLACE
+        ld hl,-16
+        add hl,sp
+        ld sp,hl
+        ld ix,0
+        add ix,sp
+tick:   call wait_frame
+        inc (ix+0)
+        ld a,(ix+0)
+        IF DEFINED UNSET_CLOCK
+        and $7F
+        ELSE
+        and 2
+        ENDIF
+        IF DEFINED UNSET_PHASE_AND_PLACE
+        xor (ix+1)
+        and $3F
+        ENDIF
+        ld (player_y),a
+        ld hl,player_x
+        inc (hl)
+        call draw_player
+        jr tick
+        ENDIF
+
 ; These are sound.
         IF DEFINED COPIES_CODE
         ld hl,routine

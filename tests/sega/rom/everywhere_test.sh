@@ -28,7 +28,9 @@ check LATE_AT_50_HZ 'bug frame-rate' 'quite another at 60 Hz'
 check POLLS_THRICE 'bug genesis-pad' '6-button' "$left"
 check UNSET_COUNT 'bug ram:DFE8' '(state)' "$dirty"
 check RANDOM_SEED 'note ram:DFE8' 'their random numbers come from what RAM holds' "$dirty"
-for sound in NAMES_THE_RATE COPIES_CODE WAITS_FOR_PAUSE KNOWS_THE_PAD GIVES_UP; do
+check UNSET_CLOCK 'bug unset-local' '(tick+3) reads'
+check UNSET_PHASE_AND_PLACE 'bug unset-local'
+for sound in UNSET_PHASE NAMES_THE_RATE COPIES_CODE WAITS_FOR_PAUSE KNOWS_THE_PAD GIVES_UP; do
     check $sound ''
 done
 check KNOWS_THE_PAD '' findings "$left"
