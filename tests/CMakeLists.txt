@@ -19,6 +19,7 @@ foreach(file IN LISTS test_files)
     register_test(${name} ${program})
   else()
     register_test(${name} bash "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+    set_tests_properties(${name} PROPERTIES COST 1) # the short C tests then fill the end of a run
   endif()
 endforeach()
 

@@ -58,10 +58,10 @@ void picture_outline(picture_t *picture, rect_t area, uint32_t colour)
 
 void picture_paste(picture_t *picture, int x, int y, const picture_t *source)
 {
-    for (int row = MAX(-y, 0); row < MIN(source->height, picture->height - y); row++)
-        for (int column = MAX(-x, 0); column < MIN(source->width, picture->width - x); column++)
-            picture->pixels[(y + row) * picture->width + x + column] =
-                source->pixels[row * source->width + column];
+    const int first = MAX(-x, 0), count = MIN(source->width, picture->width - x) - first;
+    for (int row = MAX(-y, 0); count > 0 && row < MIN(source->height, picture->height - y); row++)
+        memcpy(&picture->pixels[(y + row) * picture->width + x + first],
+               &source->pixels[row * source->width + first], count * sizeof *source->pixels);
 }
 
 static uint8_t *rgb_bytes(const picture_t *picture)

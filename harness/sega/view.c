@@ -3,8 +3,11 @@
 picture_t sega_picture(const uint8_t *pixels, int height)
 {
     picture_t picture = picture_new(VDP_WIDTH, height);
+    uint32_t colours[UINT8_MAX + 1];
+    for (int i = 0; i <= UINT8_MAX; i++)
+        colours[i] = vdp_colour_rgb((uint8_t)i);
     for (int i = 0; i < VDP_WIDTH * height; i++)
-        picture.pixels[i] = vdp_colour_rgb(pixels[i]);
+        picture.pixels[i] = colours[pixels[i]];
     return picture;
 }
 

@@ -85,7 +85,7 @@ expect_text stdout "lacks mask-collision"
 campaign 1 alf 1 --frames 300 --core-option fault=crash
 expect_json stdout '[.findings[].id] == ["core-crash"]'
 "$SOURCE_DIR/scripts/assemble-cartridge" "$SOURCE_DIR/tests/sega/emulators/beam_stamp.asm" stamp.sms
-jq -n '{format: "twinbeam-case", version: 1, input: {frames: 100, presses: [{frame: 10, length: 5, buttons: "1"}]},
+jq -n '{format: "twinbeam-case", version: 1, input: {frames: 200, presses: [{frame: 10, length: 5, buttons: "1"}]},
     target: {kind: "rom-core", names: ["stamp.sms"], settings: {core: "my core.so", "core-option": ["presses=at-blanking"]}}}' >stamp.json
 expect_exit 0 twinbeam replay stamp.json --json
 expect_json stdout '[.findings[].id] == ["game-timing"]'
