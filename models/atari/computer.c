@@ -210,6 +210,12 @@ static void skip_waiting_loop(computer_t *st, int64_t until)
 static void run_processor(computer_t *st, int64_t until, bool *seems_to_wait)
 {
     m68k_t *cpu = &st->cpu;
+    if (st->hooks.step) {
+        st->hooks.step(st->hooks.context, false);
+        m68k_run(cpu, cpu->cycle + 1);
+        st->hooks.step(st->hooks.context, true);
+        return;
+    }
     if (*seems_to_wait && !st->hooks.runs_every_loop) {
         *seems_to_wait = false;
         skip_waiting_loop(st, until);

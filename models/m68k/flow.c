@@ -45,7 +45,8 @@ void m68k_jump(m68k_t *cpu, uint32_t target)
 void m68k_call(m68k_t *cpu, uint32_t target, uint32_t return_address)
 {
     push(cpu, LONG, return_address);
-    cpu->calls[cpu->call_depth++ % M68K_CALLS] = (m68k_call_t){return_address, cpu->reg.r[M68K_SP]};
+    cpu->calls[cpu->call_depth++ % M68K_CALLS] =
+        (m68k_call_t){return_address, cpu->reg.r[M68K_SP], cpu->instruction, target};
     cover(cpu, target);
     jump(cpu, target);
 }

@@ -125,14 +125,15 @@ uint32_t m68k_pop(m68k_t *cpu, int size)
     return pop(cpu, size);
 }
 
-static void push_frame(m68k_t *cpu, uint32_t return_address)
+static void push_frame(m68k_t *cpu, uint32_t from, uint32_t return_address)
 {
     unsigned status = m68k_sr(cpu);
     m68k_set_sr(cpu, (status | M68K_SUPERVISOR) & ~TRACE_BIT);
     cpu->stopped = false;
     push(cpu, LONG, return_address);
     push(cpu, WORD, status);
-    cpu->calls[cpu->call_depth++ % M68K_CALLS] = (m68k_call_t){return_address, cpu->reg.r[M68K_SP]};
+    cpu->calls[cpu->call_depth++ % M68K_CALLS] =
+        (m68k_call_t){return_address, cpu->reg.r[M68K_SP], from, 0};
 }
 
 static void enter_handler(m68k_t *cpu, unsigned vector)
@@ -147,7 +148,7 @@ void m68k_exception(m68k_t *cpu, unsigned vector, uint32_t return_address)
 {
     note_fault(cpu, vector, 0, 0);
     cover(cpu, 4 * vector);
-    push_frame(cpu, return_address);
+    push_frame(cpu, cpu->instruction, return_address);
     enter_handler(cpu, vector);
 }
 
@@ -170,7 +171,7 @@ static void enter_fault(m68k_t *cpu)
     unsigned access = cpu->fault.access;
     unsigned function = (cpu->reg.supervisor ? 4 : 0) | (access & M68K_ACCESS_FETCH ? 2 : 1);
     idle(cpu, 12);
-    push_frame(cpu, cpu->reg.pc);
+    push_frame(cpu, cpu->instruction, cpu->reg.pc);
     push(cpu, WORD, cpu->opcode);
     push(cpu, LONG, cpu->fault.address);
     push(cpu, WORD, (cpu->opcode & ~31u) | (access & M68K_ACCESS_WRITE ? 0 : 16) | function);
@@ -196,7 +197,7 @@ static void enter_interrupt(m68k_t *cpu)
     cpu->interrupt_level = 0;
     cpu->cycle +=
         cpu->interrupt_vector == M68K_AUTOVECTOR + level ? AUTOVECTOR_CYCLES : VECTORED_CYCLES;
-    push_frame(cpu, resume_address(cpu));
+    push_frame(cpu, resume_address(cpu), resume_address(cpu));
     cpu->reg.mask = level;
     enter_handler(cpu, cpu->interrupt_vector);
 }

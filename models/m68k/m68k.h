@@ -64,8 +64,9 @@ typedef struct {
     jmp_buf *abort; /* m68k_run()'s own */
 } m68k_bus_t;
 
+/* An interrupt is from its own return address. `to` is 0 for any exception. */
 typedef struct {
-    uint32_t return_address, stack;
+    uint32_t return_address, stack, from, to;
 } m68k_call_t;
 
 typedef struct {
