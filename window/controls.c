@@ -64,12 +64,26 @@ static int place_of(const devices_t *devices, const SDL_GameController *pad)
     return place;
 }
 
-static void take_key(SDL_KeyboardEvent event, const play_format_t *format, wishes_t *wishes)
+static void hold_key(const devices_t *devices, const play_format_t *format, int key,
+                     wishes_t *wishes)
 {
-    wishes->steps_back += event.keysym.sym == SDLK_BACKSPACE && !event.repeat;
-    wishes->toggles_clock ^= event.keysym.sym == SDLK_p && !event.repeat;
-    wishes->quits |= event.keysym.sym == SDLK_ESCAPE;
-    wishes->held |= control_of_key(format, event.keysym.scancode);
+    if (format_has_keyboard(format))
+        wishes->held =
+            controls_with(format, wishes->held, keyboard_control(&devices->keyboard, format, key));
+    else
+        wishes->held |= control_of_key(format, key);
+}
+
+static void take_key(devices_t *devices, SDL_KeyboardEvent event, const play_format_t *format,
+                     wishes_t *wishes)
+{
+    const bool types = format_has_keyboard(format);
+    const SDL_Keycode key = event.repeat ? SDLK_UNKNOWN : event.keysym.sym;
+    wishes->steps_back += key == (types ? SDLK_PAGEUP : SDLK_BACKSPACE);
+    wishes->toggles_clock ^= key == (types ? SDLK_END : SDLK_p);
+    wishes->quits |= key == (types ? SDLK_F12 : SDLK_ESCAPE);
+    devices->keyboard.arrows += key == SDLK_F11;
+    hold_key(devices, format, event.keysym.scancode, wishes);
 }
 
 static void take_event(devices_t *devices, const SDL_Event *event, const play_format_t *format,
@@ -78,7 +92,10 @@ static void take_event(devices_t *devices, const SDL_Event *event, const play_fo
     if (event->type == SDL_QUIT) {
         wishes->quits = true;
     } else if (event->type == SDL_KEYDOWN) {
-        take_key(event->key, format, wishes);
+        take_key(devices, event->key, format, wishes);
+    } else if (event->type == SDL_MOUSEMOTION) {
+        devices->keyboard.owed[0] += event->motion.xrel;
+        devices->keyboard.owed[1] += event->motion.yrel;
     } else if (event->type == SDL_CONTROLLERBUTTONDOWN) {
         const int pad = place_of(devices, SDL_GameControllerFromInstanceID(event->cbutton.which));
         wishes->held |= control_of_button(format, pad, event->cbutton.button);
@@ -97,8 +114,12 @@ wishes_t devices_read(devices_t *devices, const play_format_t *format)
         take_event(devices, &event, format, &wishes);
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
     for (int key = 0; key < SDL_NUM_SCANCODES; key++)
-        wishes.held |= keys[key] ? control_of_key(format, key) : 0;
-    wishes.hurries = keys[SDL_SCANCODE_TAB];
+        if (keys[key])
+            hold_key(devices, format, key, &wishes);
+    const bool types = format_has_keyboard(format);
+    wishes.hurries = keys[types ? SDL_SCANCODE_PAGEDOWN : SDL_SCANCODE_TAB];
+    if (types)
+        wishes.held |= keyboard_mouse(&devices->keyboard, format, SDL_GetMouseState(NULL, NULL));
     for (int number = 0; number < PADS; number++) {
         SDL_GameController **pad = &devices->pads[number];
         if (*pad && !SDL_GameControllerGetAttached(*pad)) {

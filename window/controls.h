@@ -4,7 +4,7 @@
 
 #include <SDL.h>
 
-#include "harness/game/play.h"
+#include "window/keyboard.h"
 
 #define CONTROLS_HELP                                                                              \
     "Arrows or WASD move, Z and X are the buttons, and Enter is Pause. Backspace goes back three " \
@@ -15,6 +15,7 @@ enum { PADS = 2 };
 /* It starts as zeros. */
 typedef struct {
     SDL_GameController *pads[PADS];
+    keyboard_t keyboard;
 } devices_t;
 
 /* For one frame. */

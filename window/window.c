@@ -84,9 +84,10 @@ static void follow_player(window_t *window, recorder_t *recorder, const game_t *
             is_full = !recorder_advance(recorder, wishes.held);
         window_show(window, &recorder->picture);
         window_name(window, title, recorder->played / rate,
-                    is_full   ? " - a play can be no longer; Esc saves it"
-                    : stopped ? " - stopped; P goes on"
-                              : "");
+                    is_full    ? " - a play can be no longer; closing the window saves it"
+                    : !stopped ? ""
+                    : format_has_keyboard(game->format) ? " - stopped; End goes on"
+                                                        : " - stopped; P goes on");
     }
 }
 
@@ -95,7 +96,8 @@ bool window_play(recorder_t *recorder, const game_t *game, const char *title, pr
     window_t window = {0};
     const bool opened = window_open(&window, &recorder->picture, problem);
     if (opened) {
-        text_print_line(stderr, CONTROLS_HELP);
+        text_print_line(stderr, "%s",
+                        format_has_keyboard(game->format) ? KEYBOARD_HELP : CONTROLS_HELP);
         follow_player(&window, recorder, game, title);
     }
     SDL_Quit();

@@ -21,10 +21,11 @@ display=$!
 DISPLAY=:$(head -n 1 number)
 export DISPLAY
 
+game=(clean.sms --hold lives=7)
 start() {
-    "$TWINBEAM" play clean.sms --hold lives=7 --json "$@" >played.json 2>stderr &
+    "$TWINBEAM" play "${game[@]}" --json "$@" >played.json 2>stderr &
     player=$!
-    window=$(timeout 120 xdotool search --sync --onlyvisible --name clean.sms) || fail "no window: $(cat stderr)"
+    window=$(timeout 120 xdotool search --sync --onlyvisible --name "${game[0]}") || fail "no window: $(cat stderr)"
     xdotool windowfocus --sync "$window"
 }
 seconds() { xdotool getwindowname "$window" | awk -F' - |:' '{ print $2 * 60 + $3 }'; }
@@ -70,3 +71,24 @@ expect_json played.json "(.case | endswith(\"play-2.json\")) and .frames > $(jq 
 expect_same_frames
 
 expect_exit 0 twinbeam fuzz clean.sms --from twinbeam-plays/clean.sms --fuzzer random --runs 1
+
+# A floppy gets the keyboard and the mouse. This one crashes at Escape.
+# shellcheck source=tests/atari/lib.sh
+. "$SOURCE_DIR/tests/atari/lib.sh"
+assemble game.prg '1: gemdos #7; cmp.b #27,d0; bne 1b; illegal'
+m68k-linux-gnu-as -m68000 --defsym AUTO=1 "$SOURCE_DIR/tests/atari/emulators/disk.s" -o disk.o
+m68k-linux-gnu-objcopy -O binary disk.o game.st
+game=(game.st)
+start -o floppy.json
+for keys in F7 Right Control_R "F11 Right" p Escape; do
+    # shellcheck disable=SC2086
+    xdotool keydown Next key $keys && until_second $(($(seconds) + 1))
+done
+xdotool mousemove --window "$window" 100 100 && until_second $(($(seconds) + 1))
+xdotool mousedown 1 && until_second $(($(seconds) + 1))
+xdotool mouseup 1 keyup Next key F12
+wait "$player" || fail "play failed: $(cat stderr)"
+expect_json floppy.json '["f7", "right", "fire", "cursor-right", "p", "mouse-left", "left-button"] -
+    [.input.presses[].buttons | split("+")[]] == []'
+expect_exit 1 twinbeam replay floppy.json
+expect_text stdout crash-illegal-instruction
