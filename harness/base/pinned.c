@@ -130,6 +130,17 @@ json_t *pinned_list(const char *folder)
     return names;
 }
 
+json_t *pinned_under(const char *folder)
+{
+    json_t *paths = json_array();
+    char *start = path_join(folder, "");
+    for (const pin_t *pin = pins; pin; pin = pin->next)
+        if (pin->header.type == PIN_FILE && text_starts_with(pin->name, start))
+            json_array_append_new(paths, json_string_nocheck(pin->name + strlen(start)));
+    free(start);
+    return paths;
+}
+
 static bool put(int descriptor, const void *bytes, size_t size)
 {
     return write(descriptor, bytes, size) == (ssize_t)size;

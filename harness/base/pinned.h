@@ -19,6 +19,8 @@ uint8_t *pinned_read(const char *path, size_t limit, size_t *size, problem_t *pr
 bool pinned_exists(const char *path);
 /* As folder_list(), and then the names that lead to pinned files but have gone. */
 json_t *pinned_list(const char *folder);
+/* The pinned files in a folder and in those inside it, as paths that start from it. */
+json_t *pinned_under(const char *folder);
 /* For a file that another program reads: its own path while it is unchanged, and then that of a
    copy. The result lasts as long as `path`. */
 const char *pinned_path(const char *path);

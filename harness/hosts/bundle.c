@@ -65,6 +65,21 @@ static void copy_companions(const packer_t *packer, const char *from, const char
     json_decref(names);
 }
 
+/* Such as the data that a program loads. */
+static void copy_what_was_read(const packer_t *packer, const char *from, const char *to)
+{
+    json_t *paths = pinned_under(from);
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        const char *path = json_string_value(json_array_get(paths, i));
+        char *source = path_join(from, path), *copy = path_join(to, path);
+        if (!strstr(path, "../"))
+            copy_file(packer, source, copy);
+        free(copy);
+        free(source);
+    }
+    json_decref(paths);
+}
+
 /* Files from one folder stay together, and a folder stands for the headers in it. Gives the copy's
    path, for the caller to free. */
 static char *pack_file(const packer_t *packer, const char *path)
@@ -77,6 +92,7 @@ static char *pack_file(const packer_t *packer, const char *path)
         copy_companions(packer, path, packed, "", HEADER_LEVELS);
     } else {
         copy_file(packer, path, packed);
+        copy_what_was_read(packer, from, to);
         copy_companions(packer, from, to, basename(path),
                         text_ends_with(path, ".c") ? HEADER_LEVELS : 0);
     }

@@ -87,3 +87,11 @@ expect_json stdout '.runs == 3 and (.findings[] | select(.id == "teens").first_r
 
 expect_exit 2 twinbeam fuzz "$toy" --runs 1 --out nowhere --hosts 1/b
 expect_text stderr 'no host finished'
+
+# An Atari program takes its data along. This one crashes only once it has opened its file.
+# shellcheck source=tests/atari/lib.sh
+. "$SOURCE_DIR/tests/atari/lib.sh"
+mkdir -p atari/levels && echo one >atari/levels/first.dat
+assemble atari/game.prg 'text a1,"LEVELS/FIRST.DAT"; gemdos #61, a1, w, #0; tst.l d0; bmi .; illegal'
+expect_exit 1 twinbeam fuzz atari/game.prg --fuzzer random --runs 1 --out data --hosts 1/a --json
+expect_json stdout '[.findings[].id] == ["crash-illegal-instruction"]'
