@@ -24,24 +24,30 @@ static double hatari_rate(bench_t *bench)
     return seconds > 0 ? HATARI_FRAMES / seconds : 0;
 }
 
-static double frames_per_second(campaign_rate_t rate)
+static double frames_per_second(campaign_rate_t rate, bool counts_explored)
 {
-    const double pairs = (double)frame_counts_total(&rate.frames);
-    return pairs > 0 ? rate.pairs_per_second * (1 + (double)rate.frames.drawn_twice / pairs) : 0;
+    const frame_counts_t *frames = &rate.frames;
+    const uint64_t pairs = frame_counts_total(frames);
+    const uint64_t played = pairs + frames->drawn_twice + (counts_explored ? frames->explored : 0);
+    return pairs > 0 ? rate.pairs_per_second * (double)played / (double)pairs : 0;
 }
 
 atari_rates_t measure_atari(bench_t *bench)
 {
     /* Each of these chooses its machine, whether or not the program names a tick. */
-    const char *const ours[] = {"--frames", "750", NULL};
-    const char *const theirs[] = {"--memory", "1", bench->tos ? "--tos" : "--ticks",
+    const char *const ours[] = {"--frames", "750", "--jobs", "1", NULL};
+    const char *const theirs[] = {"--jobs", "1", bench->tos ? "--tos" : "--ticks",
                                   bench->tos ? bench->tos : "250", NULL};
     const int length = CAMPAIGN_LENGTHS * bench->seconds;
+    const char *twinbeam = bench->twinbeam;
     atari_rates_t rates = {0};
     rates.hatari = hatari_rate(bench);
-    rates.campaign =
-        frames_per_second(measure_campaign(bench, bench->atari, "libfuzzer", length, ours));
+    const campaign_rate_t own = measure_campaign(bench, bench->atari, "libfuzzer", length, ours);
+    rates.campaign = frames_per_second(own, true);
+    rates.compared = frames_per_second(own, false);
+    bench->twinbeam = bench->before ? bench->before : twinbeam;
     rates.hatari_campaign =
-        frames_per_second(measure_campaign(bench, bench->atari, "random", length, theirs));
+        frames_per_second(measure_campaign(bench, bench->atari, "random", length, theirs), true);
+    bench->twinbeam = twinbeam;
     return rates;
 }

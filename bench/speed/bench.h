@@ -12,9 +12,10 @@ typedef struct {
     char *const *roms;
     size_t rom_count;
     const char *atari,
-        *tos;     /* a program or a floppy; the TOS image that Hatari needs for it, or null */
-    int seconds;  /* of each campaign */
-    char *folder; /* for files that are thrown away */
+        *tos;           /* a program or a floppy; the TOS image that Hatari needs for it, or null */
+    const char *before; /* an earlier twinbeam, for the campaign on Hatari; or null for this one */
+    int seconds;        /* of each campaign */
+    char *folder;       /* for files that are thrown away */
     problem_t problem;
 } bench_t;
 
@@ -58,9 +59,10 @@ campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char 
                                  const char *const *options);
 /* The speed of the default check, over that of --pair sms2,pbc on the same inputs. */
 double measure_twins(bench_t *bench, const char *rom);
-/* Frames per second of the Atari program. A campaign's are those of each machine that it runs. */
+/* Frames per second of the Atari program. A campaign's are those that each machine plays in a
+   comparison, and those that the explorer plays. */
 typedef struct {
-    double campaign, hatari, hatari_campaign;
+    double campaign, compared, hatari, hatari_campaign;
 } atari_rates_t;
 atari_rates_t measure_atari(bench_t *bench);
 /* Inputs examined per second, with the fast code and with the plain. */

@@ -42,7 +42,7 @@ campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char 
     const json_t *frames = json_object_get(result, "frames");
     campaign_rate_t rate = {result ? (double)count_in(result, "frame_pairs") / seconds : 0,
                             {count_in(frames, "drawn_twice"), count_in(frames, "drawn_once"),
-                             count_in(frames, "reused")}};
+                             count_in(frames, "reused"), count_in(frames, "explored")}};
     json_decref(result);
     folder_remove(out);
     free(time);

@@ -21,6 +21,7 @@ static const char USAGE[] =
     "  --only PART     atari, console, campaign, renderers, fuzzers, shrinking, growth or twins\n"
     "  --atari FILE    the Atari program or floppy to measure (the example game)\n"
     "  --tos IMAGE     the TOS that Hatari needs for it\n"
+    "  --before FILE   an earlier twinbeam, to run the campaign on Hatari\n"
     "Without a ROM it measures the bundled game.\n";
 
 static bool going(const bench_t *bench)
@@ -151,11 +152,11 @@ static void atari_part(bench_t *bench, FILE *summary)
     const atari_rates_t rates = measure_atari(bench);
     if (!going(bench))
         return;
-    puts("\n| Frames per CPU-second | Campaign on our ST | Hatari with video | Campaign on Hatari "
-         "|\n"
-         "|---|--:|--:|--:|");
-    text_print_line(stdout, "| %s | %.0f | %.0f | %.0f |", short_name(bench->atari), rates.campaign,
-                    rates.hatari, rates.hatari_campaign);
+    puts("\n| Frames per CPU-second | Campaign on our ST | Of those, judged | Hatari with video | "
+         "Campaign on Hatari |\n"
+         "|---|--:|--:|--:|--:|");
+    text_print_line(stdout, "| %s | %.0f | %.0f | %.0f | %.0f |", short_name(bench->atari),
+                    rates.campaign, rates.compared, rates.hatari, rates.hatari_campaign);
     summary_row(summary, "An Atari campaign / Hatari with video",
                 (samples_t){{rates.campaign / rates.hatari}, 1}, AT_LEAST, 5);
     summary_row(summary, "An Atari campaign / one on Hatari",
@@ -181,13 +182,11 @@ static unsigned part_named(const char *name, problem_t *problem)
 /* Gives the parts to run, bit i for PARTS[i]. */
 static unsigned read_options(bench_t *bench, int argc, char **argv)
 {
-    static const struct option OPTIONS[] = {{"peer", required_argument, NULL, 'p'},
-                                            {"seconds", required_argument, NULL, 's'},
-                                            {"atari", required_argument, NULL, 'a'},
-                                            {"tos", required_argument, NULL, 't'},
-                                            {"only", required_argument, NULL, 'o'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option OPTIONS[] = {
+        {"peer", required_argument, NULL, 'p'},   {"seconds", required_argument, NULL, 's'},
+        {"atari", required_argument, NULL, 'a'},  {"tos", required_argument, NULL, 't'},
+        {"before", required_argument, NULL, 'b'}, {"only", required_argument, NULL, 'o'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     unsigned parts = 0;
     int64_t seconds = DEFAULT_SECONDS;
     for (int option; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
@@ -195,6 +194,8 @@ static unsigned read_options(bench_t *bench, int argc, char **argv)
             bench->peer = path_absolute(optarg);
         } else if (option == 'a' || option == 't') {
             *(option == 'a' ? &bench->atari : &bench->tos) = path_absolute(optarg);
+        } else if (option == 'b') {
+            bench->before = path_absolute(optarg);
         } else if (option == 'o') {
             parts |= part_named(optarg, &bench->problem);
         } else if (option != 's') {
