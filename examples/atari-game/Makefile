@@ -5,7 +5,7 @@ VPATH = $(HERE):$(HERE)../scroller
 
 CC = m68k-linux-gnu-gcc
 # Without the two optimisations that are turned off, GCC 12 makes word accesses at odd addresses.
-CFLAGS = -m68000 -O2 -Wall -Wextra -ffreestanding -fno-pic -fno-delete-null-pointer-checks \
+CFLAGS = -m68000 -g -O2 -Wall -Wextra -ffreestanding -fno-pic -fno-delete-null-pointer-checks \
          -fno-store-merging -fno-expensive-optimizations -I$(HERE)../../include
 LDFLAGS = -nostdlib -static -Wl,--emit-relocs,--build-id=none,-z,noexecstack,--no-warn-rwx-segments
 
@@ -24,4 +24,5 @@ faulty.c: engine.c
 	$(HERE)elf-to-prg.sh $< $@
 
 .PHONY: all
-.INTERMEDIATE: fixed.c faulty.c
+# twinbeam finds source lines in these.
+.SECONDARY: fixed.c faulty.c fixed.elf faulty.elf

@@ -30,6 +30,11 @@ static void parse_symbols(const uint8_t *bytes, size_t size)
     prg_t prg;
     prg_symbol_t symbol;
     uint32_t offset;
+    prg_symbols_t symbols;
+    if (prg_symbols_parse(&symbols, bytes, size, "input", &(problem_t){0}))
+        insist(!prg_symbols_count_unlike(&symbols, symbols.code, symbols.code_size, symbols.base),
+               "symbols fit their own code");
+    prg_symbols_free(&symbols);
     if (!outcome(prg_parse(&prg, bytes, size, "input", &problem), &problem))
         return;
     prg_find_symbol(&prg, "main", &offset);

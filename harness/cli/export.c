@@ -1,5 +1,6 @@
 /* twinbeam export and twinbeam confirm: a case on something other than our own models. */
 #include "harness/base/document.h"
+#include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/cli/command.h"
 #include "harness/cli/table.h"
@@ -85,7 +86,7 @@ static status_t run_export(invocation_t *invocation)
         return with_case(invocation, export_case, false);
     problem_set(invocation->problem,
                 "%s: export needs -o FILE: .sms for a scene, .ips or .bk2 for a game, .prg for a "
-                "scroller",
+                "scroller or a ghost",
                 invocation->operands[0]);
     return STATUS_TROUBLE;
 }
@@ -116,6 +117,9 @@ static status_t confirm_case(invocation_t *invocation, const case_t *opened,
     status_t status = STATUS_TROUBLE;
     json_t *rows = json_array();
     problem_t problem = {0};
+    const char *tos = field_text(&invocation->options, "tos", NULL);
+    char *system_rom = tos ? path_absolute(tos) : NULL;
+    target->system_rom = system_rom;
     if (exporter->confirm(target, opened->input, verdict, rows, &problem)) {
         print_rows(invocation, target, verdict, rows);
         status = STATUS_CLEAN;
@@ -124,6 +128,7 @@ static status_t confirm_case(invocation_t *invocation, const case_t *opened,
                     problem.message);
     }
     json_decref(rows);
+    free(system_rom);
     return status;
 }
 
@@ -142,7 +147,7 @@ const command_t export_command = {
     .options =
         (const option_t[]){
             {"output", OPTION_OUTPUT, "FILE",
-             "a scene as .sms, a game's finding as .ips or .bk2, a scroller's as .prg"},
+             "a scene as .sms, a game's finding as .ips or .bk2, an Atari ghost as .prg"},
             CASE_TARGET_OPTION,
             {0},
         },
@@ -159,6 +164,7 @@ const command_t confirm_command = {
     .options =
         (const option_t[]){
             CASE_TARGET_OPTION,
+            {"tos", OPTION_FILE, "FILE", "for an Atari program, the TOS image that Hatari needs"},
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},
             {0},
         },

@@ -81,10 +81,11 @@ static void report_verdict(const replay_request_t *request, const verdict_t *ver
                         verdict->id, verdict->frame);
     } else {
         finding_print(stdout, verdict, &story, NULL);
-        const char *const sides[] = {target_side(opened->target, verdict, 0),
-                                     target_side(opened->target, verdict, 1)};
+        const char *const sides[] = {
+            story_side(&story, target_side(opened->target, verdict, 0), 0),
+            story_side(&story, target_side(opened->target, verdict, 1), 1)};
         if (story.wants_traces && !traces_print(stdout, &story, sides))
-            puts("  There is no trace: this finding comes from no one instruction of a ROM.");
+            puts("  There is no trace: this finding comes from no one instruction.");
     }
     story_free(&story);
 }
@@ -171,8 +172,7 @@ const command_t replay_command = {
         (const option_t[]){
             {"picture", OPTION_OUTPUT, "FILE", "write a PNG of both sides, the difference marked"},
             {"animation", OPTION_OUTPUT, "FILE", "write a side-by-side GIF"},
-            {"trace", OPTION_FLAG, NULL,
-             "for a ROM, list the instructions around the cause and the symptom"},
+            {"trace", OPTION_FLAG, NULL, "list the instructions around the cause and the symptom"},
             CASE_TARGET_OPTION,
             CASE_SYMBOLS_OPTION,
             {"json", OPTION_FLAG, NULL, "print the result as JSON"},

@@ -158,13 +158,14 @@ struct target {
     /* Filled in by `open`. */
     const struct reach_kind *reach; /* starts as the kind's */
     void *state;
-    char title[128];     /* for people; may hold users' text */
-    char sides[2][64];   /* the machines' names, for people */
-    uint64_t hash;       /* of the user's program; 0 for a bundled target */
-    sketch_t sketch;     /* of the user's program; if left empty, that of its files */
-    const char *caution; /* why a clean result would mean nothing; or null */
-    bool tells_traces;   /* the command wants them in each story */
-    uint64_t gate_runs;  /* a budget that takes well under 30 seconds */
+    char title[128];        /* for people; may hold users' text */
+    char sides[2][64];      /* the machines' names, for people */
+    uint64_t hash;          /* of the user's program; 0 for a bundled target */
+    sketch_t sketch;        /* of the user's program; if left empty, that of its files */
+    const char *caution;    /* why a clean result would mean nothing; or null */
+    bool tells_traces;      /* the command wants them in each story */
+    const char *system_rom; /* the command's, for an outside emulator; or null */
+    uint64_t gate_runs;     /* a budget that takes well under 30 seconds */
     bool
         finds_own_opening; /* its generated inputs get past the menus, so a gate does not explore */
     size_t shrink_limit;   /* the most trials that one shrink may take; 0 for no limit */

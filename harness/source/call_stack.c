@@ -73,7 +73,8 @@ static int describe_frame(json_t *frame, const source_map_t *map, uint32_t at, c
 {
     const source_name_t *name = function_at(map, at, entry);
     const source_line_t *line = source_map_line(map, at);
-    const char *function = name ? name->text + (map->is_from_c && name->text[0] == '_') : NULL;
+    const char *function =
+        name ? name->text + (map->is_from_c && !map->has_bare_names && name->text[0] == '_') : NULL;
     if (function)
         json_object_set_new(frame, "function", json_string(function));
     const int by_name = !function || !map->is_from_c || !is_library_name(function);

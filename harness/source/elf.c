@@ -103,3 +103,20 @@ bool elf_read(const char *origin, const uint8_t *bytes, size_t size, source_map_
                     SOURCE_MAP_MAX_ENTRIES);
     return !problem_is_set(problem);
 }
+
+elf_code_t elf_first_code(const uint8_t *bytes, size_t size)
+{
+    char *copy = memcpy(allocate(size + 1, 1), bytes, size);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory(copy, size);
+    elf_code_t code = {0};
+    GElf_Shdr header;
+    for (Elf_Scn *it = NULL; (it = elf_nextscn(elf, it)) && gelf_getshdr(it, &header);)
+        if (header.sh_type == SHT_PROGBITS && header.sh_flags & SHF_EXECINSTR &&
+            header.sh_offset <= size && header.sh_size <= size - header.sh_offset &&
+            (!code.size || header.sh_addr < code.address))
+            code = (elf_code_t){header.sh_offset, header.sh_size, (uint32_t)header.sh_addr};
+    elf_end(elf);
+    free(copy);
+    return code;
+}

@@ -49,6 +49,7 @@ typedef struct {
     json_t *file_numbers; /* by path, until it is finished */
     char *folder;         /* where to start looking for the files; or null */
     bool is_from_c;       /* so its names in code are functions, not labels within them */
+    bool has_bare_names;  /* its C compiler puts no underscore before them */
     const char *advice;   /* a static sentence on how to get lines, should there be none */
 } source_map_t;
 

@@ -339,24 +339,32 @@ void computer_machine_find_variables(computer_machine_t *machine)
     free(is_taken);
 }
 
-static const prg_t *program_of(const computer_machine_t *machine)
+static const atari_program_t *program_of(const computer_machine_t *machine)
 {
-    return machine->text ? &machine->software->programs[machine->programs - 1].prg : NULL;
+    return machine->text ? &machine->software->programs[machine->programs - 1] : NULL;
 }
 
 uint32_t computer_machine_program_size(const computer_machine_t *machine)
 {
-    return machine->text ? prg_memory_size(program_of(machine)) : machine->st->memory.size;
+    return machine->text ? prg_memory_size(&program_of(machine)->prg) : machine->st->memory.size;
+}
+
+static bool find_symbol(const atari_program_t *program, const char *name, uint32_t *offset)
+{
+    const source_name_t *found = source_map_find(&program->symbols.map, name, strlen(name));
+    if (found)
+        *offset = found->address - program->symbols.base;
+    return found || prg_find_symbol(&program->prg, name, offset);
 }
 
 static void find_cell(const machine_t *base, const char *symbol, uint32_t *cell)
 {
-    const prg_t *prg = program_of((const computer_machine_t *)base);
+    const atari_program_t *program = program_of((const computer_machine_t *)base);
     const char *plus = strchr(symbol, '+');
     char *name = text_new("%.*s", (int)strcspn(symbol, "+"), symbol);
     int64_t more = 0;
     uint32_t offset;
-    if (prg && prg_find_symbol(prg, name, &offset) &&
+    if (program && find_symbol(program, name, &offset) &&
         (!plus || (text_to_number(plus + 1, &more) && more >= 0 && more < ST_MAX_RAM)))
         *cell = offset + (uint32_t)more;
     free(name);

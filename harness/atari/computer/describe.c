@@ -2,15 +2,45 @@
 
 #include "models/common/util.h"
 
+const atari_program_t *st_loaded_program(const atari_software_t *software, const computer_t *st)
+{
+    return st->tos.text ? &software->programs[st->tos.programs_started - 1] : NULL;
+}
+
+uint32_t st_loaded_size(const atari_software_t *software, const computer_t *st)
+{
+    const atari_program_t *program = st_loaded_program(software, st);
+    return program ? MAX(prg_memory_size(&program->prg), (uint32_t)program->symbols.code_size) : 0;
+}
+
+bool st_is_in_text(const atari_software_t *software, const computer_t *st, uint32_t address)
+{
+    const atari_program_t *program = st_loaded_program(software, st);
+    return program &&
+           address - st->tos.text < MAX(program->prg.text_size, program->symbols.code_size);
+}
+
+static bool find_symbol(const atari_program_t *program, uint32_t offset, prg_symbol_t *symbol)
+{
+    const prg_symbols_t *symbols = &program->symbols;
+    if (!source_map_has_names(&symbols->map))
+        return prg_symbol_before(&program->prg, offset, symbol);
+    const source_name_t *name = source_map_name(&symbols->map, symbols->base + offset);
+    if (!name || name->address < symbols->base)
+        return false;
+    text_format(symbol->name, sizeof symbol->name, "%s", name->text);
+    symbol->offset = name->address - symbols->base;
+    return true;
+}
+
 void st_describe_place(const atari_software_t *software, const computer_t *st, uint32_t address,
                        char *text, size_t size)
 {
-    uint32_t offset = address - st->tos.text;
-    const prg_t *prg = st->tos.text ? &software->programs[st->tos.programs_started - 1].prg : NULL;
+    const uint32_t offset = address - st->tos.text;
     prg_symbol_t symbol;
-    if (!prg || offset >= prg_memory_size(prg))
+    if (offset >= st_loaded_size(software, st))
         text_format(text, size, "$%06X", address);
-    else if (!prg_symbol_before(prg, offset, &symbol))
+    else if (!find_symbol(st_loaded_program(software, st), offset, &symbol))
         text_format(text, size, "text+0x%x", offset);
     else if (symbol.offset == offset)
         text_format(text, size, "%s (text+0x%x)", symbol.name, offset);

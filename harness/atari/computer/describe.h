@@ -12,6 +12,12 @@ enum {
     ST_RGB12_SIZE = 2 * TWINBEAM_WIDTH * TWINBEAM_HEIGHT
 };
 
+/* The one of the drive's that was started last; null for a boot sector. */
+const atari_program_t *st_loaded_program(const atari_software_t *software, const computer_t *st);
+/* Of its text, data and BSS, as far as its header or its symbols tell. */
+uint32_t st_loaded_size(const atari_software_t *software, const computer_t *st);
+bool st_is_in_text(const atari_software_t *software, const computer_t *st, uint32_t address);
+
 /* "draw+0x1a (text+0x42e)", or "text+0x42e" with no symbols, or "$07A000" outside the program. */
 void st_describe_place(const atari_software_t *software, const computer_t *st, uint32_t address,
                        char *text, size_t size);

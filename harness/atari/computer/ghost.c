@@ -471,6 +471,7 @@ static ghost_t describe(const inquiry_t *inquiry, const cell_log_t *log, const s
         .source_x = 16 * (camera->column + cells.x + columns),
         .source_y = camera->y + cells.y + lines,
         .right_was_seen = right_was_seen(inquiry, log, suspect),
+        .address = address_near(inquiry, suspect, 0, line),
         .damage = found.damage->writer,
         .fill = found.fill ? found.fill->writer : (st_writer_t){0},
     };

@@ -17,6 +17,7 @@ typedef struct {
     bool is_overhang;       /* it is no other place's scenery, but part of something drawn there */
     int source_x, source_y; /* in the world, of what its top left shows */
     bool right_was_seen;    /* on another visit or in another buffer, and not only in memory */
+    uint32_t address;       /* of one of its cells */
     st_writer_t damage;
     st_writer_t fill; /* of the right scenery; its frame is 0 if that was too long before */
 } ghost_t;

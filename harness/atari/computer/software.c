@@ -172,6 +172,8 @@ bool atari_software_load(atari_software_t *software, const char *path, problem_t
 
 void atari_software_free(atari_software_t *software)
 {
+    for (uint32_t i = 0; i < software->drive.program_count; i++)
+        prg_symbols_free(&software->programs[i].symbols);
     floppy_free(&software->floppy);
     atari_file_free(&software->folder);
     free(software->file);

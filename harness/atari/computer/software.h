@@ -5,16 +5,20 @@
 
 #include "harness/atari/formats/floppy.h"
 #include "harness/atari/formats/prg.h"
+#include "harness/atari/formats/prg_symbols.h"
+
+typedef struct {
+    char name[ST_NAME_SIZE];
+    prg_t prg;
+    prg_symbols_t symbols; /* none until symbol_files_load() */
+} atari_program_t;
 
 /* The drive points into it, so it must not move. */
 typedef struct {
     st_drive_t drive;
     uint64_t hash; /* of the image or the program, without the files beside it */
     int megabytes; /* the least of 1, 2 and 4 in which its programs load */
-    struct {
-        char name[ST_NAME_SIZE];
-        prg_t prg;
-    } programs[ST_MAX_PROGRAMS]; /* as the drive lists them */
+    atari_program_t programs[ST_MAX_PROGRAMS]; /* as the drive lists them */
 
     floppy_t floppy;
     atari_file_t folder;

@@ -127,10 +127,20 @@ difference_t st_run_with_junk(const st_run_t *run)
 
 static const prg_t *program_at(const computer_machine_t *machine, uint32_t address)
 {
-    const tos_t *tos = &machine->st->tos;
-    const prg_t *prg =
-        tos->text ? &machine->software->programs[tos->programs_started - 1].prg : NULL;
-    return prg && address - tos->text < prg_memory_size(prg) ? prg : NULL;
+    const atari_program_t *program = st_loaded_program(machine->software, machine->st);
+    return program && address - machine->st->tos.text < prg_memory_size(&program->prg)
+               ? &program->prg
+               : NULL;
+}
+
+/* A site depends on the program alone, and on no symbol file. */
+static void name_by_number(const computer_machine_t *machine, uint32_t address,
+                           st_fault_site_t *site)
+{
+    if (program_at(machine, address))
+        text_format(site->name, sizeof site->name, "text+0x%x", address - machine->st->tos.text);
+    else
+        text_format(site->name, sizeof site->name, "$%06X", address);
 }
 
 static bool append_routine(const computer_machine_t *machine, uint32_t address,
@@ -171,7 +181,7 @@ static st_fault_site_t site_of_routine(const computer_machine_t *machine, uint32
     if (append_routine(machine, pc, &site))
         append_routine(machine, caller, &site);
     else if (caller)
-        st_describe_place(machine->software, machine->st, caller, site.name, sizeof site.name);
+        name_by_number(machine, caller, &site);
     return site;
 }
 
@@ -194,7 +204,7 @@ st_fault_site_t st_site_of_stop(const st_run_t *run)
         return site_of_routine(machine, 0, at.caller);
     st_fault_site_t site = {.identity = hash_code(machine, at.pc)};
     if (!append_routine(machine, at.pc, &site))
-        st_describe_place(machine->software, machine->st, at.pc, site.name, sizeof site.name);
+        name_by_number(machine, at.pc, &site);
     return site;
 }
 

@@ -52,5 +52,8 @@ static inline bool st_run_has_crashed(const st_run_t *run)
 /* Plays it on the side that shows this verdict, or else on the first. `ghost` gets its ghost. */
 st_run_t *st_run_of_verdict(st_target_t *atari, const play_t *play, const verdict_t *verdict,
                             ghost_t *ghost);
+/* Two, for the caller to free: the ghost's frame, and that with the damage undone. The ghost gets
+   its whole area. */
+st_frame_t *st_frames_of_ghost(const st_run_t *run, ghost_t *ghost);
 
 #endif

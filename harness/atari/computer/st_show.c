@@ -70,3 +70,17 @@ void st_show(st_target_t *atari, const play_t *play, const verdict_t *verdict, v
     }
     free(mending);
 }
+
+st_frame_t *st_frames_of_ghost(const st_run_t *run, ghost_t *ghost)
+{
+    mending_t *mending = allocate(1, sizeof *mending);
+    st_frame_t *frames = allocate(2, sizeof *frames);
+    player_t player = st_run_player(run);
+    ghost_find(player, ghost->frame, ghost, mending);
+    player_seek(&player, ghost->frame - 1);
+    computer_machine_run(run->machine, player.controls[ghost->frame - 1], NULL);
+    frames[0] = frames[1] = run->machine->frame;
+    ghost_mend(mending, &frames[1]);
+    free(mending);
+    return frames;
+}

@@ -1,5 +1,6 @@
 /* The story of a finding on our own ST. */
 #include "harness/atari/computer/st_run.h"
+#include "harness/atari/computer/st_stack.h"
 #include "harness/base/memory.h"
 #include "harness/game/base_build.h"
 
@@ -16,6 +17,26 @@ static st_place_text_t place(const computer_machine_t *machine, uint32_t address
     return named;
 }
 
+/* As a call stack names it: by the BSR or JSR, and not by where that returns to. */
+static st_place_text_t call_place(const computer_machine_t *machine, uint32_t return_address)
+{
+    for (uint32_t length = 6; length > 0 && length < return_address; length -= 2) {
+        uint8_t bytes[M68K_LONGEST_INSTRUCTION];
+        read_instruction(machine->st, return_address - length, bytes);
+        const m68k_text_t call = m68k_disassemble(bytes, return_address - length);
+        if (call.length == length && text_starts_with(call.text + 1, "sr "))
+            return place(machine, return_address - length);
+    }
+    return place(machine, return_address);
+}
+
+static void tell_moment(const st_run_t *run, story_role_t role, moment_query_t query,
+                        story_t *story)
+{
+    const st_moment_t moment = moment_catch(st_run_player(run), query);
+    st_tell_moment(run->machine, role, &moment, &moment, story);
+}
+
 typedef struct {
     char text[(1 + WRITER_CALLERS) * (ST_PLACE_SIZE + 32)];
 } calls_text_t;
@@ -28,7 +49,7 @@ static calls_text_t calls(const computer_machine_t *machine, const st_writer_t *
                 place(machine, writer->pc).text);
     for (int i = 0; i < 2 && writer->callers[i]; i++)
         text_append(told.text, sizeof told.text, ", called from %s",
-                    place(machine, writer->callers[i]).text);
+                    call_place(machine, writer->callers[i]).text);
     return told;
 }
 
@@ -91,13 +112,16 @@ static void tell_ghost(const st_run_t *run, ghost_t ghost, story_t *story)
                   "writer", place_to_json(machine, ghost.damage.pc), "caller",
                   place_to_json(machine, ghost.damage.callers[0]), "by_blitter",
                   ghost.damage.agent == ST_BY_BLITTER));
+    const st_range_t cell = {ghost.address, ghost.address + GROUP_BYTES};
+    tell_moment(run, ROLE_CAUSE,
+                (moment_query_t){MOMENT_WRITES, ghost.damage.pc, cell, ghost.damage.frame}, story);
 }
 
 static void tell_stop_site(const st_run_t *run, st_site_t site, story_t *story)
 {
     if (site.caller)
         story_say(story, STORY_WHAT, "That routine was called from %s.",
-                  place(run->machine, site.caller).text);
+                  call_place(run->machine, site.caller).text);
     if (!run->machine->st->setup.is_ste && !run->history.has_picture && run->atari->fitness.asks)
         story_say(story, STORY_WHAT,
                   "It had asked which machine it was on, so it is not taken for an STe-only "
@@ -108,6 +132,32 @@ static void tell_stop_site(const st_run_t *run, st_site_t site, story_t *story)
                                                    place_to_json(run->machine, site.caller)));
 }
 
+/* After a wild jump, the cause is the last instruction that was the program's own. */
+static void tell_crash_stacks(const st_run_t *run, story_t *story)
+{
+    const computer_machine_t *machine = run->machine;
+    moment_query_t query = {MOMENT_LAST_OWN, run->outcome.site.pc,
+                            .frame = run->history.stopped_at};
+    if (!st_is_in_text(machine->software, machine->st, query.pc))
+        tell_moment(run, ROLE_CAUSE, query, story);
+    query.kind = MOMENT_LAST;
+    tell_moment(run, ROLE_SYMPTOM, query, story);
+}
+
+static const char *crash_advice(const st_run_t *run)
+{
+    enum { OLD_TOS = 0xFC0000, OLD_TOS_END = 0xFF0000, NEW_TOS = 0xE00000, NEW_TOS_END = 0xE40000 };
+    const uint32_t address = run->outcome.address;
+    if (run->outcome.code == M68K_BUS_ERROR && ((address >= OLD_TOS && address < OLD_TOS_END) ||
+                                                (address >= NEW_TOS && address < NEW_TOS_END)))
+        return "TOS lies at $FC0000 in an STf and at $E00000 in an STe. The long at $4F2 says "
+               "where.";
+    if (run->outcome.code == M68K_BUS_ERROR && !run->machine->st->setup.is_ste)
+        return "An STf has no blitter, DMA sound or joypads: use them only on an STe. Otherwise "
+               "check the pointers used there.";
+    return "Check the pointers and the stack there.";
+}
+
 static void tell_crash(const st_run_t *run, story_t *story)
 {
     char text[ST_OUTCOME_SIZE];
@@ -115,11 +165,14 @@ static void tell_crash(const st_run_t *run, story_t *story)
     story_say(story, STORY_WHAT, "On the %s %s.", computer_machine_name(run->machine), text);
     tell_stop_site(run, run->outcome.site, story);
     story_say(story, STORY_EVIDENCE, "The exception reached TOS, which would show bombs.");
-    story_say(story, STORY_ADVICE, "%s",
-              !run->machine->st->setup.is_ste && run->outcome.code == M68K_BUS_ERROR
-                  ? "An STf has no blitter, DMA sound or joypads: use them only on an STe. "
-                    "Otherwise check the pointers used there."
-                  : "Check the pointers and the stack there.");
+    story_say(story, STORY_ADVICE, "%s", crash_advice(run));
+    tell_crash_stacks(run, story);
+}
+
+static void tell_loop_stack(const st_run_t *run, story_t *story)
+{
+    const moment_query_t query = {MOMENT_LAST, run->loop.site.pc, .frame = run->history.frames + 1};
+    tell_moment(run, ROLE_SYMPTOM, query, story);
 }
 
 static void tell_freeze(const st_run_t *run, story_t *story)
@@ -137,6 +190,7 @@ static void tell_freeze(const st_run_t *run, story_t *story)
               "Neither half a minute nor any key or button gets it out of the loop.");
     story_say(story, STORY_ADVICE,
               "Check what should end that loop, and that the interrupts it waits for are on.");
+    tell_loop_stack(run, story);
 }
 
 /* Halves the junk for as long as one half does the harm alone. */
@@ -170,6 +224,30 @@ static void note_first_read(void *context, const st_access_t *access)
         first->access = *access;
 }
 
+/* With junk only where it does the harm, both sides are alike up to the first read of it. */
+static void tell_junk_stacks(const st_run_t *run, const first_read_t *first, int frame,
+                             story_t *story)
+{
+    computer_machine_t *machine = run->machine;
+    const st_range_t whole = machine->junk;
+    machine->junk = first->range;
+    st_run_t *dirty = st_run_play(run->atari, (int)(machine - run->atari->machines),
+                                  run->setup.play, ST_JUNK, NULL);
+    if (first->access.size && first->access.agent != ST_BY_SHIFTER) {
+        const moment_query_t query = {MOMENT_READS_JUNK, first->access.site.pc, first->range,
+                                      frame};
+        const st_moment_t with_zeros = moment_catch(st_run_player(run), query);
+        const st_moment_t with_junk = moment_catch(st_run_player(dirty), query);
+        st_tell_moment(machine, ROLE_CAUSE, &with_junk, &with_zeros, story);
+    }
+    if (st_run_has_crashed(dirty))
+        tell_crash_stacks(dirty, story);
+    else if (dirty->loop.kind == LOOP_FROZEN)
+        tell_loop_stack(dirty, story);
+    st_run_free(dirty);
+    machine->junk = whole;
+}
+
 static void tell_junk(const st_run_t *run, const verdict_t *verdict, story_t *story)
 {
     computer_machine_t *machine = run->machine;
@@ -199,6 +277,7 @@ static void tell_junk(const st_run_t *run, const verdict_t *verdict, story_t *st
               "Clear screens and buffers before using them. TOS leaves free RAM as it is for a "
               "boot sector, and for a program with the fast-load flag.");
     name_sides(machine, ", with junk in RAM", ", with zeros", story);
+    tell_junk_stacks(run, &first, machine->history.frames, story);
     story->telling_frame = st_run_with_junk(run).certain_at;
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/atari/computer/controls.h"
 #include "harness/atari/computer/data_files.h"
+#include "harness/atari/computer/symbol_files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/game/base_build.h"
@@ -14,6 +15,8 @@ static const option_t settings[] = {
     GAME_BASE_OPTION,
     HINT_OPTIONS,
     {"machine", OPTION_TEXT, "NAME", "the machine for --base: ste (the default) or stf"},
+    {OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE",
+     "the symbol file, if it is not beside the ROM or program"},
     {"memory", OPTION_NUMBER, "MB", "1, 2 or 4 megabytes of RAM"},
     {"clean-ram", OPTION_FLAG, NULL, "free RAM always starts as zeros"},
     {"both-machines", OPTION_FLAG, NULL, "it is a bug if the program does not run on the STf"},
@@ -39,8 +42,8 @@ static bool claims(const char *name, const json_t *given)
     for (const option_t *option = settings; option->name; option++)
         known += json_object_get(given, option->name) != NULL;
     bool is_asked_for = false; /* by a setting that Hatari lacks */
-    for (const char *const *key =
-             (const char *const[]){"both-machines", "frames", "set", "hold", "progress", NULL};
+    for (const char *const *key = (const char *const[]){"both-machines", "frames", "set", "hold",
+                                                        "progress", OPTION_NAME_SYMBOLS, NULL};
          *key; key++)
         is_asked_for |= json_object_get(given, *key) != NULL;
     return atari_software_is_named(name) && known == json_object_size(given) &&
@@ -153,7 +156,10 @@ static bool open_program(target_t *target, fields_t *fields, problem_t *problem)
         open_builds(target, is_ste, megabytes);
     else
         open_machines(target, megabytes);
-    return read_hints(target, fields);
+    const char *symbols = field_text(fields, OPTION_NAME_SYMBOLS, NULL);
+    return symbol_files_load(&atari->builds[0], path, symbols, atari->machines[0].st, problem) &&
+           (!base || symbol_files_load(&atari->builds[1], base, NULL, NULL, problem)) &&
+           read_hints(target, fields);
 }
 
 static void close_program(target_t *target)

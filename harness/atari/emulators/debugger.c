@@ -214,13 +214,13 @@ void debugger_write_ram(debugger_t *debugger, uint32_t address, const uint8_t *b
 }
 
 /* Hatari has no joystick command, but passes on any byte as a key going down. */
-void debugger_send_from_keyboard(debugger_t *debugger, uint8_t first, uint8_t second)
+void debugger_send_from_keyboard(debugger_t *debugger, const uint8_t *bytes, size_t count)
 {
-    char *events =
-        text_new("hatari-event keydown 0x%02x\nhatari-event keydown 0x%02x\n", first, second);
-    if (debugger->state == DEBUGGER_STOPPED)
+    char events[PIPE_BUF] = "";
+    for (size_t i = 0; i < count; i++)
+        text_append(events, sizeof events, "hatari-event keydown 0x%02x\n", bytes[i]);
+    if (count && debugger->state == DEBUGGER_STOPPED)
         put_file(debugger, STARTUP_KEYBOARD, O_NONBLOCK, events, strlen(events));
-    free(events);
 }
 
 bool debugger_picture(debugger_t *debugger, picture_t *picture)

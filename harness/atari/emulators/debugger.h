@@ -49,7 +49,7 @@ uint32_t debugger_evaluate(debugger_t *debugger, const char *expression);
 uint32_t debugger_read_long(debugger_t *debugger, uint32_t address);
 void debugger_write_ram(debugger_t *debugger, uint32_t address, const uint8_t *bytes, size_t size);
 /* The keyboard sends these bytes within a frame or two. */
-void debugger_send_from_keyboard(debugger_t *debugger, uint8_t first, uint8_t second);
+void debugger_send_from_keyboard(debugger_t *debugger, const uint8_t *bytes, size_t count);
 /* Fills in a picture of ATARI_WIDTH by ATARI_HEIGHT with the last whole frame, without borders. */
 bool debugger_picture(debugger_t *debugger, picture_t *picture);
 

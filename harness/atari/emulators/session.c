@@ -106,7 +106,7 @@ static void set_stick(session_t *session, controls_t held)
         debugger_command(&session->debugger, "memwrite b $%x $%x",
                          address_of(session, session->side->joystick), stick);
     else if (stick != session->sent_stick)
-        debugger_send_from_keyboard(&session->debugger, JOYSTICK_1_PACKET, stick);
+        debugger_send_from_keyboard(&session->debugger, (uint8_t[]){JOYSTICK_1_PACKET, stick}, 2);
     session->sent_stick = stick;
 }
 
@@ -158,8 +158,7 @@ static bool on_vbl(session_t *session)
     return true;
 }
 
-/* Runs to the next stop of any kind. */
-static bool step(session_t *session)
+bool session_step(session_t *session)
 {
     debugger_t *debugger = &session->debugger;
     if (session->ending.kind != STOP_NONE)
@@ -329,14 +328,14 @@ bool session_boot_sector_returns(const hatari_setup_t *setup, const hatari_side_
 bool session_next_vbl(session_t *session)
 {
     for (int vbl = session->vbl; session->vbl == vbl;)
-        if (!step(session))
+        if (!session_step(session))
             return false;
     return true;
 }
 
 bool session_reach_tick(session_t *session, int tick)
 {
-    while (session->ticks < tick && step(session))
+    while (session->ticks < tick && session_step(session))
         continue;
     return session->ending.kind == STOP_NONE;
 }

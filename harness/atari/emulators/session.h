@@ -52,6 +52,8 @@ bool session_boot_sector_returns(const hatari_setup_t *setup, const hatari_side_
 
 /* Each of these gives false, and leaves any picture alone, once the program has ended. */
 
+/* To the next stop of any kind, such as a breakpoint of the caller's. */
+bool session_step(session_t *session);
 bool session_next_vbl(session_t *session);
 bool session_reach_tick(session_t *session, int tick);
 /* The last whole frame, in the colours that both sides' machines have. */

@@ -81,7 +81,7 @@ static bool goes_on_at_a_key(waiting_probe_t *probe)
     for (int i = 0; running && i < key_ticks + (probe->answered ? QUITTING_TICKS : 0); i++) {
         if (i < key_ticks && i % (KEY_TICKS / 2) == 0) {
             uint8_t code = keys[i / KEY_TICKS] | (i % KEY_TICKS ? KEY_RELEASED : 0);
-            debugger_send_from_keyboard(&probe->played->debugger, code, code);
+            debugger_send_from_keyboard(&probe->played->debugger, (uint8_t[]){code, code}, 2);
         }
         running = advance(probe);
     }

@@ -153,6 +153,7 @@ static elf_section_t read_section(reader_t file, uint64_t at)
 static void find_elf_table(prg_t *prg, reader_t file, size_t header)
 {
     prg->format = PRG_ELF;
+    prg->elf_header = header;
     prg->symbols_size = 0;
     file.position = MIN(header + ELF_SECTIONS_AT, file.size);
     uint64_t sections = read_be32(&file);
@@ -264,4 +265,12 @@ bool prg_symbol_before(const prg_t *prg, uint32_t offset, prg_symbol_t *symbol)
             found = true;
         }
     return found;
+}
+
+void prg_each_symbol(const prg_t *prg, void (*take)(void *context, const prg_symbol_t *symbol),
+                     void *context)
+{
+    prg_symbol_t symbol;
+    for (reader_t table = symbol_table(prg); next_symbol(prg, &table, &symbol);)
+        take(context, &symbol);
 }

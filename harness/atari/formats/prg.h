@@ -15,7 +15,8 @@ typedef struct {
     prg_symbol_format_t format;
     const uint8_t *symbols, *strings; /* a DRI table has no strings */
     size_t symbols_size, strings_size;
-    bool by_section; /* data and bss symbols count from their own section, not from the text */
+    size_t elf_header; /* its offset in a mintelf file */
+    bool by_section;   /* data and bss symbols count from their own section, not from the text */
 } prg_t;
 
 typedef struct {
@@ -33,5 +34,7 @@ uint32_t prg_memory_size(const prg_t *prg);
 bool prg_find_symbol(const prg_t *prg, const char *name, uint32_t *offset);
 /* The last symbol at or before an offset. */
 bool prg_symbol_before(const prg_t *prg, uint32_t offset, prg_symbol_t *symbol);
+void prg_each_symbol(const prg_t *prg, void (*take)(void *context, const prg_symbol_t *symbol),
+                     void *context);
 
 #endif

@@ -12,7 +12,7 @@ enum { SYMBOLS_MAX_FILE_SIZE = 64 << 20, SYMBOL_TEXT_SIZE = SOURCE_MAX_NAME + 9 
 
 /* clang-format off */
 #define ROM_SYMBOLS_OPTION \
-    {OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE", "the symbol file, if it is not beside the ROM"}
+    {OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE", "the symbol file, if it is not beside the ROM or program"}
 /* clang-format on */
 
 /* Its addresses are those of symbols_address(). All zero is the empty table. */

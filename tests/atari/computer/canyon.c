@@ -7,7 +7,7 @@
    SAVES     sprites save their background; otherwise tiles are redrawn
    ONE_WAY   the camera flies right by itself, so that no place is visited twice
    TWINS     signs and beacons stand exactly one fold apart
-   START_KEY the scan code that the title waits for
+   START_KEY the scan code that the title waits for; 0 for no title
    FAULT     1: the erase is not clipped; 2: the draw is not */
 #include <stdint.h>
 
@@ -196,8 +196,10 @@ static void show(strip_t *strip)
 int main(void)
 {
     IO8(0x8901) = 0; /* an STf stops here */
+    for (uint16_t i = 0; i < 16; i++)
+        IO16(0x8240 + 2 * i) = 0x123 * i & 0x777;
     make_world();
-    while ((get_key() >> 16 & 0xff) != START_KEY)
+    while (START_KEY && (get_key() >> 16 & 0xff) != START_KEY)
         continue;
     take_interrupts();
     for (uint16_t tick = 0;;)

@@ -19,6 +19,7 @@ get_key:
 take_interrupts:
 	move.l	#on_vbl,0x70.w
 	move.l	#on_keyboard,0x118.w
+	move	#0x2300,%sr
 	rts
 
 on_vbl:	tst.b	is_due

@@ -7,7 +7,7 @@ command -v m68k-linux-gnu-gcc >/dev/null || skip "gcc-m68k-linux-gnu is not inst
 # compile OUT.prg ARGUMENT...: also leaves OUT.elf.
 compile() {
     local example=$SOURCE_DIR/examples/atari-game elf=${1%.prg}.elf
-    m68k-linux-gnu-gcc -m68000 -O1 -ffreestanding -fno-pic -fno-delete-null-pointer-checks \
+    m68k-linux-gnu-gcc -m68000 -g -O1 -ffreestanding -fno-pic -fno-delete-null-pointer-checks \
         -nostdlib -static -T "$example/prg.ld" \
         -Wl,--emit-relocs,--build-id=none,-z,noexecstack,--no-warn-rwx-segments "${@:2}" -o "$elf"
     "$example/elf-to-prg.sh" "$elf" "$1"

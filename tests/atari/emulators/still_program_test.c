@@ -67,9 +67,9 @@ static void shows_both_pictures_and_quits(void **state)
         assert_true(debugger_open(&debugger, &launch, &problem));
         assert_true(run_vbls(&debugger, 20)); /* the keyboard is deaf while it resets */
         expect_picture(&debugger, lines[0]);
-        debugger_send_from_keyboard(&debugger, SPACE | RELEASED, SPACE);
+        debugger_send_from_keyboard(&debugger, (uint8_t[]){SPACE | RELEASED, SPACE}, 2);
         expect_picture(&debugger, lines[1]);
-        debugger_send_from_keyboard(&debugger, ESCAPE | RELEASED, ESCAPE);
+        debugger_send_from_keyboard(&debugger, (uint8_t[]){ESCAPE | RELEASED, ESCAPE}, 2);
         assert_false(run_vbls(&debugger, 6));
         assert_int_equal(debugger.state, DEBUGGER_QUIT);
         debugger_close(&debugger);
