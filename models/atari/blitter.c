@@ -40,13 +40,13 @@ static uint16_t read_pointer(const blitter_pointer_t *pointer, uint32_t offset)
 
 void blitter_write_byte(blitter_t *blitter, uint32_t address, uint8_t value)
 {
-    if (address == BLITTER_SELECT)
+    if (address == TWINBEAM_BLIT_SELECT)
         blitter->select = value & 3;
-    else if (address == BLITTER_OPERATION)
+    else if (address == TWINBEAM_BLIT_OPERATION)
         blitter->operation = value & LOW_NIBBLE;
-    else if (address == BLITTER_SKEW)
+    else if (address == TWINBEAM_BLIT_SKEW)
         blitter->skew = value & SKEW_BITS;
-    else if (address == BLITTER_CONTROL) {
+    else if (address == TWINBEAM_BLIT_CONTROL) {
         blitter->control = value & CONTROL_BITS;
         if (blitter_busy(blitter) && blitter->lines_left == 0)
             blitter->control &= (uint8_t) ~(BLITTER_BUSY | BLITTER_HOG);
@@ -56,19 +56,19 @@ void blitter_write_byte(blitter_t *blitter, uint32_t address, uint8_t value)
 void blitter_write_word(blitter_t *blitter, uint32_t address, uint16_t value)
 {
     uint32_t count = value ? value : 0x10000;
-    if (address < BLITTER_HALFTONE)
+    if (address < TWINBEAM_BLIT_HALFTONE)
         return;
-    if (address < BLITTER_SOURCE_X_STEP)
-        blitter->halftone[(address - BLITTER_HALFTONE) / 2] = value;
-    else if (address < BLITTER_FIRST_MASK)
-        write_pointer(&blitter->source, address - BLITTER_SOURCE_X_STEP, value);
-    else if (address < BLITTER_DESTINATION_X_STEP)
-        blitter->masks[(address - BLITTER_FIRST_MASK) / 2] = value;
-    else if (address < BLITTER_WORDS)
-        write_pointer(&blitter->destination, address - BLITTER_DESTINATION_X_STEP, value);
-    else if (address == BLITTER_WORDS)
+    if (address < TWINBEAM_BLIT_SOURCE_X_STEP)
+        blitter->halftone[(address - TWINBEAM_BLIT_HALFTONE) / 2] = value;
+    else if (address < TWINBEAM_BLIT_FIRST_MASK)
+        write_pointer(&blitter->source, address - TWINBEAM_BLIT_SOURCE_X_STEP, value);
+    else if (address < TWINBEAM_BLIT_DESTINATION_X_STEP)
+        blitter->masks[(address - TWINBEAM_BLIT_FIRST_MASK) / 2] = value;
+    else if (address < TWINBEAM_BLIT_WORDS)
+        write_pointer(&blitter->destination, address - TWINBEAM_BLIT_DESTINATION_X_STEP, value);
+    else if (address == TWINBEAM_BLIT_WORDS)
         blitter->words_per_line = blitter->words_left = count;
-    else if (address == BLITTER_LINES)
+    else if (address == TWINBEAM_BLIT_LINES)
         blitter->lines_left = count;
     else {
         blitter_write_byte(blitter, address, (uint8_t)(value >> 8));
@@ -78,20 +78,21 @@ void blitter_write_word(blitter_t *blitter, uint32_t address, uint16_t value)
 
 uint16_t blitter_read_word(const blitter_t *blitter, uint32_t address)
 {
-    if (address < BLITTER_HALFTONE || address > BLITTER_CONTROL)
+    if (address < TWINBEAM_BLIT_HALFTONE || address > TWINBEAM_BLIT_CONTROL)
         return 0;
-    if (address < BLITTER_SOURCE_X_STEP)
-        return blitter->halftone[(address - BLITTER_HALFTONE) / 2];
-    if (address < BLITTER_FIRST_MASK)
-        return read_pointer(&blitter->source, address - BLITTER_SOURCE_X_STEP);
-    if (address < BLITTER_DESTINATION_X_STEP)
-        return blitter->masks[(address - BLITTER_FIRST_MASK) / 2];
-    if (address < BLITTER_WORDS)
-        return read_pointer(&blitter->destination, address - BLITTER_DESTINATION_X_STEP);
-    if (address < BLITTER_SELECT)
-        return (uint16_t)(address == BLITTER_WORDS ? blitter->words_left : blitter->lines_left);
-    return (uint16_t)(address == BLITTER_SELECT ? blitter->select << 8 | blitter->operation
-                                                : blitter->control << 8 | blitter->skew);
+    if (address < TWINBEAM_BLIT_SOURCE_X_STEP)
+        return blitter->halftone[(address - TWINBEAM_BLIT_HALFTONE) / 2];
+    if (address < TWINBEAM_BLIT_FIRST_MASK)
+        return read_pointer(&blitter->source, address - TWINBEAM_BLIT_SOURCE_X_STEP);
+    if (address < TWINBEAM_BLIT_DESTINATION_X_STEP)
+        return blitter->masks[(address - TWINBEAM_BLIT_FIRST_MASK) / 2];
+    if (address < TWINBEAM_BLIT_WORDS)
+        return read_pointer(&blitter->destination, address - TWINBEAM_BLIT_DESTINATION_X_STEP);
+    if (address < TWINBEAM_BLIT_SELECT)
+        return (uint16_t)(address == TWINBEAM_BLIT_WORDS ? blitter->words_left
+                                                         : blitter->lines_left);
+    return (uint16_t)(address == TWINBEAM_BLIT_SELECT ? blitter->select << 8 | blitter->operation
+                                                      : blitter->control << 8 | blitter->skew);
 }
 
 uint8_t blitter_read_byte(const blitter_t *blitter, uint32_t address)

@@ -2,8 +2,8 @@
 
        blitter_t blitter = {0};
        blitter_memory_t memory = {.ram = ram, .ram_size = sizeof ram};
-       blitter_write_word(&blitter, BLITTER_LINES, 16);           and the other registers
-       blitter_write_byte(&blitter, BLITTER_CONTROL, BLITTER_BUSY | BLITTER_HOG);
+       blitter_write_word(&blitter, TWINBEAM_BLIT_LINES, 16);           and the other registers
+       blitter_write_byte(&blitter, TWINBEAM_BLIT_CONTROL, BLITTER_BUSY | BLITTER_HOG);
        blitter_run(&blitter, &memory, UINT32_MAX);
 */
 #ifndef MODELS_ATARI_BLITTER_H
@@ -12,23 +12,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <twinbeam/scroller.h> /* for the registers' addresses */
+
 enum {
-    BLITTER_HALFTONE = 0xFF8A00, /* 16 words */
-    BLITTER_SOURCE_X_STEP = 0xFF8A20,
-    BLITTER_SOURCE_Y_STEP = 0xFF8A22,
-    BLITTER_SOURCE = 0xFF8A24, /* a long */
-    BLITTER_FIRST_MASK = 0xFF8A28,
-    BLITTER_MIDDLE_MASK = 0xFF8A2A,
-    BLITTER_LAST_MASK = 0xFF8A2C,
-    BLITTER_DESTINATION_X_STEP = 0xFF8A2E,
-    BLITTER_DESTINATION_Y_STEP = 0xFF8A30,
-    BLITTER_DESTINATION = 0xFF8A32, /* a long */
-    BLITTER_WORDS = 0xFF8A36,
-    BLITTER_LINES = 0xFF8A38,
-    BLITTER_SELECT = 0xFF8A3A, /* this and the rest are bytes */
-    BLITTER_OPERATION = 0xFF8A3B,
-    BLITTER_CONTROL = 0xFF8A3C,
-    BLITTER_SKEW = 0xFF8A3D,
     BLITTER_END = 0xFF8A40,
 
     BLITTER_BUSY = 0x80, /* in the control byte, above the halftone line */

@@ -181,7 +181,7 @@ m68k_bus_t computer_cpu_bus(computer_t *st)
 /* The blitter takes no bus errors, and cannot reach its own registers. */
 static bool blitter_reaches(uint32_t address)
 {
-    return address >= IO && (address < BLITTER_HALFTONE || address >= BLITTER_END);
+    return address >= IO && (address < TWINBEAM_BLIT_HALFTONE || address >= BLITTER_END);
 }
 
 static uint16_t blitter_read(void *context, uint32_t address)

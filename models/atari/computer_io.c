@@ -179,7 +179,7 @@ static void write_blitter(computer_t *st, uint32_t address, int size, uint16_t v
         blitter_write_word(&st->blitter, address, value);
     else
         blitter_write_byte(&st->blitter, address, (uint8_t)value);
-    if (address != BLITTER_CONTROL)
+    if (address != TWINBEAM_BLIT_CONTROL)
         return;
     st->blit_site = was_busy ? st->blit_site : computer_site(st);
     st->blit_at = st->cpu.cycle;
@@ -218,7 +218,7 @@ static void write_byte(computer_t *st, io_t device, uint32_t address, uint8_t va
 bool computer_write_io(computer_t *st, uint32_t address, int size, uint16_t value)
 {
     /* Games write the blitter's registers more than all others, and it needs no catching up. */
-    if (st->setup.is_ste && within(address, BLITTER_HALFTONE, BLITTER_END - 1)) {
+    if (st->setup.is_ste && within(address, TWINBEAM_BLIT_HALFTONE, BLITTER_END - 1)) {
         write_blitter(st, address, size, value);
         return true;
     }

@@ -29,7 +29,7 @@ static void refuse(st_machine_t *machine, refusal_t why, st_write_t write)
 /* Whether an access goes to the blitter. It is refused if the machine has none. */
 static bool reaches_blitter(st_machine_t *machine, uint32_t address, uint8_t value)
 {
-    if (address < BLITTER_HALFTONE || address >= BLITTER_END)
+    if (address < TWINBEAM_BLIT_HALFTONE || address >= BLITTER_END)
         return false;
     if (!machine->has_blitter)
         refuse(machine, REFUSED_NO_BLITTER, (st_write_t){TWINBEAM_NOW, address, value});
@@ -51,7 +51,7 @@ static void finish_blit(st_machine_t *machine)
         machine->blitter_accesses += blitter_run(
             &machine->blitter, &memory, ST_MAX_BLITTER_ACCESSES - machine->blitter_accesses);
     if (blitter_busy(&machine->blitter))
-        refuse(machine, REFUSED_ENDLESS_BLIT, (st_write_t){TWINBEAM_NOW, BLITTER_CONTROL, 0});
+        refuse(machine, REFUSED_ENDLESS_BLIT, (st_write_t){TWINBEAM_NOW, TWINBEAM_BLIT_CONTROL, 0});
 }
 
 static void write_register(twinbeam_st_t *st, int when, uint32_t address, uint8_t value)
@@ -95,7 +95,7 @@ static uint8_t read_register(twinbeam_st_t *st, uint32_t address)
 {
     const st_machine_t *machine = (st_machine_t *)st;
     address &= ADDRESS_LINES;
-    if (machine->has_blitter && address >= BLITTER_HALFTONE && address < BLITTER_END)
+    if (machine->has_blitter && address >= TWINBEAM_BLIT_HALFTONE && address < BLITTER_END)
         return blitter_read_byte(&machine->blitter, address);
     return shifter_read(&machine->shifter, address);
 }

@@ -31,22 +31,22 @@ static void prepare(int words, int lines)
 {
     blitter = (blitter_t){0};
     memset(ram, 0, sizeof ram);
-    set(BLITTER_SOURCE + 2, FROM);
-    set(BLITTER_DESTINATION + 2, TO);
-    set(BLITTER_SOURCE_X_STEP, 2);
-    set(BLITTER_DESTINATION_X_STEP, 2);
-    set(BLITTER_SOURCE_Y_STEP, 18 - 2 * words);
-    set(BLITTER_DESTINATION_Y_STEP, 18 - 2 * words);
-    for (uint32_t mask = BLITTER_FIRST_MASK; mask <= BLITTER_LAST_MASK; mask += 2)
+    set(TWINBEAM_BLIT_SOURCE + 2, FROM);
+    set(TWINBEAM_BLIT_DESTINATION + 2, TO);
+    set(TWINBEAM_BLIT_SOURCE_X_STEP, 2);
+    set(TWINBEAM_BLIT_DESTINATION_X_STEP, 2);
+    set(TWINBEAM_BLIT_SOURCE_Y_STEP, 18 - 2 * words);
+    set(TWINBEAM_BLIT_DESTINATION_Y_STEP, 18 - 2 * words);
+    for (uint32_t mask = TWINBEAM_BLIT_FIRST_MASK; mask <= TWINBEAM_BLIT_LAST_MASK; mask += 2)
         set(mask, 0xFFFF);
-    set(BLITTER_WORDS, words);
-    set(BLITTER_LINES, lines);
-    set(BLITTER_SELECT, SOURCE << 8 | COPY);
+    set(TWINBEAM_BLIT_WORDS, words);
+    set(TWINBEAM_BLIT_LINES, lines);
+    set(TWINBEAM_BLIT_SELECT, SOURCE << 8 | COPY);
 }
 
 static uint32_t blit(int control, int skew)
 {
-    set(BLITTER_CONTROL, (BLITTER_BUSY | BLITTER_HOG | control) << 8 | skew);
+    set(TWINBEAM_BLIT_CONTROL, (BLITTER_BUSY | BLITTER_HOG | control) << 8 | skew);
     return blitter_run(&blitter, &memory, UINT32_MAX);
 }
 
@@ -61,11 +61,11 @@ static void copies_and_leaves_its_registers_where_they_got_to(void **state)
     assert_int_equal(word_at(TO + 2), 0x1234);
     assert_int_equal(word_at(TO + 4), 0);
     assert_int_equal(word_at(TO + 16), 0x5678);
-    assert_int_equal(blitter_read_word(&blitter, BLITTER_SOURCE + 2), FROM + 32);
-    assert_int_equal(blitter_read_word(&blitter, BLITTER_DESTINATION + 2), TO + 32);
-    assert_int_equal(blitter_read_word(&blitter, BLITTER_WORDS), 2);
-    assert_int_equal(blitter_read_word(&blitter, BLITTER_LINES), 0);
-    assert_int_equal(blitter_read_byte(&blitter, BLITTER_CONTROL), 2);
+    assert_int_equal(blitter_read_word(&blitter, TWINBEAM_BLIT_SOURCE + 2), FROM + 32);
+    assert_int_equal(blitter_read_word(&blitter, TWINBEAM_BLIT_DESTINATION + 2), TO + 32);
+    assert_int_equal(blitter_read_word(&blitter, TWINBEAM_BLIT_WORDS), 2);
+    assert_int_equal(blitter_read_word(&blitter, TWINBEAM_BLIT_LINES), 0);
+    assert_int_equal(blitter_read_byte(&blitter, TWINBEAM_BLIT_CONTROL), 2);
     assert_int_equal(blit(0, 0), 0);
     assert_false(blitter_busy(&blitter));
 }
@@ -78,7 +78,7 @@ static void an_operation_is_its_truth_table(void **state)
         prepare(1, 1);
         put(FROM, 0x3333);
         put(TO, 0x5555);
-        blitter_write_byte(&blitter, BLITTER_OPERATION, operation);
+        blitter_write_byte(&blitter, TWINBEAM_BLIT_OPERATION, operation);
         assert_int_equal(blit(0, 0), accesses[operation]);
         assert_int_equal(word_at(TO), operation * 0x1111);
     }
@@ -91,8 +91,8 @@ static void shifts_a_sprite_between_masks(void **state)
     put(FROM, 0x1234);
     put(FROM + 2, 0x5678);
     memset(ram + TO, 0xEE, 6);
-    set(BLITTER_FIRST_MASK, 0x0FFF);
-    set(BLITTER_LAST_MASK, 0xF000);
+    set(TWINBEAM_BLIT_FIRST_MASK, 0x0FFF);
+    set(TWINBEAM_BLIT_LAST_MASK, 0xF000);
     assert_int_equal(blit(0, BLITTER_NO_LAST_READ | 4), 7);
     assert_memory_equal(ram + TO, "\xE1\x23\x45\x67\x8E\xEE", 6);
     assert_int_equal(blitter.source.address, FROM + 14);
@@ -112,7 +112,7 @@ static void a_backward_source_fills_the_buffer_from_above(void **state)
 {
     (void)state;
     prepare(1, 1);
-    set(BLITTER_SOURCE_X_STEP, -2);
+    set(TWINBEAM_BLIT_SOURCE_X_STEP, -2);
     put(FROM - 2, 0x1234);
     put(FROM, 0x5678);
     blit(0, BLITTER_EXTRA_FIRST_READ | 4);
@@ -124,14 +124,14 @@ static void the_halftone_follows_the_line_or_the_source(void **state)
     (void)state;
     prepare(1, 2);
     for (int i = 0; i < 16; i++)
-        set(BLITTER_HALFTONE + 2 * i, 0xA0 + i);
-    blitter_write_byte(&blitter, BLITTER_SELECT, 1);
-    set(BLITTER_DESTINATION_Y_STEP, -16);
+        set(TWINBEAM_BLIT_HALFTONE + 2 * i, 0xA0 + i);
+    blitter_write_byte(&blitter, TWINBEAM_BLIT_SELECT, 1);
+    set(TWINBEAM_BLIT_DESTINATION_Y_STEP, -16);
     assert_int_equal(blit(0, 0), 2);
     assert_int_equal(word_at(TO), 0xA0);
     assert_int_equal(word_at(TO - 16), 0xAF);
     put(FROM, 0x0037);
-    set(BLITTER_LINES, 1);
+    set(TWINBEAM_BLIT_LINES, 1);
     blit(BLITTER_SMUDGE, 0);
     assert_int_equal(word_at(TO - 32), 0xA7);
 }
@@ -141,7 +141,7 @@ static void stops_at_a_limit_and_goes_on(void **state)
     (void)state;
     prepare(8, 8);
     memset(ram + FROM, 0x77, 128);
-    blitter_write_byte(&blitter, BLITTER_CONTROL, BLITTER_BUSY);
+    blitter_write_byte(&blitter, TWINBEAM_BLIT_CONTROL, BLITTER_BUSY);
     assert_int_equal(blitter_run(&blitter, &memory, 70), 70);
     assert_int_equal(word_at(TO + 68), 0x7777);
     assert_int_equal(word_at(TO + 70), 0);
@@ -153,11 +153,11 @@ static void keeps_only_the_bits_that_exist_and_stays_in_ram(void **state)
 {
     (void)state;
     prepare(0, 1);
-    set(BLITTER_SOURCE, 0xFFFF);
-    set(BLITTER_SOURCE + 2, 0xFFFF);
-    blitter_write_byte(&blitter, BLITTER_FIRST_MASK, 0);
+    set(TWINBEAM_BLIT_SOURCE, 0xFFFF);
+    set(TWINBEAM_BLIT_SOURCE + 2, 0xFFFF);
+    blitter_write_byte(&blitter, TWINBEAM_BLIT_FIRST_MASK, 0);
     assert_int_equal(blitter.source.address, 0xFFFFFE);
-    assert_int_equal(blitter_read_word(&blitter, BLITTER_FIRST_MASK), 0xFFFF);
+    assert_int_equal(blitter_read_word(&blitter, TWINBEAM_BLIT_FIRST_MASK), 0xFFFF);
     assert_int_equal(blit(0, 0), 2 * 0x10000);
 }
 
