@@ -143,10 +143,11 @@ typedef struct {
     unsigned opcode, registers;
     int size;
     m68k_text_t result;
-} disassembly_t;
+} m68k_disassembly_t;
 
-static void put(disassembly_t *it, const char *format, ...) __attribute__((format(printf, 2, 3)));
-static void put(disassembly_t *it, const char *format, ...)
+static void put(m68k_disassembly_t *it, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+static void put(m68k_disassembly_t *it, const char *format, ...)
 {
     const size_t used = strlen(it->result.text);
     va_list arguments;
@@ -155,7 +156,7 @@ static void put(disassembly_t *it, const char *format, ...)
     va_end(arguments);
 }
 
-static uint32_t take(disassembly_t *it, int size)
+static uint32_t take(m68k_disassembly_t *it, int size)
 {
     const uint32_t value =
         load_big_endian(it->bytes + it->result.length, size == LONG ? LONG : WORD);
@@ -163,13 +164,13 @@ static uint32_t take(disassembly_t *it, int size)
     return value & size_mask(size);
 }
 
-static void put_address(disassembly_t *it, uint32_t address)
+static void put_address(m68k_disassembly_t *it, uint32_t address)
 {
     it->result.operand = address & M68K_ADDRESS_MASK;
     put(it, "$%06X", it->result.operand);
 }
 
-static void put_operand(disassembly_t *it, unsigned mode, unsigned reg)
+static void put_operand(m68k_disassembly_t *it, unsigned mode, unsigned reg)
 {
     const uint32_t pc = it->address + it->result.length;
     if (mode <= ADDRESS_REG) {
@@ -199,12 +200,12 @@ static void put_operand(disassembly_t *it, unsigned mode, unsigned reg)
 }
 
 /* Below a predecremented address, the list's bits are in the other order. */
-static bool is_listed(const disassembly_t *it, unsigned reg)
+static bool is_listed(const m68k_disassembly_t *it, unsigned reg)
 {
     return it->registers >> (mode_of(it->opcode) == PREDECREMENT ? 15 - reg : reg) & 1;
 }
 
-static void put_registers(disassembly_t *it)
+static void put_registers(m68k_disassembly_t *it)
 {
     const char *separator = "";
     for (unsigned first = 0, last = 0; first < 16; first = ++last) {
@@ -219,7 +220,7 @@ static void put_registers(disassembly_t *it)
     }
 }
 
-static void put_number(disassembly_t *it, char letter)
+static void put_number(m68k_disassembly_t *it, char letter)
 {
     const unsigned opcode = it->opcode;
     if (letter == 'I')
@@ -237,7 +238,7 @@ static void put_number(disassembly_t *it, char letter)
                             : (int)((upper_register(opcode) + 7) % 8 + 1));
 }
 
-static void put_letter(disassembly_t *it, char letter)
+static void put_letter(m68k_disassembly_t *it, char letter)
 {
     static const char conditions[16][3] = {"t",  "f",  "hi", "ls", "cc", "cs", "ne", "eq",
                                            "vc", "vs", "pl", "mi", "ge", "lt", "gt", "le"};
@@ -286,7 +287,7 @@ static bool fits(const opcode_form_t *form, unsigned opcode)
 
 m68k_text_t m68k_disassemble(const uint8_t bytes[M68K_LONGEST_INSTRUCTION], uint32_t address)
 {
-    disassembly_t it = {bytes, address, .size = WORD};
+    m68k_disassembly_t it = {bytes, address, .size = WORD};
     it.opcode = take(&it, WORD);
     const opcode_form_t *form = forms;
     while (form->form && !fits(form, it.opcode))

@@ -102,7 +102,7 @@ static void note_access(catcher_t *catcher, const st_access_t *access, bool writ
     }
 }
 
-static bool is_queried(const catcher_t *catcher, moment_kind_t kind, const st_access_t *access)
+static bool is_queried(const catcher_t *catcher, st_moment_kind_t kind, const st_access_t *access)
 {
     const moment_query_t *query = &catcher->query;
     return query->kind == kind && access->site.pc == query->pc &&

@@ -14,10 +14,10 @@ typedef enum {
     MOMENT_LAST_OWN,   /* the last of any instruction in the program's text */
     MOMENT_WRITES,     /* the last that writes into `range`; of a blit, the one that began it */
     MOMENT_READS_JUNK, /* the first that reads an unwritten byte of `range` */
-} moment_kind_t;
+} st_moment_kind_t;
 
 typedef struct {
-    moment_kind_t kind;
+    st_moment_kind_t kind;
     uint32_t pc;
     st_range_t range;
     int frame; /* it may lie past the end of the play */

@@ -37,7 +37,7 @@ typedef struct {
     int count;
     key_comparison_t comparisons[MOST_COMPARISONS]; /* in order of their first making */
     uint16_t slots[SLOTS];                          /* 1 + an index of those */
-} prober_t;
+} key_prober_t;
 
 static uint8_t encode(unsigned scan_code, key_encoding_t encoding)
 {
@@ -56,7 +56,7 @@ static controls_t key_of(const key_comparison_t *comparison)
     return 0;
 }
 
-static void note_bytes(prober_t *prober, uint8_t typed, uint8_t wanted)
+static void note_bytes(key_prober_t *prober, uint8_t typed, uint8_t wanted)
 {
     if (!prober->meanings[typed])
         return;
@@ -100,7 +100,7 @@ st_script_t password_script(const password_t *password, bool presses_return)
 }
 
 /* Leaves the comparisons of the letter after these. */
-static void probe(prober_t *prober, const password_t *known)
+static void probe(key_prober_t *prober, const password_t *known)
 {
     prober->count = 0;
     memset(prober->slots, 0, sizeof prober->slots);
@@ -135,7 +135,8 @@ static bool has_site(const key_sites_t *sites, uint32_t pc)
 
 /* A loop compares each letter at one place, and plain code at a place that no first letter reaches.
    A place that wants one letter over and over only checks a range, or looks for one key. */
-static password_t follow(prober_t *prober, key_comparison_t last, const key_sites_t *first_sites)
+static password_t follow(key_prober_t *prober, key_comparison_t last,
+                         const key_sites_t *first_sites)
 {
     password_t word = {0};
     for (int repeats = 0; last.pc && word.length < PASSWORD_LETTERS;) {
@@ -157,7 +158,7 @@ static password_t follow(prober_t *prober, key_comparison_t last, const key_site
     return word;
 }
 
-static password_t find_in_alphabet(prober_t *prober, int longest_field)
+static password_t find_in_alphabet(key_prober_t *prober, int longest_field)
 {
     memset(prober->meanings, 0, sizeof prober->meanings);
     for (int i = 2 * ENCODINGS - 1; i >= 0; i--)
@@ -182,7 +183,7 @@ password_t password_find(computer_machine_t *machine, bool echoes)
 {
     /* Q, Z and X; 7, 4 and 0. */
     static const alphabet_t alphabets[] = {{{0x10, 0x2C}, 0x2D}, {{0x08, 0x05}, 0x0B}};
-    prober_t *prober = allocate(1, sizeof *prober);
+    key_prober_t *prober = allocate(1, sizeof *prober);
     prober->machine = machine;
     prober->start = computer_machine_save(machine);
     computer_machine_watch(machine, &(st_hooks_t){.context = prober, .compare = note_comparison});

@@ -34,7 +34,7 @@ typedef struct {
     st_script_t walk; /* to where the machine stands */
     way_on_t best;
     int worth;
-} chooser_t;
+} way_chooser_t;
 
 bool is_go_on_control(controls_t control)
 {
@@ -42,7 +42,7 @@ bool is_go_on_control(controls_t control)
            control == st_key(ST_RETURN_KEY);
 }
 
-static void try_script(chooser_t *chooser, const st_script_t *script)
+static void try_script(way_chooser_t *chooser, const st_script_t *script)
 {
     computer_machine_t *machine = chooser->machine;
     const controls_t last = script->presses[script->count - 1].held;
@@ -71,7 +71,7 @@ static void try_script(chooser_t *chooser, const st_script_t *script)
     computer_machine_discard(&start);
 }
 
-static void try_press(chooser_t *chooser, controls_t control, int frames, int frames_after)
+static void try_press(way_chooser_t *chooser, controls_t control, int frames, int frames_after)
 {
     st_script_t script = {0};
     script_hold(&script, control, frames);
@@ -79,7 +79,7 @@ static void try_press(chooser_t *chooser, controls_t control, int frames, int fr
     try_script(chooser, &script);
 }
 
-static void try_password(chooser_t *chooser, const password_t *password)
+static void try_password(way_chooser_t *chooser, const password_t *password)
 {
     for (int presses_return = 0; password->length && presses_return < 2; presses_return++) {
         st_script_t script = password_script(password, presses_return);
@@ -88,7 +88,7 @@ static void try_password(chooser_t *chooser, const password_t *password)
     }
 }
 
-static void walk(chooser_t *chooser, controls_t control, int frames)
+static void walk(way_chooser_t *chooser, controls_t control, int frames)
 {
     st_script_t step = {0};
     script_hold(&step, control, frames);
@@ -96,7 +96,7 @@ static void walk(chooser_t *chooser, controls_t control, int frames)
     script_append(&chooser->walk, &step);
 }
 
-static void try_items(chooser_t *chooser, const tryout_t *tryout, const snapshot_t *start)
+static void try_items(way_chooser_t *chooser, const tryout_t *tryout, const snapshot_t *start)
 {
     const controls_t fire =
         tryout->steering == STEERED_BY_MOUSE ? LEFT_BUTTON
@@ -123,7 +123,7 @@ static void try_items(chooser_t *chooser, const tryout_t *tryout, const snapshot
     }
 }
 
-static void try_clicks(chooser_t *chooser)
+static void try_clicks(way_chooser_t *chooser)
 {
     walk(chooser, FAST_MOUSE(CONTROL_UP | CONTROL_LEFT), HOMING_FRAMES);
     for (int row = 0; row < CLICK_ROWS; row++) {
@@ -140,16 +140,16 @@ static void try_clicks(chooser_t *chooser)
     }
 }
 
-static chooser_t *chooser_open(computer_machine_t *machine, const uint8_t *known)
+static way_chooser_t *chooser_open(computer_machine_t *machine, const uint8_t *known)
 {
-    chooser_t *chooser = allocate(1, sizeof *chooser);
+    way_chooser_t *chooser = allocate(1, sizeof *chooser);
     chooser->machine = machine;
     chooser->least_edges = 1;
     memcpy(chooser->known, known, sizeof chooser->known);
     return chooser;
 }
 
-static way_on_t chooser_close(chooser_t *chooser)
+static way_on_t chooser_close(way_chooser_t *chooser)
 {
     const way_on_t best = chooser->best;
     free(chooser);
@@ -158,7 +158,7 @@ static way_on_t chooser_close(chooser_t *chooser)
 
 way_on_t way_on_find(computer_machine_t *machine, const tryout_t *tryout, const uint8_t *known)
 {
-    chooser_t *chooser = chooser_open(machine, known);
+    way_chooser_t *chooser = chooser_open(machine, known);
     const snapshot_t start = computer_machine_save(machine);
     chooser->least_lines =
         tryout->kind == SCREEN_PLAY ? NEW_SCREEN_LINES : tryout->kind != SCREEN_UNSTEERED;
@@ -186,7 +186,7 @@ way_on_t way_on_by_holding(computer_machine_t *machine, const uint8_t *known)
 {
     const controls_t controls[] = {CONTROL_FIRE_2, CONTROL_FIRE,   st_key(ST_RETURN_KEY), PAD_A,
                                    LEFT_BUTTON,    st_key(F1_KEY), st_key(ONE_KEY)};
-    chooser_t *chooser = chooser_open(machine, known);
+    way_chooser_t *chooser = chooser_open(machine, known);
     chooser->least_lines = 1;
     for (size_t i = 0; i < COUNT_OF(controls); i++)
         try_press(chooser, controls[i], HOLD_FRAMES, ANSWER_FRAMES);
