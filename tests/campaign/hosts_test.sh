@@ -92,6 +92,6 @@ expect_text stderr 'no host finished'
 # shellcheck source=tests/atari/lib.sh
 . "$SOURCE_DIR/tests/atari/lib.sh"
 mkdir -p atari/levels && echo one >atari/levels/first.dat
-assemble atari/game.prg 'text a1,"LEVELS/FIRST.DAT"; gemdos #61, a1, w, #0; tst.l d0; bmi .; illegal'
+assemble atari/game.prg 'text a1,"LEVELS\134FIRST.DAT"; gemdos #61, a1, w, #0; tst.l d0; bmi .; illegal'
 expect_exit 1 "$BUILD_DIR/twinbeam" fuzz atari/game.prg --fuzzer random --runs 1 --out data --hosts 1/a --json
 expect_json stdout '[.findings[].id] == ["crash-illegal-instruction"]'
