@@ -1,27 +1,20 @@
-/* The states that are worth returning to, and the choice among them.
-
-   No one measure of progress suits all games. So there is a strategy for each kind of novelty, and
-   one for depth, and each gets frames by what it has lately found. */
+/* The states that are worth returning to. */
 #ifndef HARNESS_GAME_ARCHIVE_H
 #define HARNESS_GAME_ARCHIVE_H
 
 #include "harness/game/novelty.h"
 #include "harness/game/route.h"
 
-enum { ARCHIVE_MAX_BYTES = 192 << 20, STRATEGY_DEPTH = NOVELTY_KINDS, STRATEGIES };
+enum { ARCHIVE_MAX_BYTES = 192 << 20 };
 
 typedef struct {
     snapshot_t snapshot;
     route_t *route;
     standing_t standing;
     novelty_t novelty; /* as it was when the state was found */
+    uint32_t style;    /* of the moves that found it */
     int tries;
 } kept_state_t;
-
-typedef struct {
-    uint64_t turns;         /* the frames that it has had, each divided by its share at the time */
-    uint64_t frames, yield; /* lately */
-} strategy_record_t;
 
 /* Starts as zeros, but for the first two. */
 typedef struct {
@@ -29,7 +22,6 @@ typedef struct {
     size_t max_bytes;
     kept_state_t *states;
     size_t count, room, bytes;
-    strategy_record_t strategies[STRATEGIES];
 } state_archive_t;
 
 /* Takes over the state. When full it drops the least promising, but never the first. */
@@ -37,9 +29,11 @@ void archive_add(state_archive_t *archive, kept_state_t state);
 void archive_discard(const state_archive_t *archive, kept_state_t *state);
 void archive_free(state_archive_t *archive);
 
-int archive_next_strategy(const state_archive_t *archive);
-/* Counts a try of the state, which lasts until the next is added. */
-kept_state_t *archive_pick(state_archive_t *archive, int strategy, rng_t *rng);
-void archive_reward(state_archive_t *archive, int strategy, int frames, int yield);
+/* Scores are logarithms, in these steps: whole numbers, so that every computer chooses alike. */
+enum { DOUBLING = 16 };
+int score_of_amount(int amount);
+int archive_deepest(const state_archive_t *archive);
+/* The deepest state gets so many doublings. */
+int score_of_depth(const kept_state_t *state, int deepest, int doublings);
 
 #endif

@@ -4,10 +4,10 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
-#include "harness/game/archive.h"
 #include "harness/game/game_run.h"
 #include "harness/game/leads.h"
 #include "harness/game/moves.h"
+#include "harness/game/strategy.h"
 #include "harness/game/visits.h"
 #include "models/common/util.h"
 
@@ -35,11 +35,14 @@ typedef struct {
     uint32_t junk_seed;
     visits_t *visits;
     state_archive_t archive;
+    strategist_t strategist;
     leads_t leads;
     novelty_meter_t meter;
-    int branch_count;
+    int branch_count, known_lives;
     uint8_t branches[EDGE_COUNT], unwritten[READ_FEATURES];
     uint8_t *blocks, *leg_blocks;
+    uint16_t *owners; /* by block: the area whose loading first read it; or 0 */
+    uint32_t *new_blocks; /* those of the last leg */
     uint32_t highest[MAX_PROGRESS_VARIABLES];
 } game_explorer_t;
 
@@ -49,7 +52,10 @@ typedef struct {
     standing_t standing;
     bool has_ram;
     uint8_t ram[WATCHED_RAM_SIZE];
-    int legs, barren_legs, yield;
+    uint32_t style;
+    bool travels; /* only getting further keeps it going */
+    int furthest;
+    int legs, barren_legs, yield, new_program;
     kept_state_t waiting[DYING_LEGS];
     key_claims_t claims[DYING_LEGS];
     uint8_t *features; /* not null if it follows a play that has been compared */
@@ -93,6 +99,8 @@ static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
     explorer->visits = visits;
     explorer->blocks = allocate(2, program_blocks(machine));
     explorer->leg_blocks = explorer->blocks + program_blocks(machine);
+    explorer->owners = allocate(program_blocks(machine), sizeof *explorer->owners);
+    explorer->new_blocks = allocate(program_blocks(machine), sizeof *explorer->new_blocks);
     explorer->archive = (state_archive_t){machine->kind->discard, .max_bytes = ARCHIVE_MAX_BYTES};
     adapt_presses(explorer);
     machine->kind->power_on(machine, explorer->run->setups);
@@ -107,6 +115,8 @@ static void close_explorer(void *state)
     archive_free(&explorer->archive);
     game_run_close(explorer->run);
     free(explorer->blocks);
+    free(explorer->owners);
+    free(explorer->new_blocks);
     free(explorer->scratch);
     free(explorer);
 }
@@ -160,13 +170,18 @@ static int count_new_branches(game_explorer_t *explorer)
     return added;
 }
 
-static int count_new_blocks(game_explorer_t *explorer, uint8_t *features)
+static int count_new_blocks(game_explorer_t *explorer, leg_t *leg, uint8_t *features)
 {
     uint8_t *first = explorer->leg_blocks, *end = first + program_blocks(explorer->machine);
     int count = 0;
+    uint16_t owned[MOST_AREAS] = {0};
     for (uint8_t *hit = first; (hit = memchr(hit, 1, (size_t)(end - hit))); *hit++ = 0) {
         const size_t block = (size_t)(hit - first);
-        count += !explorer->blocks[block];
+        if (!explorer->blocks[block])
+            explorer->new_blocks[count++] = (uint32_t)block;
+        const int owner = explorer->owners[block];
+        if (++owned[owner] == SOME_BLOCKS)
+            leg->known_area = MAX(leg->known_area, owner);
         explorer->blocks[block] = 1;
         if (!features)
             continue;
@@ -217,8 +232,8 @@ static leg_t run_leg(game_explorer_t *explorer, const controls_t *controls, uint
                                     .executed = features ? explorer->visits->marks : NULL});
         leg.pressed |= controls[i];
     }
-    leg.new_program = count_new_branches(explorer) + count_new_blocks(explorer, features) +
-                      count_new_reads(explorer);
+    leg.new_blocks = count_new_blocks(explorer, &leg, features);
+    leg.new_program = leg.new_blocks + count_new_branches(explorer) + count_new_reads(explorer);
     if (machine->kind->look)
         machine->kind->look(machine, &leg.sight);
     if (!leg.sight.crashed)
@@ -231,6 +246,7 @@ static outing_t *outing_begin(game_explorer_t *explorer, const kept_state_t *fro
     outing_t *outing = allocate(1, sizeof *outing);
     outing->route = route_share(from->route);
     outing->standing = from->standing;
+    outing->furthest = from->standing.bearings.distance;
     outing->has_ram = from->snapshot.ram != NULL;
     if (outing->has_ram)
         memcpy(outing->ram, from->snapshot.ram, sizeof outing->ram);
@@ -243,7 +259,7 @@ static void keep_waiting_state(game_explorer_t *explorer, outing_t *outing, int 
 {
     kept_state_t *state = &outing->waiting[slot];
     if (state->route) {
-        outing->yield += novelty_worth(&state->novelty);
+        outing->yield += novelty_yield(&state->novelty);
         archive_add(&explorer->archive, *state);
     }
     *state = (kept_state_t){0};
@@ -279,7 +295,7 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
     leg_t leg = run_leg(explorer, controls, outing->features);
     outing->route = route_extend(outing->route, controls);
     outing->route->handed_over = outing->route->visits_noted = outing->features != NULL;
-    const int slot = outing->legs++ % DYING_LEGS, losses = outing->standing.losses;
+    const int slot = outing->legs++ % DYING_LEGS;
     /* A crashed program runs through data, and would pass for a great explorer. One that does so
        whatever is pressed may mean to. */
     if (leg.sight.crashed && !outing->standing.crashed && outing->route->presses) {
@@ -293,22 +309,35 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
     leg.before = outing->ram;
     leg.after = outing->has_ram ? snapshot.ram : NULL;
     key_claims_t claims;
+    const standing_t before = outing->standing;
     const novelty_t novelty = novelty_measure(&explorer->meter, &leg, &outing->standing, &claims);
+    for (; explorer->known_lives < explorer->meter.lives_count; explorer->known_lives++)
+        for (size_t i = 0; i < explorer->archive.count; i++)
+            standing_learn_of_lives(&explorer->archive.states[i].standing,
+                                    explorer->meter.lives[explorer->known_lives]);
+    outing->yield += strategy_note_leg(&explorer->strategist, &before, &outing->standing);
+    for (int i = 0; i < leg.new_blocks && outing->standing.area_legs < LOADING_LEGS && (leg.sight.is_blank || !outing->standing.area_legs); i++)
+        explorer->owners[explorer->new_blocks[i]] = (uint16_t)outing->standing.area;
+    outing->new_program += leg.new_program;
     if (leg.after)
         memcpy(outing->ram, leg.after, sizeof outing->ram);
-    if (outing->standing.losses > losses)
+    if (outing->standing.losses > before.losses)
         drop_waiting_states(explorer, outing);
     keep_waiting_state(explorer, outing, slot);
 
     const int worth = novelty_worth(&novelty);
-    outing->barren_legs = worth > 2 ? 0 : outing->barren_legs + 1;
+    const int distance = outing->standing.bearings.distance;
+    const bool is_fruitful =
+        outing->travels ? distance > outing->furthest || leg.new_program : worth > 2;
+    outing->furthest = outing->standing.bearings.is_new ? distance : MAX(outing->furthest, distance);
+    outing->barren_legs = is_fruitful ? 0 : outing->barren_legs + 1;
     if (!worth) {
         machine->kind->discard(snapshot.state);
         return true;
     }
     outing->claims[slot] = claims;
     outing->waiting[slot] =
-        (kept_state_t){snapshot, route_share(outing->route), outing->standing, .novelty = novelty};
+        (kept_state_t){snapshot, route_share(outing->route), outing->standing, novelty, .style = outing->style};
     note_lead(outing, worth);
     return true;
 }
@@ -339,22 +368,27 @@ static bool has_room(const game_t *game, const route_t *route)
 static int explore_once(game_explorer_t *explorer, const play_t *donor)
 {
     rng_t *rng = &explorer->rng;
-    const int strategy = archive_next_strategy(&explorer->archive);
-    const kept_state_t *from = archive_pick(&explorer->archive, strategy, rng);
+    const choice_t choice = strategy_choose(&explorer->strategist, &explorer->archive, rng);
+    const kept_state_t *from = choice.state;
     int frames = LEG_FRAMES; /* a return is never free */
     const bool knows_hero = explorer->meter.habits.hero_count > 1;
     if (from->snapshot.ram && rng_one_in(rng, knows_hero ? HERO_ONE_IN : HERO_ONE_IN / 4))
         frames += look_for_hero(explorer, &from->snapshot);
 
-    const int patience =
-        rng_one_in(rng, 8) ? rng_between(rng, 1, MOST_LEGS) : rng_between(rng, 1, 4);
+    const bool is_patient = choice.strategy == STRATEGY_SCORE || choice.strategy == STRATEGY_SURVIVE;
+    const int patience = rng_one_in(rng, 8) ? rng_between(rng, 1, MOST_LEGS)
+                                            : rng_between(rng, 1, is_patient ? 24 : 4);
+    const int most_losses = rng_one_in(rng, 4) ? INT32_MAX : from->standing.losses;
     outing_t *outing = outing_begin(explorer, from);
+    outing->travels = choice.strategy == STRATEGY_TRAVEL;
+    outing->style = moves_vary_style(rng, from->style);
     controls_t *controls = NULL;
     while (has_room(explorer->game, outing->route) && outing->legs < MOST_LEGS &&
-           outing->barren_legs < DYING_LEGS + patience - 1) {
+           outing->barren_legs < DYING_LEGS + patience - 1 &&
+           outing->standing.losses <= most_losses) {
         const int leg = outing->legs % MOVE_LEGS;
         if (leg == 0) {
-            moves_make(explorer->scratch, rng, MOVE_LEGS * LEG_FRAMES, route_held(outing->route),
+            moves_make(explorer->scratch, rng, MOVE_LEGS * LEG_FRAMES, outing->style,
                        donor);
             adapt_presses(explorer);
             free(controls);
@@ -364,7 +398,8 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
             break;
     }
     outing_end(explorer, outing);
-    archive_reward(&explorer->archive, strategy, (outing->legs + 1) * LEG_FRAMES, outing->yield);
+    strategy_reward(&explorer->strategist, choice, (outing->legs + 1) * LEG_FRAMES, outing->yield,
+ outing->new_program);
     frames += outing->legs * LEG_FRAMES;
     explorer->counts->explored += (uint64_t)outing->legs * LEG_FRAMES;
     free(controls);

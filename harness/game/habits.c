@@ -7,7 +7,7 @@
 
 enum {
     HASTY_LOOKS = 4,
-    ARMED_LOOKS = 3,
+    ARMED_LOOKS = 4,
     MOST_LIVES = 9,
     LOOKS_BETWEEN_CHOICES = 256,
     MOST_CHANGES = 1 << 20, /* by then its habits are known */
@@ -15,6 +15,7 @@ enum {
     VOTE = 16,
     MOST_CARRIES = 8,
     BLOCK = 32,
+    LOADED_BYTES = 32,
 };
 enum { AFTER_UP, AFTER_DOWN, AFTER_LEFT, AFTER_RIGHT, AFTER_FIRE, AFTER_FIRE_2, AFTER_NONE };
 
@@ -29,14 +30,36 @@ bool habits_is_calm(const habits_t *habits, int cell)
     return habits->bytes[cell].hasty * 4 <= habits->bytes[cell].changes;
 }
 
-/* An enemy's health and a stock of bombs go down in the same way, but only under fire. A byte of
+bool habits_may_be_loss(const habits_t *habits, int cell, int before, int after)
+{
+    const byte_habits_t *byte = &habits->bytes[cell];
+    return after == before - 1 && before <= MOST_LIVES && byte->downs &&
+           byte->downs >= byte->ups + 4 * (byte->leaps + byte->hasty_downs);
+}
+
+/* An enemy's health and a stock of bombs go down in the same way, but mostly under fire. A byte of
    a map may step down as a level loads, but seldom twice in a row. */
 bool habits_is_loss(const habits_t *habits, int cell, int before, int after)
 {
     const byte_habits_t *byte = &habits->bytes[cell];
-    return after == before - 1 && before <= MOST_LIVES && byte->unarmed_downs >= 2 &&
-           byte->down_from & byte->down_from >> 1 && byte->unarmed_downs * 32 >= byte->downs &&
-           byte->downs >= 3 * byte->ups + 8 * (byte->leaps + byte->hasty_downs);
+    return habits_may_be_loss(habits, cell, before, after) && byte->downs >= 2 * byte->ups &&
+           byte->down_from & byte->down_from >> 1 && byte->unarmed_downs >= 2 &&
+           (uint64_t)byte->unarmed_downs * habits->looks * 3 >=
+               (uint64_t)byte->downs * habits->unarmed_looks;
+}
+
+static bool mostly_rises(const byte_habits_t *byte)
+{
+    return byte->falls * 16 <= byte->rises;
+}
+
+/* A slow clock passes too. That does no harm, since it favours no way of playing. */
+bool habits_is_gain(const habits_t *habits, int cell, int before, int after)
+{
+    const byte_habits_t *byte = &habits->bytes[cell];
+    return after > before && !habits->is_loading && __builtin_popcount(byte->rose_from) >= 3 &&
+           mostly_rises(byte) && byte->hasty * 2 <= byte->changes &&
+           byte->changes * 8 <= habits->looks;
 }
 
 static bool is_counter(const habits_t *habits, int cell)
@@ -64,8 +87,15 @@ static void choose_counters(habits_t *habits)
     habits->counter_count = count;
 }
 
-static void note_change(habits_t *habits, byte_habits_t *byte, int before, int after)
+static int neighbour(int cell, int side)
 {
+    return (cell + 2 * side - 1) & (WATCHED_RAM_SIZE - 1);
+}
+
+static void note_change(habits_t *habits, int cell, const uint8_t *old_ram, const uint8_t *new_ram)
+{
+    byte_habits_t *byte = &habits->bytes[cell];
+    const int before = old_ram[cell], after = new_ram[cell];
     if (byte->changes == MOST_CHANGES)
         return;
     byte->changes++;
@@ -74,6 +104,21 @@ static void note_change(habits_t *habits, byte_habits_t *byte, int before, int a
     byte->hasty += is_hasty;
     byte->leaps += before > MOST_LIVES || after > MOST_LIVES;
     byte->changed_at = habits->looks;
+
+    bool is_in_a_row = false, carries = false;
+    for (int side = 0; side < 2; side++) {
+        const int step = new_ram[neighbour(cell, side)] - old_ram[neighbour(cell, side)];
+        is_in_a_row |= step == after - before;
+        carries |= step == 1 && mostly_rises(&habits->bytes[neighbour(cell, side)]);
+    }
+    if (!habits->is_loading) {
+        byte->rises += after > before;
+        byte->falls += after < before && !carries;
+        byte->rose_from |= (uint32_t)(after > before) << before % 31;
+    }
+    /* Some bytes of a new map differ by one from the old, by chance. */
+    if (habits->is_loading && (is_in_a_row || before == 0))
+        return;
     byte->ups += after == before + 1 && after < SMALL_VALUES;
     if (after == before - 1 && before <= MOST_LIVES) {
         byte->downs++;
@@ -83,14 +128,16 @@ static void note_change(habits_t *habits, byte_habits_t *byte, int before, int a
     }
 }
 
+/* A high byte steps when the low one wraps, and otherwise rests, which a clock beside it does not. */
 static void note_carries(habits_t *habits, int cell, const uint8_t *before, const uint8_t *after)
 {
-    const int leap = after[cell] - before[cell], carry = leap < 0 ? 1 : -1;
-    for (int side = 0; side < 2 && abs(leap) > UINT8_MAX - LONGEST_STRIDE; side++) {
-        const int other = (cell + 2 * side - 1) & (WATCHED_RAM_SIZE - 1);
+    const int leap = after[cell] - before[cell];
+    const int carry = abs(leap) <= UINT8_MAX - LONGEST_STRIDE ? 0 : leap < 0 ? 1 : -1;
+    for (int side = 0; side < 2; side++) {
+        const int step = after[neighbour(cell, side)] - before[neighbour(cell, side)];
         int32_t *votes = &habits->bytes[cell].carries[side];
-        const int vote = after[other] - before[other] == carry ? 1 : -1;
-        *votes = CLAMP(*votes + vote, -MOST_CARRIES, MOST_CARRIES);
+        if (carry || (step && !habits->is_loading))
+            *votes = CLAMP(*votes + (step == carry ? 1 : -1), -MOST_CARRIES, MOST_CARRIES);
     }
 }
 
@@ -100,20 +147,24 @@ int habits_look(habits_t *habits, const uint8_t *before, const uint8_t *after, c
     habits->looks++;
     if (pressed & (CONTROL_FIRE | CONTROL_FIRE_2))
         habits->armed_look = habits->looks;
-    int count = 0;
-    bool is_news = habits->looks % LOOKS_BETWEEN_CHOICES == 0;
+    habits->unarmed_looks += habits->looks - habits->armed_look > ARMED_LOOKS;
+    int count = 0, calm_count = 0;
     for (int first = 0; first < WATCHED_RAM_SIZE; first += BLOCK) {
         if (memcmp(before + first, after + first, BLOCK) == 0)
             continue;
         for (int cell = first; cell < first + BLOCK; cell++) {
             if (before[cell] == after[cell])
                 continue;
-            byte_habits_t *byte = &habits->bytes[cell];
-            const bool never_rose = byte->ups == 0;
-            note_change(habits, byte, before[cell], after[cell]);
-            is_news |= never_rose && byte->ups;
             changed[count++] = (uint16_t)cell;
+            calm_count += habits->bytes[cell].hasty * 8 <= habits->bytes[cell].changes;
         }
+    }
+    habits->is_loading = calm_count > LOADED_BYTES;
+    bool is_news = habits->looks % LOOKS_BETWEEN_CHOICES == 0;
+    for (int i = 0; i < count; i++) {
+        const bool never_rose = habits->bytes[changed[i]].ups == 0;
+        note_change(habits, changed[i], before, after);
+        is_news |= never_rose && habits->bytes[changed[i]].ups;
     }
     for (int i = 0; i < habits->hero_count; i++)
         note_carries(habits, habits->hero[i], before, after);
@@ -178,15 +229,15 @@ void habits_find_hero(habits_t *habits, const uint8_t *const after[PAD_CONTROLS 
 }
 
 /* A sum, so that it does not matter in which order the bytes were chosen. */
-uint64_t habits_hero_place(const habits_t *habits, const uint8_t *ram)
+uint64_t habits_hero_place(const habits_t *habits, const uint8_t *ram, int doublings)
 {
     uint64_t place = 0;
     for (int i = 0; i < habits->hero_count; i++) {
         const int cell = habits->hero[i];
-        int words[4] = {cell, ram[cell] >> habits->hero_shifts[i]};
+        int words[4] = {cell, ram[cell] >> (habits->hero_shifts[i] + doublings)};
         for (int side = 0; side < 2; side++)
             if (habits->bytes[cell].carries[side] > 0)
-                words[2 + side] = ram[(cell + 2 * side - 1) & (WATCHED_RAM_SIZE - 1)];
+                words[2 + side] = ram[neighbour(cell, side)];
         place += hash_bytes(words, sizeof words);
     }
     return place;

@@ -99,6 +99,8 @@ typedef struct {
     /* Hashes of parts of what is on the screen, without the sprites: the tiles, the colours, some
        rows of the map. 0 for none. */
     uint64_t scenery[SCENERY_PARTS];
+    uint8_t scroll[2]; /* across and down, in pixels */
+    bool is_blank; /* the display is off */
     bool crashed; /* at any time since power-on */
 } sight_t;
 

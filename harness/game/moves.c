@@ -4,7 +4,7 @@
 #include "harness/game/route.h"
 #include "models/common/util.h"
 
-enum { DIRECTIONS = CONTROL_UP | CONTROL_DOWN | CONTROL_LEFT | CONTROL_RIGHT };
+enum { STEERING = 0xFFFF }; /* of a style; the rest of it is the use of the buttons */
 
 static controls_t pick_direction(rng_t *rng)
 {
@@ -16,29 +16,28 @@ static controls_t pick_direction(rng_t *rng)
 }
 
 /* One way for the most part, with short turns aside; or else a wander. */
-static void steer(play_t *play, rng_t *rng, controls_t held)
+static void steer(play_t *play, rng_t *rng, rng_t *style)
 {
-    controls_t way =
-        held & DIRECTIONS && !rng_one_in(rng, 3) ? held & DIRECTIONS : pick_direction(rng);
-    const bool wanders = rng_one_in(rng, 3);
-    const int longest = 16 << rng_below(rng, 5);
+    controls_t way = pick_direction(style);
+    const bool wanders = rng_one_in(style, 3);
+    const int longest = 16 << rng_below(style, 5);
     for (int frame = 1, length; frame <= play->frames; frame += length) {
         const bool aside = !wanders && rng_one_in(rng, 4);
         length = rng_between(rng, 2, aside ? 24 : longest);
-        play_press(play, frame, length, aside ? pick_direction(rng) : way);
         way = wanders ? pick_direction(rng) : way;
+        play_press(play, frame, length, aside ? pick_direction(rng) : way);
     }
 }
 
-static void use_button(play_t *play, rng_t *rng, controls_t button)
+static void use_button(play_t *play, rng_t *rng, rng_t *style, controls_t button)
 {
-    const uint32_t manner = rng_below(rng, 8);
+    const uint32_t manner = rng_below(style, 8);
     if (manner == 0) {
         play_press(play, 1, play->frames, button);
     } else if (manner < 3) {
         improvise_hammer(play, rng, rng_between(rng, 1, 8), play->frames, button);
     } else if (manner < 6) {
-        const int longest_rest = 16 << rng_below(rng, 3);
+        const int longest_rest = 16 << rng_below(style, 3);
         for (int frame = 1, length; frame <= play->frames; frame += length + 2) {
             frame += rng_between(rng, 0, longest_rest);
             length = rng_between(rng, 2, 32);
@@ -65,20 +64,28 @@ static void borrow(play_t *play, rng_t *rng, const play_t *donor)
                    donor->presses[i].held);
 }
 
-void moves_make(play_t *play, rng_t *rng, int frames, controls_t held, const play_t *donor)
+uint32_t moves_vary_style(rng_t *rng, uint32_t style)
+{
+    uint32_t kept = style && !rng_one_in(rng, 3) ? STEERING : 0;
+    kept |= style && rng_one_in(rng, 2) ? ~STEERING : 0;
+    return (style & kept) | ((uint32_t)rng_next(rng) & ~kept);
+}
+
+void moves_make(play_t *play, rng_t *rng, int frames, uint32_t style, const play_t *donor)
 {
     play_reset(play, play->format, frames);
-    const uint32_t manner = rng_below(rng, 16);
+    rng_t steering = rng_stream(style & STEERING, 0), firing = rng_stream(style & ~STEERING, 1);
+    const uint32_t manner = rng_below(&steering, 16);
     if (manner < 2) {
         tap(play, rng);
     } else if (manner < 4) {
-        improvise(play, rng, 1, frames, rng_one_in(rng, 3));
+        improvise(play, rng, 1, frames, manner == 3);
     } else if (manner < 5 && donor && donor->press_count) {
         borrow(play, rng, donor);
     } else {
-        steer(play, rng, held);
+        steer(play, rng, &steering);
         for (int i = 0; i < 2 && manner != 15; i++)
-            use_button(play, rng, i ? CONTROL_FIRE_2 : CONTROL_FIRE);
+            use_button(play, rng, &firing, i ? CONTROL_FIRE_2 : CONTROL_FIRE);
     }
     play_tidy(play);
 }

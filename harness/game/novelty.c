@@ -9,13 +9,16 @@ enum {
     LEG_LIMIT = 1 << 12,
     MOST_LOSSES = 15,
     SPARE_LEGS = 8,
-    LEGS_A_TICK = 4,
-    MOST_TICKS = 64,
+    LEGS_A_TICK = 2,
+    MOST_FALLEN = 2, /* more in one leg are a map */
+    COARSER = 1, /* a place on the map takes him a leg to cross */
+    /* Of new data, that make a new area: by themselves, or as RAM or the screen is loaded. */
+    MANY_BLOCKS = 48,
     PROGRESS_AMOUNT = 64,
     PROGRESS_DEPTH = 1024,
 };
 /* What a key is made of. Counters have their cells' numbers. */
-enum { KEY_PLACE = WATCHED_RAM_SIZE, KEY_RAREST, KEY_TIME, KEY_PROGRESS, KEY_SCENERY };
+enum { KEY_PLACE = WATCHED_RAM_SIZE, KEY_RAREST, KEY_TIME, KEY_POINTS, KEY_DISTANCE, KEY_PROGRESS, KEY_SCENERY };
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -23,14 +26,16 @@ static uint64_t mix(uint64_t a, uint64_t b)
     return (product ^ product >> 29) * 0xBF58476D1CE4E5B9U;
 }
 
-static bool claim(novelty_meter_t *meter, uint64_t hash, const standing_t *standing,
-                  key_claims_t *claims)
+/* With as many losses as the key's holder, it must be sooner; or much sooner, if it is not a race. */
+static bool claim_as(novelty_meter_t *meter, uint64_t hash, const standing_t *standing,
+                     key_claims_t *claims, bool is_race)
 {
     const uint32_t key = (uint32_t)(hash >> 32) % NOVELTY_KEYS;
     const int losses = MIN(standing->losses, MOST_LOSSES),
-              legs = MIN(standing->legs, LEG_LIMIT - 1);
+              legs = MIN(is_race ? standing->area_legs + 1 : standing->legs, LEG_LIMIT - 1);
     const int old = meter->keys[key], old_losses = old / LEG_LIMIT, old_legs = old % LEG_LIMIT;
-    if (old && (losses != old_losses ? losses > old_losses : legs + SPARE_LEGS > old_legs * 3 / 4))
+    const bool is_late = is_race ? legs >= old_legs : legs + SPARE_LEGS > old_legs * 3 / 4;
+    if (old && (losses != old_losses ? losses > old_losses : is_late))
         return false;
     const uint16_t mark = (uint16_t)(losses * LEG_LIMIT + legs);
     claims->items[claims->count].key = key;
@@ -38,6 +43,12 @@ static bool claim(novelty_meter_t *meter, uint64_t hash, const standing_t *stand
     meter->keys_taken += !meter->keys[key];
     meter->keys[key] = mark;
     return true;
+}
+
+static bool claim(novelty_meter_t *meter, uint64_t hash, const standing_t *standing,
+                  key_claims_t *claims)
+{
+    return claim_as(meter, hash, standing, claims, false);
 }
 
 void novelty_give_back(novelty_meter_t *meter, const key_claims_t *claims)
@@ -48,16 +59,46 @@ void novelty_give_back(novelty_meter_t *meter, const key_claims_t *claims)
     }
 }
 
+static void forget_keys(novelty_meter_t *meter)
+{
+    memset(meter->keys, 0, sizeof meter->keys);
+    meter->keys_taken = 0;
+}
+
+void standing_learn_of_lives(standing_t *standing, int cell)
+{
+    standing->losses += 2 * (int)(standing->fallen[cell / 64 % 4] >> cell % 64 & 1);
+}
+
+/* Until now, states took their keys as if they had lost nothing. */
+static void note_lives(novelty_meter_t *meter, int cell, standing_t *standing)
+{
+    for (int i = 0; i < meter->lives_count; i++)
+        if (meter->lives[i] == cell)
+            return;
+    if (meter->lives_count == MOST_LIVES_CELLS)
+        return;
+    meter->lives[meter->lives_count++] = cell;
+    standing_learn_of_lives(standing, cell);
+    forget_keys(meter);
+}
+
 /* Gives how many bytes took a new small value, by a step or after a calm. */
 static int measure_values(novelty_meter_t *meter, const leg_t *leg, standing_t *standing)
 {
     uint16_t changed[WATCHED_RAM_SIZE];
     const int count = habits_look(&meter->habits, leg->before, leg->after, leg->pressed, changed);
-    int amount = 0;
-    bool lost = false;
+    int amount = 0, fallen[MOST_FALLEN], fallen_count = 0;
+    bool lost = false, gained = false;
     for (int i = 0; i < count; i++) {
         const int cell = changed[i], before = leg->before[cell], after = leg->after[cell];
-        lost |= habits_is_loss(&meter->habits, cell, before, after);
+        if (habits_is_loss(&meter->habits, cell, before, after)) {
+            lost = true;
+            note_lives(meter, cell, standing);
+        } else if (habits_may_be_loss(&meter->habits, cell, before, after)) {
+            fallen[fallen_count++ % MOST_FALLEN] = cell;
+        }
+        gained |= habits_is_gain(&meter->habits, cell, before, after);
         if (after >= SMALL_VALUES || meter->values[cell] >> after & 1)
             continue;
         const bool is_calm = habits_is_calm(&meter->habits, cell), rose = after == before + 1;
@@ -67,6 +108,9 @@ static int measure_values(novelty_meter_t *meter, const leg_t *leg, standing_t *
         amount = MAX(amount, !rose ? 1 : is_calm ? 8 : 2);
     }
     standing->losses += lost;
+    for (int i = 0; i < fallen_count && fallen_count <= MOST_FALLEN; i++)
+        standing->fallen[fallen[i] / 64 % 4] |= (uint64_t)1 << fallen[i] % 64;
+    standing->points += gained && !lost;
     return amount;
 }
 
@@ -74,7 +118,7 @@ static int measure_place(novelty_meter_t *meter, const leg_t *leg, const standin
                          key_claims_t *claims)
 {
     const habits_t *habits = &meter->habits;
-    const uint64_t place = leg->after ? habits_hero_place(habits, leg->after) : 0;
+    const uint64_t place = leg->after ? habits_hero_place(habits, leg->after, 0) : 0;
     int keys = 2, taken = claim(meter, mix(KEY_PLACE, place), standing, claims);
     taken += claim(meter, mix(mix(KEY_PROGRESS, leg->progress_hash), place), standing, claims);
     uint64_t rarest = KEY_RAREST;
@@ -97,18 +141,31 @@ static int measure_place(novelty_meter_t *meter, const leg_t *leg, const standin
     return (taken * WHOLE_PLACE + keys - 1) / keys;
 }
 
+static void follow_area(novelty_meter_t *meter, const leg_t *leg, standing_t *standing)
+{
+    const bool is_loading = meter->habits.is_loading || standing->bearings.is_new || leg->sight.is_blank;
+    const bool goes_on = ++standing->area_legs <= LOADING_LEGS;
+    if (leg->new_blocks >= (is_loading ? SOME_BLOCKS : MANY_BLOCKS) &&
+        !(goes_on && standing->area == meter->last_area) && meter->last_area + 1 < MOST_AREAS)
+        standing->area = ++meter->last_area;
+    else if (is_loading && leg->known_area > (goes_on ? standing->area : 0))
+        standing->area = leg->known_area;
+    else
+        return;
+    standing->area_legs = standing->points = 0;
+}
+
 novelty_t novelty_measure(novelty_meter_t *meter, const leg_t *leg, standing_t *standing,
                           key_claims_t *claims)
 {
     /* A full table would find nothing new. */
-    if (meter->keys_taken > NOVELTY_KEYS / 2) {
-        memset(meter->keys, 0, sizeof meter->keys);
-        meter->keys_taken = 0;
-    }
+    if (meter->keys_taken > NOVELTY_KEYS / 2)
+        forget_keys(meter);
     novelty_t novelty = {0};
     int *amounts = novelty.amounts;
     claims->count = 0;
     standing->legs++;
+    const int points = standing->points;
     amounts[NOVELTY_PROGRAM] = leg->new_program;
     if (leg->after)
         amounts[NOVELTY_VALUE] =
@@ -119,15 +176,19 @@ novelty_t novelty_measure(novelty_meter_t *meter, const leg_t *leg, standing_t *
             amounts[NOVELTY_SCENERY] +=
                 claim(meter, mix(KEY_SCENERY + i, leg->sight.scenery[i]), standing, claims);
 
-    standing->era_legs++;
-    if (leg->new_program) {
-        standing->era = ++meter->eras;
-        standing->era_legs = 0;
-    }
-    const int ticks = standing->era_legs / LEGS_A_TICK;
-    if (ticks && ticks <= MOST_TICKS && standing->era_legs % LEGS_A_TICK == 0)
+    const uint64_t hero = leg->after ? habits_hero_place(&meter->habits, leg->after, COARSER) : 0;
+    const uint64_t place = distance_follow(&meter->map, &standing->bearings, &leg->sight,
+                                           hero + leg->progress_hash, meter->habits.is_loading);
+    amounts[NOVELTY_DISTANCE] = claim(meter, mix(mix(KEY_DISTANCE, (uint64_t)standing->area), place), standing, claims);
+
+    follow_area(meter, leg, standing);
+    const uint64_t area = (uint64_t)standing->area;
+    if (standing->points > points)
+        amounts[NOVELTY_POINTS] = claim_as(
+            meter, mix(mix(KEY_POINTS, area), (uint64_t)standing->points), standing, claims, true);
+    if (standing->area_legs % LEGS_A_TICK == 0)
         amounts[NOVELTY_TIME] =
-            claim(meter, mix(mix(KEY_TIME, standing->era), (uint64_t)ticks), standing, claims);
+            claim(meter, mix(mix(KEY_TIME, area), (uint64_t)standing->area_legs), standing, claims);
 
     standing->depth += novelty_depth(&novelty) + leg->progress * PROGRESS_DEPTH - LEG_DEPTH;
     return novelty;
@@ -138,7 +199,14 @@ int novelty_worth(const novelty_t *novelty)
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 64 + 4 * MIN(amounts[NOVELTY_PROGRAM], 128) : 0) +
            4 * amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] + amounts[NOVELTY_PLACE] +
-           amounts[NOVELTY_TIME];
+           8 * amounts[NOVELTY_POINTS] + 4 * amounts[NOVELTY_DISTANCE] + amounts[NOVELTY_TIME];
+}
+
+int novelty_yield(const novelty_t *novelty)
+{
+    const int *amounts = novelty->amounts;
+    return (amounts[NOVELTY_PROGRAM] ? 16 + 4 * MIN(amounts[NOVELTY_PROGRAM], 128) : 0) +
+           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 2 + amounts[NOVELTY_PLACE] / WHOLE_PLACE;
 }
 
 int novelty_depth(const novelty_t *novelty)

@@ -7,6 +7,7 @@
 #ifndef HARNESS_GAME_NOVELTY_H
 #define HARNESS_GAME_NOVELTY_H
 
+#include "harness/game/distance.h"
 #include "harness/game/habits.h"
 
 typedef enum {
@@ -14,11 +15,14 @@ typedef enum {
     NOVELTY_VALUE,   /* a small value of some byte */
     NOVELTY_SCENERY,
     NOVELTY_PLACE,
-    NOVELTY_TIME, /* it has lasted longer since something new: an intro, or a wave of enemies */
+    NOVELTY_DISTANCE, /* a place on the map of the world */
+    NOVELTY_POINTS, /* no state has scored so often in its area, */
+    NOVELTY_TIME,   /* or lasted so long there */
     NOVELTY_KINDS,
 } novelty_kind_t;
 
 enum { LEG_DEPTH = 2 }; /* what time costs, so that a route gains nothing by wandering */
+enum { MOST_AREAS = 1024, LOADING_LEGS = 4, SOME_BLOCKS = 4, MOST_LIVES_CELLS = 4 };
 enum { NOVELTY_KEYS = 1 << 22, MOST_CLAIMS = MOST_COUNTERS + 2 * SCENERY_PARTS + 8 };
 
 typedef struct {
@@ -29,8 +33,10 @@ typedef struct {
 typedef struct {
     int depth; /* the novelty on the way to it, less the time */
     int losses, legs;
-    uint32_t era; /* it is numbered by the last new piece of the program that it met, */
-    int era_legs; /* so long ago */
+    int area;              /* the last screen or level that it saw loaded */
+    int area_legs, points; /* since then */
+    bearings_t bearings;
+    uint64_t fallen[4]; /* a bit for each cell that has stepped down, by its low byte */
     bool crashed;
 } standing_t;
 
@@ -46,7 +52,11 @@ typedef struct {
 /* Starts as zeros. */
 typedef struct {
     habits_t habits;
-    uint32_t eras, keys_taken;
+    world_map_t map;
+    int last_area;
+    int lives_count; /* of the cells below, which have been taken for lives, in order */
+    int lives[MOST_LIVES_CELLS];
+    uint32_t keys_taken;
     uint32_t values[WATCHED_RAM_SIZE]; /* a bit for each small value that it has had */
     uint16_t keys[NOVELTY_KEYS]; /* the losses and time of the best state; 0 if there was none */
 } novelty_meter_t;
@@ -57,6 +67,8 @@ typedef struct {
     controls_t pressed;
     sight_t sight;
     int new_program; /* how many branches, blocks and reads were the first of their kind */
+    int new_blocks;  /* the blocks among those */
+    int known_area;  /* the latest of whose own data it read much; or 0 */
     int progress;    /* how many of the author's variables are higher than ever */
     uint64_t progress_hash;
 } leg_t;
@@ -65,8 +77,12 @@ typedef struct {
 novelty_t novelty_measure(novelty_meter_t *meter, const leg_t *leg, standing_t *standing,
                           key_claims_t *claims);
 void novelty_give_back(novelty_meter_t *meter, const key_claims_t *claims);
+/* For a state from before this cell was known for lives: counts the losses that it may have had. */
+void standing_learn_of_lives(standing_t *standing, int cell);
 /* All kinds as one number, which is 0 only if there is none. */
 int novelty_worth(const novelty_t *novelty);
+/* What it earns for the strategy that found it. Records of points and time cost nothing to set. */
+int novelty_yield(const novelty_t *novelty);
 /* What it adds to the depth. Small steps add none. */
 int novelty_depth(const novelty_t *novelty);
 

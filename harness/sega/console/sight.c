@@ -24,6 +24,9 @@ void console_look(const machine_t *machine, sight_t *sight)
         sight->scenery[band] = hash_bytes(entries, sizeof entries);
         map += sight->scenery[band];
     }
+    sight->is_blank = !(vdp->regs[REG_MODE1] & MODE1_DISPLAY);
+    sight->scroll[0] = vdp->regs[REG_SCROLL_X];
+    sight->scroll[1] = vdp->regs[REG_SCROLL_Y];
     const int camera[] = {vdp->regs[REG_SCROLL_X] / 32, vdp->regs[REG_SCROLL_Y] / 32};
     sight->scenery[BANDS] = hash_bytes(vdp->cram, BACKGROUND_COLOURS);
     sight->scenery[BANDS + 1] = hash_more(map + sight->scenery[BANDS], camera, sizeof camera);

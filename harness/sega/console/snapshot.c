@@ -11,6 +11,12 @@ enum { BLOCK = 32 };
 static const size_t head_size = offsetof(console_t, cells) + CONSOLE_CARTRIDGE_CELLS;
 static const size_t tail_start = offsetof(console_t, cells) + CONSOLE_CELLS;
 
+/* The watch comes last, and stays empty while it is off. */
+static size_t tail_size(const console_t *console)
+{
+    return (console->watch.on ? sizeof *console : offsetof(console_t, watch)) - tail_start;
+}
+
 /* Copies the bytes of a block that the mask names. A null source is zeros. */
 static void overlay(uint8_t *block, const uint8_t *source, uint32_t mask)
 {
@@ -68,7 +74,7 @@ snapshot_t snapshot_take(console_t *console)
     const bool whole = wrote_cartridge_ram(console);
     forget_setup(console);
     overlay_unwritten(console, NULL, whole ? CONSOLE_CELLS : CONSOLE_RAM_SIZE);
-    const size_t head = whole ? tail_start : head_size, size = head + sizeof *console - tail_start;
+    const size_t head = whole ? tail_start : head_size, size = head + tail_size(console);
     uint64_t *state = allocated(malloc(sizeof *state + size));
     *state = whole;
     uint8_t *bytes = memcpy(state + 1, console, head);
@@ -82,8 +88,9 @@ void snapshot_restore(const snapshot_t *snapshot, const setup_t *setup, console_
     const uint64_t *state = snapshot->state;
     const size_t head = *state ? tail_start : head_size;
     memcpy(console, state + 1, head);
-    memcpy((uint8_t *)console + tail_start, (const uint8_t *)(state + 1) + head,
-           sizeof *console - tail_start);
+    const size_t tail = snapshot->size - head;
+    memcpy((uint8_t *)console + tail_start, (const uint8_t *)(state + 1) + head, tail);
+    memset((uint8_t *)console + tail_start + tail, 0, sizeof *console - tail_start - tail);
     overlay_unwritten(console, setup->contents, CONSOLE_CELLS);
     console->cartridge = setup_machine(setup)->cartridge;
     console->vdp.quirks.enabled = setup->switches;
