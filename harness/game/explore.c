@@ -4,11 +4,11 @@
 
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/game/coverage.h"
 #include "harness/game/game_run.h"
 #include "harness/game/leads.h"
 #include "harness/game/moves.h"
 #include "harness/game/strategy.h"
-#include "harness/game/visits.h"
 #include "models/common/util.h"
 
 enum {
@@ -20,8 +20,10 @@ enum {
     HERO_FRAMES = 20,
     SPARE_PRESSES = 256,
     DRAWING_COST = 3, /* of a compared frame, in the explorer's frames */
-    CRASH_NEWS = 512,
-    BLOCKS_A_FEATURE = 4,
+    /* What makes a route worth comparing. Every state that is kept has a little. */
+    YIELD_NEWS = 16,
+    CONSULT_NEWS = 256,
+    CRASH_NEWS = 8192,
     DEPTH_A_FEATURE = 64,
 };
 
@@ -38,11 +40,8 @@ typedef struct {
     strategist_t strategist;
     leads_t leads;
     novelty_meter_t meter;
-    int branch_count, known_lives;
-    uint8_t branches[EDGE_COUNT], unwritten[READ_FEATURES];
-    uint8_t *blocks, *leg_blocks;
-    uint16_t *owners; /* by block: the area whose loading first read it; or 0 */
-    uint32_t *new_blocks; /* those of the last leg */
+    program_coverage_t coverage;
+    int known_lives; /* of the meter's, those that the archive has been told of */
     uint32_t highest[MAX_PROGRESS_VARIABLES];
 } game_explorer_t;
 
@@ -97,10 +96,7 @@ static void *open_explorer(target_t *target, uint64_t seed, visits_t *visits)
     explorer->rng = rng_stream(seed, 0);
     explorer->junk_seed = (uint32_t)rng_next(&explorer->rng) | 1;
     explorer->visits = visits;
-    explorer->blocks = allocate(2, program_blocks(machine));
-    explorer->leg_blocks = explorer->blocks + program_blocks(machine);
-    explorer->owners = allocate(program_blocks(machine), sizeof *explorer->owners);
-    explorer->new_blocks = allocate(program_blocks(machine), sizeof *explorer->new_blocks);
+    coverage_open(&explorer->coverage, machine);
     explorer->archive = (state_archive_t){machine->kind->discard, .max_bytes = ARCHIVE_MAX_BYTES};
     adapt_presses(explorer);
     machine->kind->power_on(machine, explorer->run->setups);
@@ -114,9 +110,7 @@ static void close_explorer(void *state)
     leads_free(&explorer->leads);
     archive_free(&explorer->archive);
     game_run_close(explorer->run);
-    free(explorer->blocks);
-    free(explorer->owners);
-    free(explorer->new_blocks);
+    coverage_close(&explorer->coverage);
     free(explorer->scratch);
     free(explorer);
 }
@@ -154,58 +148,6 @@ static int look_for_hero(game_explorer_t *explorer, const snapshot_t *start)
     return (PAD_CONTROLS + 1) * HERO_FRAMES;
 }
 
-static int count_new_branches(game_explorer_t *explorer)
-{
-    enum { CHUNK = 128 };
-    int count = 0;
-    for (const uint8_t *chunk = explorer->branches; chunk < explorer->branches + EDGE_COUNT;
-         chunk += CHUNK) {
-        uint8_t sum = 0;
-        for (int i = 0; i < CHUNK; i++)
-            sum = (uint8_t)(sum + chunk[i]);
-        count += sum;
-    }
-    const int added = count - explorer->branch_count;
-    explorer->branch_count = count;
-    return added;
-}
-
-static int count_new_blocks(game_explorer_t *explorer, leg_t *leg, uint8_t *features)
-{
-    uint8_t *first = explorer->leg_blocks, *end = first + program_blocks(explorer->machine);
-    int count = 0;
-    uint16_t owned[MOST_AREAS] = {0};
-    for (uint8_t *hit = first; (hit = memchr(hit, 1, (size_t)(end - hit))); *hit++ = 0) {
-        const size_t block = (size_t)(hit - first);
-        if (!explorer->blocks[block])
-            explorer->new_blocks[count++] = (uint32_t)block;
-        const int owner = explorer->owners[block];
-        if (++owned[owner] == SOME_BLOCKS)
-            leg->known_area = MAX(leg->known_area, owner);
-        explorer->blocks[block] = 1;
-        if (!features)
-            continue;
-        explorer->visits->marks[visits_read_offset(explorer->machine) + block] = 1;
-        features[FIRST_BLOCK_FEATURE + block / BLOCKS_A_FEATURE % BLOCK_FEATURES] = 1;
-    }
-    return count;
-}
-
-static int count_new_reads(game_explorer_t *explorer)
-{
-    const machine_t *machine = explorer->machine;
-    size_t count = 0;
-    cell_read_t *reads =
-        machine->kind->list_reads ? machine->kind->list_reads(machine, &count) : NULL;
-    int added = 0;
-    for (size_t i = 0; i < count; i++) {
-        added += !explorer->unwritten[reads[i].cell % READ_FEATURES];
-        explorer->unwritten[reads[i].cell % READ_FEATURES] = 1;
-    }
-    free(reads);
-    return added;
-}
-
 /* Variables that the author names. */
 static void note_progress(game_explorer_t *explorer, leg_t *leg, uint8_t *features)
 {
@@ -228,12 +170,11 @@ static leg_t run_leg(game_explorer_t *explorer, const controls_t *controls, uint
     for (int i = 0; i < LEG_FRAMES; i++) {
         machine->kind->run_frame(
             machine, &(frame_job_t){controls[i], explorer->game->switches[0],
-                                    .edges = explorer->branches, .read = explorer->leg_blocks,
+                                    .edges = explorer->coverage.branches, .read = explorer->coverage.leg_blocks,
                                     .executed = features ? explorer->visits->marks : NULL});
         leg.pressed |= controls[i];
     }
-    leg.new_blocks = count_new_blocks(explorer, &leg, features);
-    leg.new_program = leg.new_blocks + count_new_branches(explorer) + count_new_reads(explorer);
+    coverage_measure(&explorer->coverage, &leg, features, explorer->visits);
     if (machine->kind->look)
         machine->kind->look(machine, &leg.sight);
     if (!leg.sight.crashed)
@@ -316,8 +257,7 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
             standing_learn_of_lives(&explorer->archive.states[i].standing,
                                     explorer->meter.lives[explorer->known_lives]);
     outing->yield += strategy_note_leg(&explorer->strategist, &before, &outing->standing);
-    for (int i = 0; i < leg.new_blocks && outing->standing.area_legs < LOADING_LEGS && (leg.sight.is_blank || !outing->standing.area_legs); i++)
-        explorer->owners[explorer->new_blocks[i]] = (uint16_t)outing->standing.area;
+    coverage_note_area(&explorer->coverage, &leg, &outing->standing);
     outing->new_program += leg.new_program;
     if (leg.after)
         memcpy(outing->ram, leg.after, sizeof outing->ram);
@@ -331,6 +271,9 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
         outing->travels ? distance > outing->furthest || leg.new_program : worth > 2;
     outing->furthest = outing->standing.bearings.is_new ? distance : MAX(outing->furthest, distance);
     outing->barren_legs = is_fruitful ? 0 : outing->barren_legs + 1;
+    const int news = (worth > 0) + YIELD_NEWS * novelty_yield(&novelty) + CONSULT_NEWS * coverage_count_consults(&explorer->coverage, &leg, outing->standing.area);
+    if (news)
+        note_lead(outing, news);
     if (!worth) {
         machine->kind->discard(snapshot.state);
         return true;
@@ -338,7 +281,6 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
     outing->claims[slot] = claims;
     outing->waiting[slot] =
         (kept_state_t){snapshot, route_share(outing->route), outing->standing, novelty, .style = outing->style};
-    note_lead(outing, worth);
     return true;
 }
 

@@ -37,12 +37,13 @@ bool habits_may_be_loss(const habits_t *habits, int cell, int before, int after)
            byte->downs >= byte->ups + 4 * (byte->leaps + byte->hasty_downs);
 }
 
-/* An enemy's health and a stock of bombs go down in the same way, but mostly under fire. A byte of
+/* An enemy's health and a stock of bombs go down in the same way, but mostly under fire, or for points. A byte of
    a map may step down as a level loads, but seldom twice in a row. */
 bool habits_is_loss(const habits_t *habits, int cell, int before, int after)
 {
     const byte_habits_t *byte = &habits->bytes[cell];
     return habits_may_be_loss(habits, cell, before, after) && byte->downs >= 2 * byte->ups &&
+ byte->downs >= 2 * byte->scoring_downs &&
            byte->down_from & byte->down_from >> 1 && byte->unarmed_downs >= 2 &&
            (uint64_t)byte->unarmed_downs * habits->looks * 3 >=
                (uint64_t)byte->downs * habits->unarmed_looks;
@@ -54,12 +55,14 @@ static bool mostly_rises(const byte_habits_t *byte)
 }
 
 /* A slow clock passes too. That does no harm, since it favours no way of playing. */
-bool habits_is_gain(const habits_t *habits, int cell, int before, int after)
+static int gain_of(const habits_t *habits, int cell, int before, int after)
 {
     const byte_habits_t *byte = &habits->bytes[cell];
-    return after > before && !habits->is_loading && __builtin_popcount(byte->rose_from) >= 3 &&
-           mostly_rises(byte) && byte->hasty * 2 <= byte->changes &&
-           byte->changes * 8 <= habits->looks;
+    if (after < before || habits->is_loading || __builtin_popcount(byte->rose_from) < 3 ||
+        !mostly_rises(byte) || byte->hasty * 2 > byte->changes)
+        return 0;
+    const uint32_t looks_apart = habits->looks / byte->changes;
+    return looks_apart < 8 ? 0 : looks_apart < 64 ? 1 : 2;
 }
 
 static bool is_counter(const habits_t *habits, int cell)
@@ -124,6 +127,7 @@ static void note_change(habits_t *habits, int cell, const uint8_t *old_ram, cons
         byte->downs++;
         byte->down_from |= 1U << before;
         byte->hasty_downs += is_hasty;
+        byte->scoring_downs += habits->gain > 0;
         byte->unarmed_downs += habits->looks - habits->armed_look > ARMED_LOOKS;
     }
 }
@@ -160,6 +164,9 @@ int habits_look(habits_t *habits, const uint8_t *before, const uint8_t *after, c
         }
     }
     habits->is_loading = calm_count > LOADED_BYTES;
+    habits->gain = 0;
+    for (int i = 0; i < count; i++)
+        habits->gain = MAX(habits->gain, gain_of(habits, changed[i], before[changed[i]], after[changed[i]]));
     bool is_news = habits->looks % LOOKS_BETWEEN_CHOICES == 0;
     for (int i = 0; i < count; i++) {
         const bool never_rose = habits->bytes[changed[i]].ups == 0;

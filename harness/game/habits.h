@@ -14,7 +14,7 @@ typedef struct {
     uint32_t ups, downs; /* by one, among small values */
     uint32_t leaps;      /* to or from a value that is no number of lives */
     uint32_t down_from;  /* a bit for each value */
-    uint32_t hasty_downs;
+    uint32_t hasty_downs, scoring_downs;
     uint32_t rises, falls;        /* by any amount, but for carries and loading */
     uint32_t rose_from;           /* a bit for each value, as far as they go round */
     uint32_t unarmed_downs;       /* with no button pressed for a while */
@@ -27,6 +27,7 @@ typedef struct {
     byte_habits_t bytes[WATCHED_RAM_SIZE];
     uint32_t looks, first_look, armed_look; /* the last two are of the stretch of play in hand */
     uint32_t unarmed_looks;
+    int gain; /* of the last look: 0, or more the rarer the score-like byte that rose */
     bool is_loading;                        /* so many calm bytes changed in the last look */
     int counter_count, hero_count;
     uint16_t counters[MOST_COUNTERS]; /* those that change least come first */
@@ -44,8 +45,6 @@ bool habits_is_calm(const habits_t *habits, int cell);
 bool habits_is_loss(const habits_t *habits, int cell, int before, int after);
 /* Likewise, with less evidence. */
 bool habits_may_be_loss(const habits_t *habits, int cell, int before, int after);
-/* Whether it is like a score going up. */
-bool habits_is_gain(const habits_t *habits, int cell, int before, int after);
 
 /* Takes RAM as it is after each control of the pad alone, and last after none, all from one state.
  */

@@ -100,6 +100,7 @@ typedef struct {
        rows of the map. 0 for none. */
     uint64_t scenery[SCENERY_PARTS];
     uint8_t scroll[2]; /* across and down, in pixels */
+    switches_t consulted; /* since power_on() or restore() */
     bool is_blank; /* the display is off */
     bool crashed; /* at any time since power-on */
 } sight_t;

@@ -89,7 +89,7 @@ static int measure_values(novelty_meter_t *meter, const leg_t *leg, standing_t *
     uint16_t changed[WATCHED_RAM_SIZE];
     const int count = habits_look(&meter->habits, leg->before, leg->after, leg->pressed, changed);
     int amount = 0, fallen[MOST_FALLEN], fallen_count = 0;
-    bool lost = false, gained = false;
+    bool lost = false;
     for (int i = 0; i < count; i++) {
         const int cell = changed[i], before = leg->before[cell], after = leg->after[cell];
         if (habits_is_loss(&meter->habits, cell, before, after)) {
@@ -98,7 +98,6 @@ static int measure_values(novelty_meter_t *meter, const leg_t *leg, standing_t *
         } else if (habits_may_be_loss(&meter->habits, cell, before, after)) {
             fallen[fallen_count++ % MOST_FALLEN] = cell;
         }
-        gained |= habits_is_gain(&meter->habits, cell, before, after);
         if (after >= SMALL_VALUES || meter->values[cell] >> after & 1)
             continue;
         const bool is_calm = habits_is_calm(&meter->habits, cell), rose = after == before + 1;
@@ -110,7 +109,7 @@ static int measure_values(novelty_meter_t *meter, const leg_t *leg, standing_t *
     standing->losses += lost;
     for (int i = 0; i < fallen_count && fallen_count <= MOST_FALLEN; i++)
         standing->fallen[fallen[i] / 64 % 4] |= (uint64_t)1 << fallen[i] % 64;
-    standing->points += gained && !lost;
+    standing->points += lost ? 0 : meter->habits.gain;
     return amount;
 }
 
@@ -206,7 +205,7 @@ int novelty_yield(const novelty_t *novelty)
 {
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 16 + 4 * MIN(amounts[NOVELTY_PROGRAM], 128) : 0) +
-           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 2 + amounts[NOVELTY_PLACE] / WHOLE_PLACE;
+           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 3 + amounts[NOVELTY_PLACE] / WHOLE_PLACE;
 }
 
 int novelty_depth(const novelty_t *novelty)

@@ -10,7 +10,7 @@ enum {
     IDLE_AREA_COST = 8,   /* most are titles and menus */
     FORGIVEN_LOSSES = 1,
     VIEW_YIELD = 32,
-    POINT_DEPTH = 32,
+    POINT_DEPTH = 16,
 };
 
 static bool has_goal(int strategy)

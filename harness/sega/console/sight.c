@@ -24,6 +24,7 @@ void console_look(const machine_t *machine, sight_t *sight)
         sight->scenery[band] = hash_bytes(entries, sizeof entries);
         map += sight->scenery[band];
     }
+    sight->consulted = vdp->quirks.consulted;
     sight->is_blank = !(vdp->regs[REG_MODE1] & MODE1_DISPLAY);
     sight->scroll[0] = vdp->regs[REG_SCROLL_X];
     sight->scroll[1] = vdp->regs[REG_SCROLL_Y];
