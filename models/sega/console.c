@@ -117,6 +117,9 @@ static void connect(console_bus_t *bus, console_t *console, vdp_frame_t *picture
     z80_core_t *core = &bus->core;
     core->cpu = console->cpu;
     core->irq = vdp_irq_at(&console->vdp, bus_cycle_in_line(bus));
+    core->ram = console->cells;
+    core->plain_ram = console->written.bits;
+    core->ram_mask = CONSOLE_RAM_SIZE - 1;
     core->edges = bus->probe.edges;
     core->edge_mask = bus->probe.edge_mask;
     core->hooks = (z80_hooks_t){

@@ -1,5 +1,5 @@
 /* The console's memory map. A page goes to the Z80's fast side when there is nothing to record
-   about it; RAM gets there once every byte of the page has been written. */
+   about it; a byte of RAM gets there once it has been written. */
 #include "models/sega/watch_internal.h"
 
 enum {
@@ -87,12 +87,16 @@ static void map_page(console_bus_t *bus, int page)
     console_place_t place = locate(console, (uint16_t)(page * Z80_PAGE_SIZE));
     core->origin[page] = is_cell(place) ? CARTRIDGE_MAX_SIZE + cell_of(place) : place.offset;
     bus->rom[page] = core->code[page] = core->readable[page] = core->writable[page] = NULL;
+    core->mixed_pages &= ~((uint64_t)1 << page);
     if (bus->trace || (place.region == REGION_RAM && stack_is_near(console, place.address)))
         return;
     if (place.region == REGION_ROM && place.offset + Z80_PAGE_SIZE <= console->cartridge.size) {
         map_rom_page(bus, page, console->cartridge.rom + place.offset);
-    } else if (is_cell(place) && !cheats_watch_page(&console->cheats, cell_of(place)) &&
-               console->written_in_page[cell_of(place) / Z80_PAGE_SIZE] == Z80_PAGE_SIZE) {
+    } else if (!is_cell(place) || cheats_watch_page(&console->cheats, cell_of(place))) {
+        return;
+    } else if (console->written_in_page[cell_of(place) / Z80_PAGE_SIZE] < Z80_PAGE_SIZE) {
+        core->mixed_pages |= (uint64_t)(place.region == REGION_RAM && page != LAST_PAGE) << page;
+    } else {
         core->readable[page] = console->cells + cell_of(place);
         /* The last page holds the Sega mapper, and the edge that a runaway program falls off. */
         if (page != LAST_PAGE)

@@ -114,6 +114,7 @@ struct z80_core {
 
     const uint8_t *operands;     /* private: the rest of the current instruction, */
     uint8_t fetched_operands[2]; /* which is here if it had to be fetched byte by byte */
+    bool has_strayed; /* private: it has jumped, or called a hook that may have moved the pages */
 
     /* A loop that changes nothing is skipped over. A hook that changes anything, or whose answer
        may be another next time, must therefore set `disturbed`. One whose answer holds until a
@@ -130,6 +131,12 @@ struct z80_core {
     const uint8_t *code[Z80_PAGES];
     const uint8_t *readable[Z80_PAGES];
     uint8_t *writable[Z80_PAGES];
+    /* Optional: in the null pages with a bit here, the bytes of `ram` that have a bit in `plain_ram`
+       need no hook either. An address is masked to find them. */
+    uint64_t mixed_pages;
+    uint8_t *ram;
+    const uint8_t *plain_ram;
+    unsigned ram_mask;
     z80_hooks_t hooks;
     const z80_watcher_t *watcher; /* optional */
 };

@@ -52,20 +52,41 @@ Z80_INLINE uint16_t fetch16(z80_core_t *core)
     return (uint16_t)(fetch8(core) << 8 | low);
 }
 
+Z80_INLINE bool is_plain_ram(const z80_core_t *core, uint16_t address)
+{
+    const unsigned cell = address & core->ram_mask;
+    return core->mixed_pages >> (address >> Z80_PAGE_BITS) & 1 &&
+           core->plain_ram[cell / 8] >> cell % 8 & 1;
+}
+
 Z80_INLINE uint8_t read8(z80_core_t *core, uint16_t address)
 {
     const uint8_t *page = core->readable[address >> Z80_PAGE_BITS];
-    return Z80_USUALLY(page) ? page[address & PAGE_MASK] : core->hooks.read(core, address);
+    if (Z80_USUALLY(page))
+        return page[address & PAGE_MASK];
+    if (is_plain_ram(core, address))
+        return core->ram[address & core->ram_mask];
+    const uint8_t value = core->hooks.read(core, address);
+    core->has_strayed = true;
+    return value;
+}
+
+Z80_INLINE void store(z80_core_t *core, uint8_t *byte, uint8_t value)
+{
+    core->disturbed |= *byte ^ value;
+    *byte = value;
 }
 
 Z80_INLINE void write8(z80_core_t *core, uint16_t address, uint8_t value)
 {
     uint8_t *page = core->writable[address >> Z80_PAGE_BITS];
     if (Z80_USUALLY(page)) {
-        core->disturbed |= page[address & PAGE_MASK] ^ value;
-        page[address & PAGE_MASK] = value;
+        store(core, page + (address & PAGE_MASK), value);
+    } else if (is_plain_ram(core, address)) {
+        store(core, core->ram + (address & core->ram_mask), value);
     } else {
         core->hooks.write(core, address, value);
+        core->has_strayed = true;
     }
 }
 
@@ -76,14 +97,24 @@ static __attribute__((noinline, unused)) uint16_t read16_by_bytes(z80_core_t *co
     return (uint16_t)(read8(core, (uint16_t)(address + 1)) << 8 | low);
 }
 
+Z80_INLINE uint16_t word_at(const uint8_t *bytes)
+{
+    return (uint16_t)(bytes[0] | bytes[1] << 8);
+}
+
 Z80_INLINE uint16_t read16(z80_core_t *core, uint16_t address)
 {
     const uint8_t *page = core->readable[address >> Z80_PAGE_BITS];
     const unsigned offset = address & PAGE_MASK;
-    if (!Z80_USUALLY(page) || !Z80_USUALLY(offset != PAGE_MASK))
-        return read16_by_bytes(core, address);
-    page += offset;
-    return (uint16_t)(page[0] | page[1] << 8);
+    if (Z80_USUALLY(offset != PAGE_MASK)) {
+        if (Z80_USUALLY(page))
+            return word_at(page + offset);
+        if (is_plain_ram(core, address) && is_plain_ram(core, (uint16_t)(address + 1)))
+            return word_at(core->ram + (address & core->ram_mask));
+    }
+    const uint16_t value = read16_by_bytes(core, address);
+    core->has_strayed = true;
+    return value;
 }
 
 /* LD rr,(nn) and LD (nn),rr. */
@@ -115,8 +146,10 @@ Z80_INLINE void move_sp(z80_core_t *core, uint16_t value, z80_sp_move_t move)
     if (move != Z80_SP_STEPPED)
         core->cpu.boot_unset &= (uint8_t)~Z80_BOOT_SP;
     core->cpu.sp = value;
-    if (core->watcher)
+    if (core->watcher) {
         core->watcher->moved_sp(core, from, move);
+        core->has_strayed = true;
+    }
 }
 
 Z80_INLINE void push(z80_core_t *core, uint16_t value, z80_stack_use_t use)
@@ -125,6 +158,7 @@ Z80_INLINE void push(z80_core_t *core, uint16_t value, z80_stack_use_t use)
     core->cpu.sp = top;
     if (core->watcher) {
         core->watcher->push(core, value, use);
+        core->has_strayed = true;
         return;
     }
     write8(core, (uint16_t)(top + 1), (uint8_t)(value >> 8));
@@ -135,7 +169,11 @@ Z80_INLINE uint16_t pop(z80_core_t *core, z80_stack_use_t use)
 {
     uint16_t top = use_sp(&core->cpu);
     core->cpu.sp = (uint16_t)(top + 2);
-    return core->watcher ? core->watcher->pop(core, top, use) : read16(core, top);
+    if (!core->watcher)
+        return read16(core, top);
+    const uint16_t value = core->watcher->pop(core, top, use);
+    core->has_strayed = true;
+    return value;
 }
 
 /* The pair that bits 5-4 of an opcode name, where `hl` stands for HL, IX or IY. */
@@ -178,8 +216,10 @@ static __attribute__((noinline, cold, unused)) void report_branch(z80_core_t *co
 Z80_INLINE void cover(z80_core_t *core, uint16_t address)
 {
     if (!core->edges) {
-        if (core->hooks.branched)
+        if (core->hooks.branched) {
             report_branch(core, address);
+            core->has_strayed = true;
+        }
         return;
     }
     uint32_t from = origin_of(core, core->instruction) * 0x9E3779B1U >> 8;
@@ -188,6 +228,7 @@ Z80_INLINE void cover(z80_core_t *core, uint16_t address)
 
 Z80_INLINE void go_to(z80_core_t *core, uint16_t address)
 {
+    core->has_strayed = true;
     core->cpu.pc = address;
     if (!Z80_USUALLY(address))
         core->hooks.jumped_to_zero(core);

@@ -3,8 +3,8 @@
    Each opcode gets a handler of its own, which ends by jumping to the next one's. A processor
    guesses those hundreds of jumps far better than the one jump of a switch, and that is most of the
    cost of an instruction. PC, the clock and a pointer to the code pass from handler to handler in
-   registers. After an instruction that keeps to the Z80's own registers, the next is known to lie
-   right behind it, so no page is looked up and neither PC nor the clock is stored. */
+   registers. Unless an instruction jumps or calls a hook, the next is known to lie right behind it,
+   so no page is looked up. If it keeps to the Z80's own registers, PC and the clock are not even stored. */
 #define Z80_DISPATCH_FINDS_OPERANDS
 #include "models/z80/z80_decode.h"
 #include "models/z80/z80_instructions.h"
@@ -119,6 +119,12 @@ Z80_INLINE bool keeps_to_registers(uint8_t op)
            (column != 0 && column != 2 && op != 061 && op != 063 && op != 073);
 }
 
+/* It calls hooks and jumps only through z80_access.h, which notes that it has. */
+Z80_INLINE bool may_go_straight_on(uint8_t op)
+{
+    return op != 0313 && op != 0355 && op != 0323 && op != 0333 && !is_index_prefix(op);
+}
+
 static const uint8_t *fetch_operands(z80_core_t *core, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
@@ -224,10 +230,15 @@ Z80_INLINE HANDLER(go_on_indexed)
         go_straight_on(core, pc, cycle, index, code + count, limit);                               \
     } else {                                                                                       \
         store_place(core, pc, cycle);                                                              \
+        if (may_go_straight_on(op)) \
+            core->has_strayed = false; \
         family(core, op, hl);                                                                      \
         if (is_index_prefix(op))                                                                   \
             put_back(&core->cpu, op);                                                              \
-        go_on(core);                                                                               \
+        if (may_go_straight_on(op) && !core->has_strayed) \
+            go_straight_on(core, pc, core->cpu.cycle, index, code + count, limit); \
+        else \
+            go_on(core);                                                                               \
     }
 
 #define DEFINE(op, family)                                                                         \
