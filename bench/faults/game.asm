@@ -23,8 +23,13 @@ VARIABLES       equ 10
 
 UP              equ 0
 DOWN            equ 1
+        IF DEFINED SWAPPED              ; a search must not count on games running to the right
+LEFT            equ 3
+RIGHT           equ 2
+        ELSE
 LEFT            equ 2
 RIGHT           equ 3
+        ENDIF
 ONE             equ 4
 TWO             equ 5
 

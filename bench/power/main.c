@@ -16,6 +16,7 @@ static const char usage[] =
     "  --together SECONDS  for each family with all its faults; 0 leaves these out (60)\n"
     "  --fuzzers A,B       of libfuzzer, afl and random (all)\n"
     "  --faults A,B        by name, or vdp, game, scroller, plain, in-quirk or deep (all)\n"
+    "  --swapped           build the game with left and right swapped; give it its own --out\n"
     "  --out DIR           keep the campaigns. Those that are there are not run again, and the\n"
     "                      tables cover them all\n";
 
@@ -48,7 +49,7 @@ static request_t read_request(int argc, char **argv, problem_t *problem)
         {"quick", no_argument, NULL, 'q'},         {"seeds", required_argument, NULL, 's'},
         {"cap", required_argument, NULL, 'c'},     {"together", required_argument, NULL, 't'},
         {"fuzzers", required_argument, NULL, 'z'}, {"faults", required_argument, NULL, 'f'},
-        {"out", required_argument, NULL, 'o'},     {0},
+        {"out", required_argument, NULL, 'o'}, {"swapped", no_argument, NULL, 'w'}, {0},
     };
     request_t request = {
         20, 60, 60, DEFAULT_FUZZER ",afl,random", NULL, fault_bit(FAULT_COUNT) - 1};
@@ -63,6 +64,8 @@ static request_t read_request(int argc, char **argv, problem_t *problem)
             *(option == 'c' ? &request.cap : &request.together) = read_count(optarg, problem);
         } else if (option == 'z' || option == 'o') {
             *(option == 'z' ? &request.fuzzers : &request.folder) = optarg;
+        } else if (option == 'w') {
+            subject_swap_directions();
         } else if (option == 'f') {
             request.faults = read_faults(optarg, problem);
         } else {

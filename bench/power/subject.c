@@ -22,6 +22,13 @@ int command_run(json_t *words, const char *output_path, problem_t *problem)
     return status;
 }
 
+static bool is_swapped;
+
+void subject_swap_directions(void)
+{
+    is_swapped = true;
+}
+
 static bool assemble_game(const char *path, json_t *names, problem_t *problem)
 {
     json_t *words = json_pack("[s, s, s]", SOURCE_DIR "/scripts/assemble-cartridge",
@@ -30,6 +37,8 @@ static bool assemble_game(const char *path, json_t *names, problem_t *problem)
         json_array_append_new(words, json_string("--equ"));
         json_array_append(words, json_array_get(names, i));
     }
+    for (int i = 0; i < 2 && is_swapped; i++)
+        json_array_append_new(words, json_string(i ? "SWAPPED" : "--equ"));
     return command_run(words, NULL, problem) == 0 ||
            problem_set(problem, "bench/faults/game.asm: does not assemble");
 }

@@ -10,6 +10,8 @@ typedef struct {
     json_t *defines; /* its --define settings; or null */
 } subject_t;
 
+/* From now on the game is built with left and right swapped. */
+void subject_swap_directions(void);
 /* Builds it under `folder`, unless it is there. Call subject_free() whatever this gives. */
 bool subject_make(subject_t *subject, family_t family, fault_set_t planted, const char *folder,
                   problem_t *problem);

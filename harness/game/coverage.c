@@ -78,7 +78,8 @@ static int count_new_reads(program_coverage_t *coverage)
 void coverage_measure(program_coverage_t *coverage, leg_t *leg, uint8_t *features, visits_t *visits)
 {
     measure_blocks(coverage, leg, features, visits);
-    leg->new_program = leg->new_blocks + count_new_branches(coverage) + count_new_reads(coverage);
+    leg->new_reads = count_new_reads(coverage);
+    leg->new_program = leg->new_blocks + leg->new_reads + count_new_branches(coverage);
 }
 
 void coverage_note_area(program_coverage_t *coverage, const leg_t *leg, const standing_t *standing)

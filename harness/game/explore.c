@@ -20,9 +20,10 @@ enum {
     HERO_FRAMES = 20,
     SPARE_PRESSES = 256,
     DRAWING_COST = 3, /* of a compared frame, in the explorer's frames */
-    /* What makes a route worth comparing. Every state that is kept has a little. */
+    /* What makes a route worth comparing. Mere waiting does not. */
     YIELD_NEWS = 16,
     CONSULT_NEWS = 256,
+    READ_NEWS = 1024,
     CRASH_NEWS = 8192,
     DEPTH_A_FEATURE = 64,
 };
@@ -271,9 +272,15 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
         outing->travels ? distance > outing->furthest || leg.new_program : worth > 2;
     outing->furthest = outing->standing.bearings.is_new ? distance : MAX(outing->furthest, distance);
     outing->barren_legs = is_fruitful ? 0 : outing->barren_legs + 1;
-    const int news = (worth > 0) + YIELD_NEWS * novelty_yield(&novelty) + CONSULT_NEWS * coverage_count_consults(&explorer->coverage, &leg, outing->standing.area);
+    const int news = (worth > novelty.amounts[NOVELTY_TIME]) + YIELD_NEWS * novelty_yield(&novelty) + CONSULT_NEWS * coverage_count_consults(&explorer->coverage, &leg, outing->standing.area);
     if (news)
         note_lead(outing, news);
+    /* The next press may close whatever shows the junk. */
+    if (leg.new_reads && !outing->features) {
+        outing->route->ends_a_play = true;
+        outing->route->news += READ_NEWS;
+        leads_add(&explorer->leads, route_share(outing->route));
+    }
     if (!worth) {
         machine->kind->discard(snapshot.state);
         return true;
@@ -365,14 +372,15 @@ static uint64_t take(void *state, void *input)
     game_explorer_t *explorer = state;
     const game_t *game = explorer->game;
     int new_frames;
-    route_t *route = leads_take(&explorer->leads, &new_frames);
+    bool reads_junk;
+    route_t *route = leads_take(&explorer->leads, &new_frames, &reads_junk);
     if (!route)
         return 0;
     play_t *play = input;
     play_reset(play, game->format, route->frames + tail_frames(game));
     route_press(route, play);
     route_release(route);
-    const bool is_dirty = !rng_one_in(&explorer->rng, 3) && !game->clean_power_on;
+    const bool is_dirty = (!rng_one_in(&explorer->rng, 3) || reads_junk) && !game->clean_power_on;
     for (int i = 0; is_dirty && i < PLAY_MEMORIES && game->format->memories[i].size; i++)
         play->fills[i].seed = explorer->junk_seed;
     play_tidy(play);

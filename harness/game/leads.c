@@ -15,7 +15,7 @@ typedef struct {
 
 static int64_t value_of(const route_t *route)
 {
-    int64_t news = 0, frames = OVERHEAD_FRAMES;
+    int64_t news = route->ends_a_play ? route->news : 0, frames = OVERHEAD_FRAMES;
     for (; route && !route->handed_over; route = route->before, frames += LEG_FRAMES)
         news += route->news;
     return news * PLAY_MAX_FRAMES * 2 / frames;
@@ -51,11 +51,14 @@ void leads_add(leads_t *leads, route_t *route)
     leads->routes[leads->count++] = route;
 }
 
-route_t *leads_take(leads_t *leads, int *new_frames)
+route_t *leads_take(leads_t *leads, int *new_frames, bool *is_end)
 {
     keep_best(leads, MOST_LEADS);
     route_t *best = leads->count ? leads->routes[--leads->count] : NULL;
     *new_frames = 0;
+    *is_end = best && best->ends_a_play;
+    if (best)
+        best->ends_a_play = false;
     for (route_t *leg = best; leg && !leg->handed_over; leg = leg->before) {
         leg->handed_over = true;
         *new_frames += LEG_FRAMES;

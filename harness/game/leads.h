@@ -15,8 +15,8 @@ typedef struct {
 /* Takes over the route. When full, it forgets the poorer half. */
 void leads_add(leads_t *leads, route_t *route);
 /* The route with the most news for its frames, which are set to those not handed over before; or
-   null. The caller releases it. */
-route_t *leads_take(leads_t *leads, int *new_frames);
+   null. The caller releases it. Also gives whether it was wanted as the end of a play. */
+route_t *leads_take(leads_t *leads, int *new_frames, bool *is_end);
 void leads_free(leads_t *leads);
 
 #endif

@@ -15,8 +15,8 @@ static controls_t pick_direction(rng_t *rng)
     return choice < 5 ? x : choice < 8 ? y : choice < 9 ? x | y : 0;
 }
 
-/* One way for the most part, with short turns aside; or else a wander. */
-static void steer(play_t *play, rng_t *rng, rng_t *style)
+/* One way for the most part, with short turns aside; or else a wander. Gives the way. */
+static controls_t steer(play_t *play, rng_t *rng, rng_t *style)
 {
     controls_t way = pick_direction(style);
     const bool wanders = rng_one_in(style, 3);
@@ -27,6 +27,7 @@ static void steer(play_t *play, rng_t *rng, rng_t *style)
         way = wanders ? pick_direction(rng) : way;
         play_press(play, frame, length, aside ? pick_direction(rng) : way);
     }
+    return way;
 }
 
 static void use_button(play_t *play, rng_t *rng, rng_t *style, controls_t button)
@@ -83,7 +84,10 @@ void moves_make(play_t *play, rng_t *rng, int frames, uint32_t style, const play
     } else if (manner < 5 && donor && donor->press_count) {
         borrow(play, rng, donor);
     } else {
-        steer(play, rng, &steering);
+        const controls_t way = steer(play, rng, &steering);
+        /* On the way, the other axis is a button too: to crawl, to climb or to open a door. */
+        if (rng_one_in(&firing, 3))
+            use_button(play, rng, &firing, (way & (CONTROL_LEFT | CONTROL_RIGHT) ? CONTROL_UP : CONTROL_LEFT) << rng_below(&firing, 2));
         for (int i = 0; i < 2 && manner != 15; i++)
             use_button(play, rng, &firing, i ? CONTROL_FIRE_2 : CONTROL_FIRE);
     }

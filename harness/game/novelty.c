@@ -9,6 +9,7 @@ enum {
     LEG_LIMIT = 1 << 12,
     MOST_LOSSES = 15,
     SPARE_LEGS = 8,
+    SITUATION_DEPTH = 16,
     LEGS_A_TICK = 2,
     MOST_FALLEN = 2, /* more in one leg are a map */
     COARSER = 1, /* a place on the map takes him a leg to cross */
@@ -18,7 +19,7 @@ enum {
     PROGRESS_DEPTH = 1024,
 };
 /* What a key is made of. Counters have their cells' numbers. */
-enum { KEY_PLACE = WATCHED_RAM_SIZE, KEY_RAREST, KEY_TIME, KEY_POINTS, KEY_DISTANCE, KEY_PROGRESS, KEY_SCENERY };
+enum { KEY_PLACE = WATCHED_RAM_SIZE, KEY_SITUATION, KEY_TIME, KEY_POINTS, KEY_DISTANCE, KEY_PROGRESS, KEY_SCENERY };
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -113,22 +114,34 @@ static int measure_values(novelty_meter_t *meter, const leg_t *leg, standing_t *
     return amount;
 }
 
-static int measure_place(novelty_meter_t *meter, const leg_t *leg, const standing_t *standing,
-                         key_claims_t *claims)
+static void measure_place(novelty_meter_t *meter, const leg_t *leg, const standing_t *standing,
+                          key_claims_t *claims, novelty_t *novelty)
 {
     const habits_t *habits = &meter->habits;
     const uint64_t place = leg->after ? habits_hero_place(habits, leg->after, 0) : 0;
     int keys = 2, taken = claim(meter, mix(KEY_PLACE, place), standing, claims);
     taken += claim(meter, mix(mix(KEY_PROGRESS, leg->progress_hash), place), standing, claims);
-    uint64_t rarest = KEY_RAREST;
-    for (int i = 0; leg->after && i < habits->counter_count; i++, keys++) {
-        const uint64_t counter = mix(habits->counters[i], leg->after[habits->counters[i]]);
-        taken += claim(meter, mix(counter, place), standing, claims);
-        rarest += counter;
-        if (i == 1 || i == 3 || i == 7) {
-            taken += claim(meter, mix(rarest, place), standing, claims);
+    uint64_t situation = KEY_SITUATION;
+    for (int i = 0, size = 0; i < MOST_COUNTERS; i++) {
+        if (leg->after && i < habits->counter_count) {
+            const uint64_t counter = mix(habits->counters[i], leg->after[habits->counters[i]]);
+            taken += claim(meter, mix(counter, place), standing, claims);
+            situation += counter;
             keys++;
         }
+        if (size == SITUATIONS || i + 1 != 1 << size)
+            continue;
+        const bool is_new_here = claim(meter, mix(situation, place), standing, claims);
+        if (size < SITUATIONS - 1) /* so many counters are too seldom all the same again */
+            novelty->situation_depth =
+                MAX(novelty->situation_depth,
+                    claim(meter, mix(situation, KEY_SITUATION), standing, claims) ? SITUATION_DEPTH
+                    : is_new_here                                            ? LEG_DEPTH
+                                                                             : 0);
+        novelty->situations[size] = (uint16_t)(mix(situation, (uint64_t)size) >> 48);
+        taken += is_new_here;
+        keys++;
+        size++;
     }
     for (int i = 0; i < SCENERY_PARTS; i++) {
         if (!leg->sight.scenery[i])
@@ -137,7 +150,7 @@ static int measure_place(novelty_meter_t *meter, const leg_t *leg, const standin
                        claims);
         keys++;
     }
-    return (taken * WHOLE_PLACE + keys - 1) / keys;
+    novelty->amounts[NOVELTY_PLACE] = (taken * WHOLE_PLACE + keys - 1) / keys;
 }
 
 static void follow_area(novelty_meter_t *meter, const leg_t *leg, standing_t *standing)
@@ -169,7 +182,7 @@ novelty_t novelty_measure(novelty_meter_t *meter, const leg_t *leg, standing_t *
     if (leg->after)
         amounts[NOVELTY_VALUE] =
             measure_values(meter, leg, standing) + leg->progress * PROGRESS_AMOUNT;
-    amounts[NOVELTY_PLACE] = measure_place(meter, leg, standing, claims);
+    measure_place(meter, leg, standing, claims, &novelty);
     for (int i = 0; i < SCENERY_PARTS; i++)
         if (leg->sight.scenery[i])
             amounts[NOVELTY_SCENERY] +=
@@ -205,13 +218,13 @@ int novelty_yield(const novelty_t *novelty)
 {
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 16 + 4 * MIN(amounts[NOVELTY_PROGRAM], 128) : 0) +
-           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 3 + amounts[NOVELTY_PLACE] / WHOLE_PLACE;
+           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 3 + amounts[NOVELTY_PLACE] / WHOLE_PLACE + novelty->situation_depth / 4;
 }
 
 int novelty_depth(const novelty_t *novelty)
 {
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 4 + MIN(amounts[NOVELTY_PROGRAM], 64) / 2 : 0) +
-           MIN(amounts[NOVELTY_VALUE], 8) + 2 * amounts[NOVELTY_SCENERY] +
+           MIN(amounts[NOVELTY_VALUE], 8) + 2 * amounts[NOVELTY_SCENERY] + novelty->situation_depth +
            amounts[NOVELTY_PLACE] * LEG_DEPTH / (WHOLE_PLACE * 3 / 4) / 2;
 }

@@ -23,10 +23,15 @@ typedef enum {
 
 enum { LEG_DEPTH = 2 }; /* what time costs, so that a route gains nothing by wandering */
 enum { MOST_AREAS = 1024, LOADING_LEGS = 4, SOME_BLOCKS = 4, MOST_LIVES_CELLS = 4 };
-enum { NOVELTY_KEYS = 1 << 22, MOST_CLAIMS = MOST_COUNTERS + 2 * SCENERY_PARTS + 8 };
+enum { NOVELTY_KEYS = 1 << 22, MOST_CLAIMS = MOST_COUNTERS + 2 * SCENERY_PARTS + 16 };
+
+enum { SITUATIONS = 4 };
 
 typedef struct {
     int amounts[NOVELTY_KINDS];
+    /* Hashes of the rarest 1, 2, 4 and 8 counters together: say, the level and the keys held. */
+    uint16_t situations[SITUATIONS];
+    int situation_depth; /* more if one of those is new, than if only the hero's place in it is */
 } novelty_t;
 
 /* What a state inherits along its route. */
@@ -67,7 +72,7 @@ typedef struct {
     controls_t pressed;
     sight_t sight;
     int new_program; /* how many branches, blocks and reads were the first of their kind */
-    int new_blocks;  /* the blocks among those */
+    int new_blocks, new_reads; /* among those */
     int known_area;  /* the latest of whose own data it read much; or 0 */
     int progress;    /* how many of the author's variables are higher than ever */
     uint64_t progress_hash;

@@ -13,6 +13,7 @@ typedef struct route {
     int frames, presses; /* from power-on, as is the hash */
     uint64_t hash;
     int news;          /* how much its last leg reached first */
+    bool ends_a_play;  /* one that stops here is still wanted, whatever plays go on from here */
     bool handed_over;  /* a play that begins with it has been made, */
     bool visits_noted; /* and compared */
     controls_t controls[LEG_FRAMES];

@@ -5,17 +5,21 @@
 enum {
     MEMORY_FRAMES = 20000, /* a strategy's yield counts half after so many */
     MOST_BONUS = 6,        /* the best strategy gets this much more than the worst, and as much */
-    GOAL_SHARE = 3,
+    GOAL_SHARE = 3, /* while it finds something */
+    MUCH_YIELD = 20,
+    LEAST_RATE = 200, /* a yield in that time below which the differences are luck */
     FIRST_FRAMES = 256,   /* what an untried area counts as having had */
     IDLE_AREA_COST = 8,   /* most are titles and menus */
     FORGIVEN_LOSSES = 1,
     VIEW_YIELD = 32,
+    SHORT_LEGS = 64,
+    FIRST_TRIES = 4,
     POINT_DEPTH = 16,
 };
 
 static bool has_goal(int strategy)
 {
-    return strategy >= STRATEGY_TRAVEL;
+    return strategy >= STRATEGY_SITUATION;
 }
 
 static int next_strategy(const strategist_t *strategist)
@@ -41,11 +45,13 @@ void strategy_reward(strategist_t *strategist, choice_t choice, int frames, int 
         record->frames /= 2;
         record->yield /= 2;
     }
-    uint64_t best = 1;
+    uint64_t best = LEAST_RATE;
     for (int i = 0; i < STRATEGIES; i++)
         best = MAX(best, rate_of(&strategist->strategies[i]));
+    record->barren_frames = yield >= MUCH_YIELD ? 0 : record->barren_frames + (uint64_t)frames;
+    const bool is_hopeful = has_goal(choice.strategy) && (choice.strategy == STRATEGY_SITUATION || record->barren_frames < MEMORY_FRAMES);
     const uint64_t share = (DOUBLING + rate_of(record) * MOST_BONUS * DOUBLING / best) *
-                           (has_goal(choice.strategy) ? GOAL_SHARE : 1);
+                           (is_hopeful ? GOAL_SHARE : 1);
     record->turns += (uint64_t)frames * DOUBLING * DOUBLING / share;
     if (choice.area < 0)
         return;
@@ -106,7 +112,7 @@ static bool serves_goal(const kept_state_t *state, int strategy)
 {
     const int *amounts = state->novelty.amounts;
     /* Or a dead end would breed untried states without end. */
-    return strategy == STRATEGY_DEPTH ? novelty_depth(&state->novelty) > LEG_DEPTH
+    return strategy == STRATEGY_DEPTH ? novelty_depth(&state->novelty) >= LEG_DEPTH
                                        : amounts[strategy] || amounts[NOVELTY_PROGRAM];
 }
 
@@ -146,6 +152,12 @@ static kept_state_t *pick_foremost(state_archive_t *archive, int strategy, int a
     return best;
 }
 
+/* A long way there makes every comparison slow, and every case long. */
+static int score_of_length(const kept_state_t *state)
+{
+    return -score_of_amount(SHORT_LEGS + state->standing.legs);
+}
+
 /* Null if no state has that kind. */
 static kept_state_t *pick_novel(state_archive_t *archive, int kind, rng_t *rng)
 {
@@ -159,7 +171,7 @@ static kept_state_t *pick_novel(state_archive_t *archive, int kind, rng_t *rng)
         const int score = score_of_amount(state->novelty.amounts[kind]) -
                           2 * score_of_amount(1 + state->tries) -
                           loss_cost * state->standing.losses +
-                          score_of_depth(state, deepest, depth_weight);
+                          score_of_depth(state, deepest, depth_weight) + score_of_length(state);
         if (score >= highest) {
             highest = score;
             best = state;
@@ -168,11 +180,39 @@ static kept_state_t *pick_novel(state_archive_t *archive, int kind, rng_t *rng)
     return best;
 }
 
+/* A key that is picked up makes every room a new situation, until it has been tried there. */
+static kept_state_t *pick_untried_situation(strategist_t *strategist, state_archive_t *archive,
+                                            rng_t *rng)
+{
+    const uint32_t one = rng_below(rng, SITUATIONS), other = rng_below(rng, SITUATIONS);
+    const uint32_t size = MAX(one, other);
+    const int loss_cost = DOUBLING * (int)rng_below(rng, 3);
+    kept_state_t *best = archive->states;
+    int highest = INT32_MIN;
+    for (kept_state_t *state = best; state < archive->states + archive->count; state++) {
+        if (!state->novelty.amounts[NOVELTY_PLACE])
+            continue;
+        const uint32_t tries = strategist->situation_tries[state->novelty.situations[size]];
+        const int score = -score_of_amount(FIRST_TRIES + (int)MIN(tries, INT16_MAX)) * 2 -
+                          score_of_amount(1 + state->tries) - loss_cost * state->standing.losses +
+                          MIN(state->standing.bearings.distance, DOUBLING) + score_of_length(state);
+        if (score >= highest) {
+            highest = score;
+            best = state;
+        }
+    }
+    for (int i = 0; i < SITUATIONS; i++)
+        strategist->situation_tries[best->novelty.situations[i]]++;
+    return best;
+}
+
 choice_t strategy_choose(strategist_t *strategist, state_archive_t *archive, rng_t *rng)
 {
     choice_t choice = {next_strategy(strategist), .area = -1};
     if (!has_goal(choice.strategy))
         choice.state = pick_novel(archive, choice.strategy, rng);
+    else if (choice.strategy == STRATEGY_SITUATION)
+        choice.state = pick_untried_situation(strategist, archive, rng);
     else if (choice.strategy != STRATEGY_DEPTH || rng_one_in(rng, 2))
         choice.area = pick_area(strategist, archive, choice.strategy);
     if (!choice.state)

@@ -1,7 +1,7 @@
 /* Chooses the state to return to.
 
    No one measure of progress suits all games. Some strategies try the states that are new in one
-   way. Others press on towards a goal: to travel, to score or to survive. Each gets frames by what
+   way. Others press on towards a goal: to travel, to score, to survive, or to try every situation. Each gets frames by what
    it has lately found. */
 #ifndef HARNESS_GAME_STRATEGY_H
 #define HARNESS_GAME_STRATEGY_H
@@ -10,6 +10,7 @@
 
 /* Those before these are the kinds of novelty. */
 enum {
+    STRATEGY_SITUATION = NOVELTY_PLACE,
     STRATEGY_TRAVEL = NOVELTY_DISTANCE,
     STRATEGY_SCORE = NOVELTY_POINTS,
     STRATEGY_SURVIVE = NOVELTY_TIME,
@@ -20,6 +21,7 @@ enum {
 typedef struct {
     uint64_t turns;         /* the frames that it has had, each divided by its share at the time */
     uint64_t frames, yield; /* lately */
+    uint64_t barren_frames; /* since it last found much */
 } strategy_record_t;
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     strategy_record_t strategies[STRATEGIES];
     area_record_t areas[MOST_AREAS];
     int last_area;
+    uint32_t situation_tries[UINT16_MAX + 1];
 } strategist_t;
 
 typedef struct {
