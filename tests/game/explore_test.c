@@ -142,15 +142,17 @@ static void a_seed_repeats(void **state)
 }
 
 /* Shows one byte going from 3 to 2 several times, each after so many looks with these presses. */
-static bool is_taken_for_lives(int looks, controls_t pressed)
+static bool is_taken_for_lives(int looks, controls_t pressed, bool scores)
 {
     static habits_t habits;
     static uint8_t ram[3][WATCHED_RAM_SIZE];
     uint16_t changed[WATCHED_RAM_SIZE];
     memset(&habits, 0, sizeof habits);
-    for (int i = 0; i < 3; i++)
-        ram[i][LIVES] = (uint8_t)(3 - i);
-    for (int outing = 0; outing < 4; outing++) {
+    for (int outing = 0; outing < 8; outing++) {
+        for (int i = 0; i < 3; i++) {
+            ram[i][LIVES] = (uint8_t)(3 - i);
+            ram[i][WON] = (uint8_t)(scores ? 2 * outing + i : 0);
+        }
         habits_begin(&habits);
         for (int i = 0; i < 2; i++) {
             for (int look = 0; look < looks; look++)
@@ -161,12 +163,33 @@ static bool is_taken_for_lives(int looks, controls_t pressed)
     return habits_is_loss(&habits, LIVES, 3, 2);
 }
 
-static void lives_are_told_from_a_clock_and_from_bombs(void **state)
+static void lives_are_told_from_a_clock_bombs_and_enemies(void **state)
 {
     (void)state;
-    assert_true(is_taken_for_lives(10, CONTROL_RIGHT));
-    assert_false(is_taken_for_lives(3, CONTROL_RIGHT));
-    assert_false(is_taken_for_lives(10, CONTROL_FIRE));
+    assert_true(is_taken_for_lives(10, CONTROL_RIGHT, false));
+    assert_false(is_taken_for_lives(3, CONTROL_RIGHT, false));
+    assert_false(is_taken_for_lives(10, CONTROL_FIRE, false));
+    assert_false(is_taken_for_lives(10, CONTROL_RIGHT, true));
+}
+
+static void a_clock_beside_the_hero_is_not_his_high_byte(void **state)
+{
+    (void)state;
+    static habits_t habits = {.hero_count = 1, .hero = {X}};
+    static uint8_t ram[2][WATCHED_RAM_SIZE];
+    uint16_t changed[WATCHED_RAM_SIZE];
+    for (int look = 1; look <= 64; look++) {
+        uint8_t *now = ram[look % 2];
+        now[X - 1] = (uint8_t)look;
+        now[X] = (uint8_t)(32 * look);
+        now[X + 1] = (uint8_t)(32 * look >> 8);
+        habits_look(&habits, ram[1 - look % 2], now, CONTROL_RIGHT, changed);
+    }
+    const uint64_t place = habits_hero_place(&habits, ram[0], 0);
+    ram[0][X - 1]++;
+    assert_int_equal(habits_hero_place(&habits, ram[0], 0), place);
+    ram[0][X + 1]++;
+    assert_int_not_equal(habits_hero_place(&habits, ram[0], 0), place);
 }
 
 static void a_full_archive_keeps_power_on_and_the_best(void **state)
@@ -187,7 +210,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_wins_whichever_way_the_game_runs),
         cmocka_unit_test(a_seed_repeats),
-        cmocka_unit_test(lives_are_told_from_a_clock_and_from_bombs),
+        cmocka_unit_test(lives_are_told_from_a_clock_bombs_and_enemies),
+        cmocka_unit_test(a_clock_beside_the_hero_is_not_his_high_byte),
         cmocka_unit_test(a_full_archive_keeps_power_on_and_the_best),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
