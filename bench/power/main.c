@@ -46,10 +46,15 @@ static fault_set_t read_faults(char *list, problem_t *problem)
 static request_t read_request(int argc, char **argv, problem_t *problem)
 {
     static const struct option options[] = {
-        {"quick", no_argument, NULL, 'q'},         {"seeds", required_argument, NULL, 's'},
-        {"cap", required_argument, NULL, 'c'},     {"together", required_argument, NULL, 't'},
-        {"fuzzers", required_argument, NULL, 'z'}, {"faults", required_argument, NULL, 'f'},
-        {"out", required_argument, NULL, 'o'}, {"swapped", no_argument, NULL, 'w'}, {0},
+        {"quick", no_argument, NULL, 'q'},
+        {"seeds", required_argument, NULL, 's'},
+        {"cap", required_argument, NULL, 'c'},
+        {"together", required_argument, NULL, 't'},
+        {"fuzzers", required_argument, NULL, 'z'},
+        {"faults", required_argument, NULL, 'f'},
+        {"out", required_argument, NULL, 'o'},
+        {"swapped", no_argument, NULL, 'w'},
+        {0},
     };
     request_t request = {
         20, 60, 60, DEFAULT_FUZZER ",afl,random", NULL, fault_bit(FAULT_COUNT) - 1};

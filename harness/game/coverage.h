@@ -24,7 +24,8 @@ void coverage_open(program_coverage_t *coverage, const machine_t *machine);
 void coverage_close(program_coverage_t *coverage);
 /* Fills in what was new in the leg just run. If it is part of a compared play, that play's features
    and the visits get the data that it read; otherwise both are null. */
-void coverage_measure(program_coverage_t *coverage, leg_t *leg, uint8_t *features, visits_t *visits);
+void coverage_measure(program_coverage_t *coverage, leg_t *leg, uint8_t *features,
+                      visits_t *visits);
 /* Once the leg's standing is known. If it was loading an area, its new data is that area's own. */
 void coverage_note_area(program_coverage_t *coverage, const leg_t *leg, const standing_t *standing);
 /* How many of the leg's switches are due another comparison in this area: the first time that each

@@ -36,18 +36,22 @@ uint64_t distance_follow(world_map_t *map, bearings_t *bearings, const sight_t *
         bearings->scroll[axis] = sight->scroll[axis];
         scrolled |= step != 0;
     }
-    bearings->is_new = sight->is_blank != bearings->was_blank || (changed * 2 > parts && (!scrolled || is_loading));
+    bearings->is_new = sight->is_blank != bearings->was_blank ||
+                       (changed * 2 > parts && (!scrolled || is_loading));
     bearings->was_blank = sight->is_blank;
     if (bearings->is_new) {
         bearings->room = hash_bytes(bearings->scenery, sizeof bearings->scenery);
         bearings->camera[0] = bearings->camera[1] = bearings->distance = 0;
     }
-    const int camera[2] = {bearings->camera[0] >> CAMERA_SHIFT, bearings->camera[1] >> CAMERA_SHIFT};
+    const int camera[2] = {bearings->camera[0] >> CAMERA_SHIFT,
+                           bearings->camera[1] >> CAMERA_SHIFT};
     const uint64_t view = hash_more(bearings->room, camera, sizeof camera);
     const uint64_t place = hash_more(view, &hero, sizeof hero);
-    const int views = bearings->distance / VIEW_DISTANCE, steps = bearings->distance % VIEW_DISTANCE;
+    const int views = bearings->distance / VIEW_DISTANCE,
+              steps = bearings->distance % VIEW_DISTANCE;
     const int now = distance_of(map, view, views + 1);
-    bearings->distance = now * VIEW_DISTANCE +
-                         distance_of(map, place, now == views ? MIN(steps + 1, VIEW_DISTANCE - 1) : 0);
+    bearings->distance =
+        now * VIEW_DISTANCE +
+        distance_of(map, place, now == views ? MIN(steps + 1, VIEW_DISTANCE - 1) : 0);
     return place;
 }

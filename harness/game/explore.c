@@ -171,7 +171,8 @@ static leg_t run_leg(game_explorer_t *explorer, const controls_t *controls, uint
     for (int i = 0; i < LEG_FRAMES; i++) {
         machine->kind->run_frame(
             machine, &(frame_job_t){controls[i], explorer->game->switches[0],
-                                    .edges = explorer->coverage.branches, .read = explorer->coverage.leg_blocks,
+                                    .edges = explorer->coverage.branches,
+                                    .read = explorer->coverage.leg_blocks,
                                     .executed = features ? explorer->visits->marks : NULL});
         leg.pressed |= controls[i];
     }
@@ -270,9 +271,12 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
     const int distance = outing->standing.bearings.distance;
     const bool is_fruitful =
         outing->travels ? distance > outing->furthest || leg.new_program : worth > 2;
-    outing->furthest = outing->standing.bearings.is_new ? distance : MAX(outing->furthest, distance);
+    outing->furthest =
+        outing->standing.bearings.is_new ? distance : MAX(outing->furthest, distance);
     outing->barren_legs = is_fruitful ? 0 : outing->barren_legs + 1;
-    const int news = (worth > novelty.amounts[NOVELTY_TIME]) + YIELD_NEWS * novelty_yield(&novelty) + CONSULT_NEWS * coverage_count_consults(&explorer->coverage, &leg, outing->standing.area);
+    const int news =
+        (worth > novelty.amounts[NOVELTY_TIME]) + YIELD_NEWS * novelty_yield(&novelty) +
+        CONSULT_NEWS * coverage_count_consults(&explorer->coverage, &leg, outing->standing.area);
     if (news)
         note_lead(outing, news);
     /* The next press may close whatever shows the junk. */
@@ -286,8 +290,8 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
         return true;
     }
     outing->claims[slot] = claims;
-    outing->waiting[slot] =
-        (kept_state_t){snapshot, route_share(outing->route), outing->standing, novelty, .style = outing->style};
+    outing->waiting[slot] = (kept_state_t){snapshot, route_share(outing->route), outing->standing,
+                                           novelty, .style = outing->style};
     return true;
 }
 
@@ -324,7 +328,8 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
     if (from->snapshot.ram && rng_one_in(rng, knows_hero ? HERO_ONE_IN : HERO_ONE_IN / 4))
         frames += look_for_hero(explorer, &from->snapshot);
 
-    const bool is_patient = choice.strategy == STRATEGY_SCORE || choice.strategy == STRATEGY_SURVIVE;
+    const bool is_patient =
+        choice.strategy == STRATEGY_SCORE || choice.strategy == STRATEGY_SURVIVE;
     const int patience = rng_one_in(rng, 8) ? rng_between(rng, 1, MOST_LEGS)
                                             : rng_between(rng, 1, is_patient ? 24 : 4);
     const int most_losses = rng_one_in(rng, 4) ? INT32_MAX : from->standing.losses;
@@ -337,8 +342,7 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
            outing->standing.losses <= most_losses) {
         const int leg = outing->legs % MOVE_LEGS;
         if (leg == 0) {
-            moves_make(explorer->scratch, rng, MOVE_LEGS * LEG_FRAMES, outing->style,
-                       donor);
+            moves_make(explorer->scratch, rng, MOVE_LEGS * LEG_FRAMES, outing->style, donor);
             adapt_presses(explorer);
             free(controls);
             controls = play_controls(explorer->scratch);
@@ -348,7 +352,7 @@ static int explore_once(game_explorer_t *explorer, const play_t *donor)
     }
     outing_end(explorer, outing);
     strategy_reward(&explorer->strategist, choice, (outing->legs + 1) * LEG_FRAMES, outing->yield,
- outing->new_program);
+                    outing->new_program);
     frames += outing->legs * LEG_FRAMES;
     explorer->counts->explored += (uint64_t)outing->legs * LEG_FRAMES;
     free(controls);

@@ -37,14 +37,14 @@ bool habits_may_be_loss(const habits_t *habits, int cell, int before, int after)
            byte->downs >= byte->ups + 4 * (byte->leaps + byte->hasty_downs);
 }
 
-/* An enemy's health and a stock of bombs go down in the same way, but mostly under fire, or for points. A byte of
-   a map may step down as a level loads, but seldom twice in a row. */
+/* An enemy's health and a stock of bombs go down in the same way, but mostly under fire, or for
+   points. A byte of a map may step down as a level loads, but seldom twice in a row. */
 bool habits_is_loss(const habits_t *habits, int cell, int before, int after)
 {
     const byte_habits_t *byte = &habits->bytes[cell];
     return habits_may_be_loss(habits, cell, before, after) && byte->downs >= 2 * byte->ups &&
- byte->downs >= 2 * byte->scoring_downs &&
-           byte->down_from & byte->down_from >> 1 && byte->unarmed_downs >= 2 &&
+           byte->downs >= 2 * byte->scoring_downs && byte->down_from & byte->down_from >> 1 &&
+           byte->unarmed_downs >= 2 &&
            (uint64_t)byte->unarmed_downs * habits->looks * 3 >=
                (uint64_t)byte->downs * habits->unarmed_looks;
 }
@@ -132,7 +132,8 @@ static void note_change(habits_t *habits, int cell, const uint8_t *old_ram, cons
     }
 }
 
-/* A high byte steps when the low one wraps, and otherwise rests, which a clock beside it does not. */
+/* A high byte steps when the low one wraps, and otherwise rests, which a clock beside it does not.
+ */
 static void note_carries(habits_t *habits, int cell, const uint8_t *before, const uint8_t *after)
 {
     const int leap = after[cell] - before[cell];
@@ -166,7 +167,8 @@ int habits_look(habits_t *habits, const uint8_t *before, const uint8_t *after, c
     habits->is_loading = calm_count > LOADED_BYTES;
     habits->gain = 0;
     for (int i = 0; i < count; i++)
-        habits->gain = MAX(habits->gain, gain_of(habits, changed[i], before[changed[i]], after[changed[i]]));
+        habits->gain =
+            MAX(habits->gain, gain_of(habits, changed[i], before[changed[i]], after[changed[i]]));
     bool is_news = habits->looks % LOOKS_BETWEEN_CHOICES == 0;
     for (int i = 0; i < count; i++) {
         const bool never_rose = habits->bytes[changed[i]].ups == 0;

@@ -1,5 +1,6 @@
 /* What each byte of a game's RAM is for, as far as the way that it changes can tell: a counter such
-   as the level or a key, the lives, the score, or the hero's position. No symbol or hint is needed. */
+   as the level or a key, the lives, the score, or the hero's position. No symbol or hint is needed.
+ */
 #ifndef HARNESS_GAME_HABITS_H
 #define HARNESS_GAME_HABITS_H
 
@@ -27,8 +28,8 @@ typedef struct {
     byte_habits_t bytes[WATCHED_RAM_SIZE];
     uint32_t looks, first_look, armed_look; /* the last two are of the stretch of play in hand */
     uint32_t unarmed_looks;
-    int gain; /* of the last look: 0, or more the rarer the score-like byte that rose */
-    bool is_loading;                        /* so many calm bytes changed in the last look */
+    int gain;        /* of the last look: 0, or more the rarer the score-like byte that rose */
+    bool is_loading; /* so many calm bytes changed in the last look */
     int counter_count, hero_count;
     uint16_t counters[MOST_COUNTERS]; /* those that change least come first */
     uint16_t hero[HERO_BYTES];

@@ -5,7 +5,7 @@
 #include "models/common/util.h"
 
 /* What a play costs beyond its new frames. The more, the fewer and longer the plays. */
-enum { OVERHEAD_FRAMES = 2000 };
+enum { OVERHEAD_FRAMES = 1000, OLD_FRAMES_A_FRAME = 4 };
 
 typedef struct {
     route_t *route;
@@ -15,7 +15,7 @@ typedef struct {
 
 static int64_t value_of(const route_t *route)
 {
-    int64_t news = route->ends_a_play ? route->news : 0, frames = OVERHEAD_FRAMES;
+    int64_t news = route->ends_a_play ? route->news : 0, frames = OVERHEAD_FRAMES + route->frames / OLD_FRAMES_A_FRAME;
     for (; route && !route->handed_over; route = route->before, frames += LEG_FRAMES)
         news += route->news;
     return news * PLAY_MAX_FRAMES * 2 / frames;

@@ -99,10 +99,10 @@ typedef struct {
     /* Hashes of parts of what is on the screen, without the sprites: the tiles, the colours, some
        rows of the map. 0 for none. */
     uint64_t scenery[SCENERY_PARTS];
-    uint8_t scroll[2]; /* across and down, in pixels */
+    uint8_t scroll[2];    /* across and down, in pixels */
     switches_t consulted; /* since power_on() or restore() */
-    bool is_blank; /* the display is off */
-    bool crashed; /* at any time since power-on */
+    bool is_blank;        /* the display is off */
+    bool crashed;         /* at any time since power-on */
 } sight_t;
 
 /* An instruction: its offset in the program, and whatever else the machine needs to name it. */

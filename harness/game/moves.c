@@ -87,7 +87,9 @@ void moves_make(play_t *play, rng_t *rng, int frames, uint32_t style, const play
         const controls_t way = steer(play, rng, &steering);
         /* On the way, the other axis is a button too: to crawl, to climb or to open a door. */
         if (rng_one_in(&firing, 3))
-            use_button(play, rng, &firing, (way & (CONTROL_LEFT | CONTROL_RIGHT) ? CONTROL_UP : CONTROL_LEFT) << rng_below(&firing, 2));
+            use_button(play, rng, &firing,
+                       (way & (CONTROL_LEFT | CONTROL_RIGHT) ? CONTROL_UP : CONTROL_LEFT)
+                           << rng_below(&firing, 2));
         for (int i = 0; i < 2 && manner != 15; i++)
             use_button(play, rng, &firing, i ? CONTROL_FIRE_2 : CONTROL_FIRE);
     }

@@ -12,14 +12,22 @@ enum {
     SITUATION_DEPTH = 16,
     LEGS_A_TICK = 2,
     MOST_FALLEN = 2, /* more in one leg are a map */
-    COARSER = 1, /* a place on the map takes him a leg to cross */
+    COARSER = 1,     /* a place on the map takes him a leg to cross */
     /* Of new data, that make a new area: by themselves, or as RAM or the screen is loaded. */
     MANY_BLOCKS = 48,
     PROGRESS_AMOUNT = 64,
     PROGRESS_DEPTH = 1024,
 };
 /* What a key is made of. Counters have their cells' numbers. */
-enum { KEY_PLACE = WATCHED_RAM_SIZE, KEY_SITUATION, KEY_TIME, KEY_POINTS, KEY_DISTANCE, KEY_PROGRESS, KEY_SCENERY };
+enum {
+    KEY_PLACE = WATCHED_RAM_SIZE,
+    KEY_SITUATION,
+    KEY_TIME,
+    KEY_POINTS,
+    KEY_DISTANCE,
+    KEY_PROGRESS,
+    KEY_SCENERY
+};
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -27,7 +35,8 @@ static uint64_t mix(uint64_t a, uint64_t b)
     return (product ^ product >> 29) * 0xBF58476D1CE4E5B9U;
 }
 
-/* With as many losses as the key's holder, it must be sooner; or much sooner, if it is not a race. */
+/* With as many losses as the key's holder, it must be sooner; or much sooner, if it is not a race.
+ */
 static bool claim_as(novelty_meter_t *meter, uint64_t hash, const standing_t *standing,
                      key_claims_t *claims, bool is_race)
 {
@@ -136,8 +145,8 @@ static void measure_place(novelty_meter_t *meter, const leg_t *leg, const standi
             novelty->situation_depth =
                 MAX(novelty->situation_depth,
                     claim(meter, mix(situation, KEY_SITUATION), standing, claims) ? SITUATION_DEPTH
-                    : is_new_here                                            ? LEG_DEPTH
-                                                                             : 0);
+                    : is_new_here                                                 ? LEG_DEPTH
+                                                                                  : 0);
         novelty->situations[size] = (uint16_t)(mix(situation, (uint64_t)size) >> 48);
         taken += is_new_here;
         keys++;
@@ -155,9 +164,10 @@ static void measure_place(novelty_meter_t *meter, const leg_t *leg, const standi
 
 static void follow_area(novelty_meter_t *meter, const leg_t *leg, standing_t *standing)
 {
-    const bool is_loading = meter->habits.is_loading || standing->bearings.is_new || leg->sight.is_blank;
+    const bool is_loading =
+        meter->habits.is_loading || standing->bearings.is_new || leg->sight.is_blank;
     const bool goes_on = ++standing->area_legs <= LOADING_LEGS;
-    if (leg->new_blocks >= (is_loading ? SOME_BLOCKS : MANY_BLOCKS) &&
+    if ((leg->progress || leg->new_blocks >= (is_loading ? SOME_BLOCKS : MANY_BLOCKS)) &&
         !(goes_on && standing->area == meter->last_area) && meter->last_area + 1 < MOST_AREAS)
         standing->area = ++meter->last_area;
     else if (is_loading && leg->known_area > (goes_on ? standing->area : 0))
@@ -191,7 +201,8 @@ novelty_t novelty_measure(novelty_meter_t *meter, const leg_t *leg, standing_t *
     const uint64_t hero = leg->after ? habits_hero_place(&meter->habits, leg->after, COARSER) : 0;
     const uint64_t place = distance_follow(&meter->map, &standing->bearings, &leg->sight,
                                            hero + leg->progress_hash, meter->habits.is_loading);
-    amounts[NOVELTY_DISTANCE] = claim(meter, mix(mix(KEY_DISTANCE, (uint64_t)standing->area), place), standing, claims);
+    amounts[NOVELTY_DISTANCE] =
+        claim(meter, mix(mix(KEY_DISTANCE, (uint64_t)standing->area), place), standing, claims);
 
     follow_area(meter, leg, standing);
     const uint64_t area = (uint64_t)standing->area;
@@ -218,13 +229,15 @@ int novelty_yield(const novelty_t *novelty)
 {
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 16 + 4 * MIN(amounts[NOVELTY_PROGRAM], 128) : 0) +
-           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 3 + amounts[NOVELTY_PLACE] / WHOLE_PLACE + novelty->situation_depth / 4;
+           amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 3 +
+           amounts[NOVELTY_PLACE] / WHOLE_PLACE + novelty->situation_depth / 4;
 }
 
 int novelty_depth(const novelty_t *novelty)
 {
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 4 + MIN(amounts[NOVELTY_PROGRAM], 64) / 2 : 0) +
-           MIN(amounts[NOVELTY_VALUE], 8) + 2 * amounts[NOVELTY_SCENERY] + novelty->situation_depth +
+           MIN(amounts[NOVELTY_VALUE], 8) + 2 * amounts[NOVELTY_SCENERY] +
+           novelty->situation_depth +
            amounts[NOVELTY_PLACE] * LEG_DEPTH / (WHOLE_PLACE * 3 / 4) / 2;
 }

@@ -16,8 +16,8 @@ typedef enum {
     NOVELTY_SCENERY,
     NOVELTY_PLACE,
     NOVELTY_DISTANCE, /* a place on the map of the world */
-    NOVELTY_POINTS, /* no state has scored so often in its area, */
-    NOVELTY_TIME,   /* or lasted so long there */
+    NOVELTY_POINTS,   /* no state has scored so often in its area, */
+    NOVELTY_TIME,     /* or lasted so long there */
     NOVELTY_KINDS,
 } novelty_kind_t;
 
@@ -73,8 +73,8 @@ typedef struct {
     sight_t sight;
     int new_program; /* how many branches, blocks and reads were the first of their kind */
     int new_blocks, new_reads; /* among those */
-    int known_area;  /* the latest of whose own data it read much; or 0 */
-    int progress;    /* how many of the author's variables are higher than ever */
+    int known_area;            /* the latest of whose own data it read much; or 0 */
+    int progress;              /* how many of the author's variables are higher than ever */
     uint64_t progress_hash;
 } leg_t;
 

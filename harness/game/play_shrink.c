@@ -3,7 +3,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/core/shrink.h"
-#include "harness/game/game.h"
+#include "harness/game/loops.h"
 #include "models/common/util.h"
 
 enum { FRAME_BITS = 16, SLACK = 12 /* frames, for a case that must survive a shift */ };
@@ -68,6 +68,31 @@ static offer_t end_sooner(const target_t *target, const verdict_t *verdict, size
     return OFFER_MADE;
 }
 
+static void cut_out(play_t *play, int start, int frames)
+{
+    for (press_t *press = play->presses; press < play->presses + play->press_count; press++) {
+        const int from = press->frame, to = from + press->length;
+        press->frame = (uint16_t)(from - CLAMP(from - start, 0, frames));
+        press->length = (uint16_t)(to - CLAMP(to - start, 0, frames) - press->frame);
+    }
+    play->frames -= frames;
+    play_tidy(play);
+}
+
+/* Only a machine with a cache of segments can be asked for its pictures at no cost. */
+static offer_t skip_loop(const target_t *target, const verdict_t *verdict, size_t step, void *input)
+{
+    enum { MOST_LOOPS = 8 };
+    game_t *game = game_of(target);
+    play_t *play = input;
+    int start, end;
+    if (step == MOST_LOOPS || verdict->frame <= game->frames || !game->machines[0]->kind->save ||
+        !game->machines[0]->program_size || !play_find_loop(game, play, verdict->frame, step, &start, &end))
+        return OFFER_EXHAUSTED;
+    cut_out(play, start, end - start);
+    return OFFER_MADE;
+}
+
 /* Takes whole stretches out of a long play, the last first, and ends it as much sooner. Dropping
    its presses would leave it as long, and every trial as slow. */
 static offer_t skip_time(const target_t *target, const verdict_t *verdict, size_t step, void *input)
@@ -82,13 +107,7 @@ static offer_t skip_time(const target_t *target, const verdict_t *verdict, size_
      */
     const int cut = (span - kept) * (int)length / STRETCHES;
     const int end = span - (span - kept) * (int)first / STRETCHES, start = end - cut;
-    for (press_t *press = play->presses; press < play->presses + play->press_count; press++) {
-        const int from = press->frame, to = from + press->length;
-        press->frame = (uint16_t)(from - CLAMP(from - start, 0, cut));
-        press->length = (uint16_t)(to - CLAMP(to - start, 0, cut) - press->frame);
-    }
-    play->frames -= cut;
-    play_tidy(play);
+    cut_out(play, start, cut);
     return OFFER_MADE;
 }
 
@@ -236,6 +255,7 @@ uint64_t play_cost(const target_t *target, const void *earlier, const void *inpu
 const shrink_pass_t play_passes[] = {
     {"clean-power-on", clean_power_on},
     {"end-sooner", end_sooner},
+    {"skip-loop", skip_loop},
     {"skip-time", skip_time},
     {"drop-presses", drop_presses},
     {"join-presses", join_presses},

@@ -5,11 +5,11 @@
 enum {
     MEMORY_FRAMES = 20000, /* a strategy's yield counts half after so many */
     MOST_BONUS = 6,        /* the best strategy gets this much more than the worst, and as much */
-    GOAL_SHARE = 3, /* while it finds something */
+    GOAL_SHARE = 3,        /* while it finds something */
     MUCH_YIELD = 20,
-    LEAST_RATE = 200, /* a yield in that time below which the differences are luck */
-    FIRST_FRAMES = 256,   /* what an untried area counts as having had */
-    IDLE_AREA_COST = 8,   /* most are titles and menus */
+    LEAST_RATE = 200,   /* a yield in that time below which the differences are luck */
+    FIRST_FRAMES = 256, /* what an untried area counts as having had */
+    IDLE_AREA_COST = 8, /* most are titles and menus */
     FORGIVEN_LOSSES = 1,
     VIEW_YIELD = 32,
     SHORT_LEGS = 64,
@@ -49,9 +49,10 @@ void strategy_reward(strategist_t *strategist, choice_t choice, int frames, int 
     for (int i = 0; i < STRATEGIES; i++)
         best = MAX(best, rate_of(&strategist->strategies[i]));
     record->barren_frames = yield >= MUCH_YIELD ? 0 : record->barren_frames + (uint64_t)frames;
-    const bool is_hopeful = has_goal(choice.strategy) && (choice.strategy == STRATEGY_SITUATION || record->barren_frames < MEMORY_FRAMES);
-    const uint64_t share = (DOUBLING + rate_of(record) * MOST_BONUS * DOUBLING / best) *
-                           (is_hopeful ? GOAL_SHARE : 1);
+    const bool is_hopeful = has_goal(choice.strategy) && (choice.strategy == STRATEGY_SITUATION ||
+                                                          record->barren_frames < MEMORY_FRAMES);
+    const uint64_t share =
+        (DOUBLING + rate_of(record) * MOST_BONUS * DOUBLING / best) * (is_hopeful ? GOAL_SHARE : 1);
     record->turns += (uint64_t)frames * DOUBLING * DOUBLING / share;
     if (choice.area < 0)
         return;
@@ -59,7 +60,8 @@ void strategy_reward(strategist_t *strategist, choice_t choice, int frames, int 
     *barren = (uint32_t)(((uint64_t)*barren + (uint64_t)frames) * 8 / (uint64_t)(8 + new_program));
 }
 
-/* Those that led to it with few lives lost. The rest may have led to another game, not on in this. */
+/* Those that led to it with few lives lost. The rest may have led to another game, not on in this.
+ */
 static void mark_passed(strategist_t *strategist, const area_record_t *reached)
 {
     for (const area_record_t *area = reached; area != strategist->areas;) {
@@ -99,7 +101,8 @@ static int pick_area(const strategist_t *strategist, const state_archive_t *arch
         const int number = archive->states[i].standing.area;
         const area_record_t *area = &strategist->areas[number];
         const uint64_t cost = ((uint64_t)area->barren_frames[strategy] + FIRST_FRAMES) *
-                              (area->has_stakes && !area->is_passed ? 1 : IDLE_AREA_COST) * (uint64_t)(2 + area->losses);
+                              (area->has_stakes && !area->is_passed ? 1 : IDLE_AREA_COST) *
+                              (uint64_t)(2 + area->losses);
         if (cost <= lowest) {
             lowest = cost;
             best = number;
@@ -113,7 +116,7 @@ static bool serves_goal(const kept_state_t *state, int strategy)
     const int *amounts = state->novelty.amounts;
     /* Or a dead end would breed untried states without end. */
     return strategy == STRATEGY_DEPTH ? novelty_depth(&state->novelty) >= LEG_DEPTH
-                                       : amounts[strategy] || amounts[NOVELTY_PROGRAM];
+                                      : amounts[strategy] || amounts[NOVELTY_PROGRAM];
 }
 
 static int64_t progress_to_goal(const standing_t *standing, int strategy)
@@ -216,8 +219,9 @@ choice_t strategy_choose(strategist_t *strategist, state_archive_t *archive, rng
     else if (choice.strategy != STRATEGY_DEPTH || rng_one_in(rng, 2))
         choice.area = pick_area(strategist, archive, choice.strategy);
     if (!choice.state)
-        choice.state = pick_foremost(
-            archive, has_goal(choice.strategy) ? choice.strategy : STRATEGY_DEPTH, choice.area, rng);
+        choice.state =
+            pick_foremost(archive, has_goal(choice.strategy) ? choice.strategy : STRATEGY_DEPTH,
+                          choice.area, rng);
     choice.state->tries++;
     return choice;
 }

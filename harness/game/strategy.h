@@ -1,8 +1,8 @@
 /* Chooses the state to return to.
 
    No one measure of progress suits all games. Some strategies try the states that are new in one
-   way. Others press on towards a goal: to travel, to score, to survive, or to try every situation. Each gets frames by what
-   it has lately found. */
+   way. Others press on towards a goal: to travel, to score, to survive, or to try every situation.
+   Each gets frames by what it has lately found. */
 #ifndef HARNESS_GAME_STRATEGY_H
 #define HARNESS_GAME_STRATEGY_H
 
@@ -26,10 +26,10 @@ typedef struct {
 
 typedef struct {
     uint32_t barren_frames[STRATEGIES]; /* since each last found more of the program there */
-    bool has_stakes; /* lives are lost there */
-    bool is_passed; /* a later one has stakes */
+    bool has_stakes;                    /* lives are lost there */
+    bool is_passed;                     /* a later one has stakes */
     int entered_from, most_views;
-    int losses;                         /* on the way in */
+    int losses; /* on the way in */
 } area_record_t;
 
 /* Starts as zeros. */

@@ -131,8 +131,8 @@ struct z80_core {
     const uint8_t *code[Z80_PAGES];
     const uint8_t *readable[Z80_PAGES];
     uint8_t *writable[Z80_PAGES];
-    /* Optional: in the null pages with a bit here, the bytes of `ram` that have a bit in `plain_ram`
-       need no hook either. An address is masked to find them. */
+    /* Optional: in the null pages with a bit here, the bytes of `ram` that have a bit in
+       `plain_ram` need no hook either. An address is masked to find them. */
     uint64_t mixed_pages;
     uint8_t *ram;
     const uint8_t *plain_ram;

@@ -4,7 +4,8 @@
    guesses those hundreds of jumps far better than the one jump of a switch, and that is most of the
    cost of an instruction. PC, the clock and a pointer to the code pass from handler to handler in
    registers. Unless an instruction jumps or calls a hook, the next is known to lie right behind it,
-   so no page is looked up. If it keeps to the Z80's own registers, PC and the clock are not even stored. */
+   so no page is looked up. If it keeps to the Z80's own registers, PC and the clock are not even
+   stored. */
 #define Z80_DISPATCH_FINDS_OPERANDS
 #include "models/z80/z80_decode.h"
 #include "models/z80/z80_instructions.h"
@@ -230,15 +231,15 @@ Z80_INLINE HANDLER(go_on_indexed)
         go_straight_on(core, pc, cycle, index, code + count, limit);                               \
     } else {                                                                                       \
         store_place(core, pc, cycle);                                                              \
-        if (may_go_straight_on(op)) \
-            core->has_strayed = false; \
+        if (may_go_straight_on(op))                                                                \
+            core->has_strayed = false;                                                             \
         family(core, op, hl);                                                                      \
         if (is_index_prefix(op))                                                                   \
             put_back(&core->cpu, op);                                                              \
-        if (may_go_straight_on(op) && !core->has_strayed) \
-            go_straight_on(core, pc, core->cpu.cycle, index, code + count, limit); \
-        else \
-            go_on(core);                                                                               \
+        if (may_go_straight_on(op) && !core->has_strayed)                                          \
+            go_straight_on(core, pc, core->cpu.cycle, index, code + count, limit);                 \
+        else                                                                                       \
+            go_on(core);                                                                           \
     }
 
 #define DEFINE(op, family)                                                                         \
