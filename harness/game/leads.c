@@ -15,7 +15,8 @@ typedef struct {
 
 static int64_t value_of(const route_t *route)
 {
-    int64_t news = route->ends_a_play ? route->news : 0, frames = OVERHEAD_FRAMES + route->frames / OLD_FRAMES_A_FRAME;
+    int64_t news = route->ends_a_play ? route->news : 0,
+            frames = OVERHEAD_FRAMES + route->frames / OLD_FRAMES_A_FRAME;
     for (; route && !route->handed_over; route = route->before, frames += LEG_FRAMES)
         news += route->news;
     return news * PLAY_MAX_FRAMES * 2 / frames;

@@ -62,8 +62,8 @@ static size_t list_loops(const still_t *stills, size_t count, play_loop_t *loops
         if (latest->last - still->last >= SHORTEST_LOOP)
             loops[made++] = (play_loop_t){still->last - lead, latest->last - lead};
         if (still->length >= SHORTEST_LOOP + 2 * LEAD_FRAMES)
-            loops[made++] = (play_loop_t){still->last - still->length + LEAD_FRAMES,
-                                          still->last - LEAD_FRAMES};
+            loops[made++] =
+                (play_loop_t){still->last - still->length + LEAD_FRAMES, still->last - LEAD_FRAMES};
     }
     return made;
 }

@@ -87,7 +87,8 @@ static offer_t skip_loop(const target_t *target, const verdict_t *verdict, size_
     play_t *play = input;
     int start, end;
     if (step == MOST_LOOPS || verdict->frame <= game->frames || !game->machines[0]->kind->save ||
-        !game->machines[0]->program_size || !play_find_loop(game, play, verdict->frame, step, &start, &end))
+        !game->machines[0]->program_size ||
+        !play_find_loop(game, play, verdict->frame, step, &start, &end))
         return OFFER_EXHAUSTED;
     cut_out(play, start, end - start);
     return OFFER_MADE;

@@ -87,7 +87,8 @@ static void map_page(console_bus_t *bus, int page)
     console_place_t place = locate(console, (uint16_t)(page * Z80_PAGE_SIZE));
     core->origin[page] = is_cell(place) ? CARTRIDGE_MAX_SIZE + cell_of(place) : place.offset;
     bus->rom[page] = core->code[page] = core->readable[page] = core->writable[page] = NULL;
-    core->mixed_pages &= ~((uint64_t)1 << page);
+    const uint64_t bit = (uint64_t)1 << (page & LAST_PAGE);
+    core->mixed_pages &= ~bit;
     if (bus->trace || (place.region == REGION_RAM && stack_is_near(console, place.address)))
         return;
     if (place.region == REGION_ROM && place.offset + Z80_PAGE_SIZE <= console->cartridge.size) {
@@ -95,7 +96,7 @@ static void map_page(console_bus_t *bus, int page)
     } else if (!is_cell(place) || cheats_watch_page(&console->cheats, cell_of(place))) {
         return;
     } else if (console->written_in_page[cell_of(place) / Z80_PAGE_SIZE] < Z80_PAGE_SIZE) {
-        core->mixed_pages |= (uint64_t)(place.region == REGION_RAM && page != LAST_PAGE) << page;
+        core->mixed_pages |= place.region == REGION_RAM && page != LAST_PAGE ? bit : 0;
     } else {
         core->readable[page] = console->cells + cell_of(place);
         /* The last page holds the Sega mapper, and the edge that a runaway program falls off. */

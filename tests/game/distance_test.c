@@ -13,7 +13,7 @@ static int go(bearings_t *bearings, int level, int x, bool repeats)
 {
     sight_t sight = {.scroll = {(uint8_t)x}};
     for (int i = 0; i < 4; i++)
-        sight.scenery[i] = (uint64_t)(1 + level * 100000 + (repeats ? 0 : x) * 4 + i);
+        sight.scenery[i] = 1 + level * 100000 + (repeats ? 0 : x) * 4 + i;
     distance_follow(&map, bearings, &sight, 0, false);
     return bearings->distance / VIEW_DISTANCE;
 }
