@@ -30,7 +30,8 @@ uint64_t distance_follow(world_map_t *map, bearings_t *bearings, const sight_t *
     }
     bool scrolled = false;
     for (int axis = 0; axis < 2; axis++) {
-        const int step = (uint8_t)(sight->scroll[axis] - bearings->scroll[axis] - INT8_MIN) + INT8_MIN;
+        const int step =
+            (uint8_t)(sight->scroll[axis] - bearings->scroll[axis] - INT8_MIN) + INT8_MIN;
         bearings->in_vain = changed > 1 ? 0 : bearings->in_vain + abs(step);
         bearings->camera[axis] += bearings->in_vain < MOST_PIXELS_IN_VAIN ? step : 0;
         bearings->scroll[axis] = sight->scroll[axis];
