@@ -26,8 +26,13 @@ typedef struct {
 
 static void note_junk(void *context, const st_access_t *access)
 {
-    (void)access;
-    ((computer_machine_t *)context)->history.read_junk = true;
+    st_history_t *history = &((computer_machine_t *)context)->history;
+    history->read_junk |= access->address >= TOS_FREE_RAM;
+    if (access->address >= TOS_FREE_RAM || access->agent != ST_BY_CPU)
+        return;
+    history->private_frames += history->last_private_frame != history->frames;
+    history->last_private_frame = history->frames;
+    history->private_address = access->address;
 }
 
 void computer_machine_watch(computer_machine_t *machine, const st_hooks_t *hooks)
@@ -260,8 +265,9 @@ static void power_on(machine_t *base, const setup_t *setup)
     computer_machine_t *machine = (computer_machine_t *)base;
     computer_machine_restart(machine);
     machine->history.hash = start_hash(machine, setup);
-    if (setup->switches & ST_JUNK)
-        st_memory_scramble(&machine->st->memory, machine->junk, JUNK_SEED);
+    const st_range_t junk = {MAX(machine->junk.start, TOS_FREE_RAM), machine->junk.end};
+    if (setup->switches & ST_JUNK && junk.start < junk.end)
+        st_memory_scramble(&machine->st->memory, junk, JUNK_SEED);
 }
 
 snapshot_t computer_machine_save(computer_machine_t *machine)

@@ -38,6 +38,9 @@ typedef struct {
     int stopped_at, file_missed_at;
     char missed_file[ST_PATH_SIZE];
     bool read_junk;
+    /* Of reads where only a real TOS has a variable: how many frames had one, and the last. */
+    int private_frames, last_private_frame;
+    uint32_t private_address;
 } st_history_t;
 
 typedef struct {

@@ -24,6 +24,7 @@ typedef struct {
     opening_t *opening;
     uint8_t known[EDGE_COUNT];
     uint64_t last_frame; /* of the machine's count */
+    int most_ways;
     bool has_end, has_menu, is_demo;
 } way_finder_t;
 
@@ -40,7 +41,7 @@ static void go_on(way_finder_t *finder, const trail_t *from, const way_on_t *nex
 static bool may_go_on(const way_finder_t *finder)
 {
     return finder->machine->frames_run < finder->last_frame &&
-           finder->opening->way_count < MOST_WAYS_IN;
+           finder->opening->way_count < finder->most_ways;
 }
 
 /* For a program that nothing steers. One that listens for something that no press gave it is at a
@@ -167,13 +168,14 @@ static void go_on(way_finder_t *finder, const trail_t *from, const way_on_t *nex
     free(trail);
 }
 
-void opening_find(computer_machine_t *machine, opening_t *opening)
+void opening_find(computer_machine_t *machine, int most_ways, opening_t *opening)
 {
     way_finder_t *finder = allocate(1, sizeof *finder);
     const trail_t start = {.way = {.tryout = {.steering = NOT_STEERED}}};
     *opening = (opening_t){.ways = {start.way}};
     finder->machine = machine;
     finder->opening = opening;
+    finder->most_ways = most_ways;
     finder->last_frame = machine->frames_run + MOST_FRAMES;
     computer_machine_restart(machine);
     go_on(finder, &start, &(way_on_t){0});

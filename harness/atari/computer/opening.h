@@ -20,6 +20,7 @@ typedef struct {
     bool gets_past;
 } opening_t;
 
-void opening_find(computer_machine_t *machine, opening_t *opening);
+/* It stops at so many ways in. */
+void opening_find(computer_machine_t *machine, int most_ways, opening_t *opening);
 
 #endif

@@ -6,6 +6,8 @@
 
 /* A program that stops so soon after it has missed a file may only lack that file. */
 enum { MISSED_FILE_FRAMES = 2 * ST_FRAMES_A_SECOND };
+/* Reading TOS's RAM for less may be saving it, or a stray pointer. */
+enum { LEAST_PRIVATE_FRAMES = ST_FRAMES_A_SECOND / 2 };
 /* In one play. Each takes long to prove, and other plays begin with other ghosts. */
 enum { MOST_GHOSTS = 3 };
 
@@ -70,7 +72,14 @@ static bool doubt_stop(st_judge_t *judge, const st_run_t *run, int frame, const 
               DOUBT_NEEDS "a real TOS, or so it seems: it reads TOS's code at $%06X, and "
                           "later %s; give --tos",
               run->evidence.rom_address, verb);
-    return missed_a_file(run, frame) || run->evidence.rom_address;
+    else if (run->history.private_frames >= LEAST_PRIVATE_FRAMES)
+        doubt(judge,
+              DOUBT_NEEDS "a real TOS, or so it seems: it keeps reading TOS's private RAM at "
+                          "$%04X, and later %s; give --tos",
+              run->history.private_address, verb);
+    else
+        return false;
+    return true;
 }
 
 static const char *crash_name(const st_outcome_t *outcome)

@@ -59,11 +59,15 @@ static void add_tail_jump(const loaded_program_t *program, call_stack_t *stack, 
     m68k_call_t jump = {.stack = call.stack,
                         .from = call.to,
                         .to = inside - (map_address(program, inside) - now->address)};
-    for (uint32_t at = call.to; name_at(program, at) == called && jump.from == call.to;) {
+    for (uint32_t at = call.to; name_at(program, at) == called;) {
         uint8_t bytes[M68K_LONGEST_INSTRUCTION];
         read_instruction(program->st, at, bytes);
         const m68k_text_t instruction = m68k_disassemble(bytes, at);
-        jump.from = instruction.jumps && instruction.operand == jump.to ? at : jump.from;
+        /* One through a pointer will do, unless another names the function. */
+        if (instruction.jumps && (instruction.operand == jump.to || !instruction.operand))
+            jump.from = at;
+        if (instruction.jumps && instruction.operand == jump.to)
+            break;
         at += instruction.length;
     }
     enter(program, stack, BY_JUMP, jump);

@@ -147,14 +147,19 @@ static void tell_crash_stacks(const st_run_t *run, story_t *story)
 static const char *crash_advice(const st_run_t *run)
 {
     enum { OLD_TOS = 0xFC0000, OLD_TOS_END = 0xFF0000, NEW_TOS = 0xE00000, NEW_TOS_END = 0xE40000 };
+    enum { HARDWARE = 0xFF8000 };
     const uint32_t address = run->outcome.address;
     if (run->outcome.code == M68K_BUS_ERROR && ((address >= OLD_TOS && address < OLD_TOS_END) ||
                                                 (address >= NEW_TOS && address < NEW_TOS_END)))
         return "TOS lies at $FC0000 in an STf and at $E00000 in an STe. The long at $4F2 says "
                "where.";
-    if (run->outcome.code == M68K_BUS_ERROR && !run->machine->st->setup.is_ste)
-        return "An STf has no blitter, DMA sound or joypads: use them only on an STe. Otherwise "
-               "check the pointers used there.";
+    if (run->outcome.code == M68K_BUS_ERROR && address >= HARDWARE &&
+        !run->machine->st->setup.is_ste)
+        return "An STf has no blitter, DMA sound or joypads: use them only on an STe.";
+    if (run->outcome.code == M68K_BUS_ERROR && (address < ST_PROTECTED_RAM || address >= HARDWARE))
+        return "Only supervisor mode may use the hardware, or addresses below $800. Check the "
+               "mode, "
+               "and the pointers used there.";
     return "Check the pointers and the stack there.";
 }
 
@@ -220,7 +225,8 @@ static void note_first_read(void *context, const st_access_t *access)
 {
     first_read_t *first = context;
     const uint32_t size = access->agent == ST_BY_SHIFTER ? ST_LINE_BYTES : access->size;
-    if (!first->access.size && st_range_overlaps(first->range, access->address, size))
+    if (!first->access.size && access->address >= TOS_FREE_RAM &&
+        st_range_overlaps(first->range, access->address, size))
         first->access = *access;
 }
 

@@ -177,7 +177,7 @@ const opening_t *st_opening(st_target_t *atari)
 {
     if (!atari->opening) {
         atari->opening = allocate(1, sizeof *atari->opening);
-        opening_find(st_searched(atari), atari->opening);
+        opening_find(st_searched(atari), MOST_WAYS_IN, atari->opening);
     }
     return atari->opening;
 }
@@ -192,12 +192,21 @@ const tryout_t *st_tryout(st_target_t *atari)
     return &kept->tryout;
 }
 
+static steering_t first_steering(st_target_t *atari)
+{
+    if (atari->opening)
+        return atari->opening->ways[0].tryout.steering;
+    opening_t opening;
+    opening_find(st_searched(atari), 1, &opening);
+    return opening.ways[0].tryout.steering;
+}
+
 static void survey(target_t *target, const void *inputs, size_t count, survey_t *survey)
 {
     static const char *const devices[] = {"the joystick", "the cursor keys",        "the joypad",
                                           "the mouse",    "the joystick in port 0", "keys"};
     st_target_t *atari = target->state;
-    const steering_t steering = st_opening(atari)->ways[0].tryout.steering;
+    const steering_t steering = first_steering(atari);
     const char *device = steering == NOT_STEERED ? NULL : devices[steering];
     game_survey(target, inputs, count, survey);
     json_object_update_new(

@@ -9,8 +9,11 @@ void tos_power_on(computer_t *st)
                               tos_rom(st) + ROM_START};
     for (uint32_t i = 0; i < sizeof start; i++)
         st_memory_write(&st->memory, i, (uint8_t)(start[i / LONG] >> (24 - 8 * (i % LONG))));
-    if (st->setup.tracks_unwritten)
-        st_memory_forget(&st->memory, (st_range_t){FREE_RAM, st->memory.size - SCREEN_ROOM});
+    const st_range_t unwritten[] = {{COOKIE_JAR + 0x100, KEY_IOREC},
+                                    {ENVIRONMENT + 0x40, DISK_BUFFER & ~7},
+                                    {TOS_FREE_RAM, st->memory.size - SCREEN_ROOM}};
+    for (size_t i = 0; i < COUNT_OF(unwritten) && st->setup.tracks_unwritten; i++)
+        st_memory_forget(&st->memory, unwritten[i]);
     m68k_registers_t *reg = &st->cpu.reg;
     reg->supervisor = true;
     reg->mask = 7;
@@ -61,7 +64,7 @@ static void set_variables(computer_t *st)
         {MEMVALID, LONG, 0x752019F3},
         {MEMCNTRL, BYTE, st->memory_banks},
         {PHYSTOP, LONG, st->memory.size},
-        {MEMBOT, LONG, FREE_RAM},
+        {MEMBOT, LONG, TOS_FREE_RAM},
         {MEMTOP, LONG, screen},
         {MEMVAL2, LONG, 0x237698AA},
         {TIMR_MS, WORD, 20},
@@ -77,7 +80,7 @@ static void set_variables(computer_t *st)
         {DRVBITS, LONG, is_folder ? 7 : 3},
         {DSKBUFP, LONG, DISK_BUFFER},
         {SYSBASE, LONG, tos_rom(st)},
-        {END_OS, LONG, FREE_RAM},
+        {END_OS, LONG, TOS_FREE_RAM},
         {P_COOKIES, LONG, COOKIE_JAR},
     };
     for (uint32_t i = 0; i < COUNT_OF(variables); i++)

@@ -8,7 +8,7 @@ static st_range_t gap(computer_t *st, uint32_t index)
 {
     const tos_t *tos = &st->tos;
     return (st_range_t){
-        index ? tos->blocks[index - 1].start + tos->blocks[index - 1].size : FREE_RAM,
+        index ? tos->blocks[index - 1].start + tos->blocks[index - 1].size : TOS_FREE_RAM,
         index < tos->block_count ? tos->blocks[index].start : st->memory.size - SCREEN_ROOM};
 }
 

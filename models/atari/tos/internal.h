@@ -67,7 +67,6 @@ enum {
     LINE_A_ARRAYS = 0x1A80, /* five of 256 bytes */
     LINE_A = 0x293A,
     SUPERVISOR_STACK = 0x4DB8,
-    FREE_RAM = 0xB000,
 
     SCREEN_SIZE = 32000,
     SCREEN_ROOM = 0x8000, /* at the end of RAM */

@@ -37,7 +37,7 @@ static uint8_t header_byte(const computer_t *st, uint32_t offset)
         0x602E0000 | (st->setup.is_ste ? 0x162 : 0x104),
         tos_rom(st) + ROM_START,
         tos_rom(st),
-        FREE_RAM,
+        TOS_FREE_RAM,
         tos_rom(st) + ROM_START,
         0,
         st->setup.is_ste ? 0x01011990 : 0x04061989,

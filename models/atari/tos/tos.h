@@ -86,6 +86,10 @@ typedef struct {
     tos_files_t files;
 } tos_t;
 
+/* Below this lies TOS's own RAM. The parts where a real TOS has private variables, and the stand-in
+   has none, count as unwritten. */
+enum { TOS_FREE_RAM = 0xB000 };
+
 void tos_power_on(computer_t *st);
 /* Whether an address is in the ROM. */
 bool tos_holds(const computer_t *st, uint32_t address);

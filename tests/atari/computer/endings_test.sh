@@ -82,6 +82,10 @@ expect_text stderr "Line-A call \$A007"
 assemble game.prg "text a1,\"LEVEL.DAT\"; gemdos #61, a1, w, #0; move.l d0,a0; jmp (a0)"
 search 2
 expect_text stderr "it needs LEVEL.DAT"
+assemble game.prg "super; $picture; moveq #39,d7; 1: xbios #37; tst.w 0xc76.w; dbra d7,1b; illegal"
+search 2
+expect_text stderr "private RAM at \$0C76"
+expect "$picture; tst.w 0xc76.w; illegal" 1 crash-illegal-instruction
 assemble game.prg "super; $picture; 1: gemdos #7; cmp.b #200,d0; bne 1b; $(animate 0)"
 search 2
 expect_text stderr "never gets past"
