@@ -17,7 +17,7 @@ for door in secret_word level_code two_menus mouse_menu; do
 done
 
 echo "A key that only a later screen wants is found."
-search 1 key_after_a_level 1 --fuzzer libfuzzer --runs 300 --until crash
+search 1 key_after_a_level 1 --fuzzer libfuzzer --runs 300 --until crash-exception
 
 echo "A busy title and a menu that cannot be left are no pass, and a demo is."
 search 2 locked_title 0
