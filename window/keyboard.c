@@ -52,7 +52,7 @@ controls_t keyboard_control(const keyboard_t *keyboard, const play_format_t *for
     char name[32];
     text_format(name, sizeof name, "%s", SDL_GetScancodeName((SDL_Scancode)key));
     for (char *letter = name; *letter; letter++)
-        *letter = *letter == ' ' ? '-' : (char)SDL_tolower(*letter);
+        *letter = (char)(*letter == ' ' ? '-' : SDL_tolower(*letter));
     for (size_t i = 0; i < COUNT_OF(renamed); i++)
         if (strcmp(name, renamed[i][0]) == 0)
             return control_named(format, "", renamed[i][1]);

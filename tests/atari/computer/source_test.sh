@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # From a finding to the author's line: call stacks, symbol files and traces.
+# shellcheck disable=SC2016 # a dollar marks a hexadecimal number
 source "$SOURCE_DIR/tests/lib.sh"
 source "$SOURCE_DIR/tests/atari/computer/lib.sh"
 

@@ -1,4 +1,4 @@
-| A 720 KiB floppy that holds game.prg, of at most 2 KiB: in the AUTO folder if AUTO is defined.
+| A 720 KiB floppy that holds game.prg, of at most 4 KiB: in the AUTO folder if AUTO is defined.
 | With BOOT it holds instead a boot sector that crashes an STf, and SUM makes that executable.
 | With RETURNS and SUM it holds both the program and a boot sector that does nothing.
 	.macro	entry name, attributes, cluster, size
@@ -24,7 +24,7 @@ boot:
 .ifndef BOOT
 	.irp	table, 1, 4
 	.org	\table * 512
-	.byte	0xf9,0xff,0xff, 0xff,0x4f,0x00, 0xff,0x0f
+	.byte	0xf9,0xff,0xff, 0xff,0x4f,0x00, 0x05,0x60,0x00, 0xff,0x0f
 	.endr
 	.org	7 * 512
 .ifdef AUTO
