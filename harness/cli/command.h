@@ -52,7 +52,7 @@ target_t *invocation_target(invocation_t *invocation);
 #define CASE_SYMBOLS_OPTION                                                                        \
     {                                                                                              \
         OPTION_NAME_SYMBOLS, OPTION_FILE, "FILE",                                                  \
-            "a ROM's symbol file, if it is not beside the ROM"                                     \
+            "the symbol file, if it is not beside the ROM or program"                              \
     }
 #define CASE_TARGET_OPTION                                                                         \
     {                                                                                              \
