@@ -37,6 +37,7 @@ typedef struct {
     const bool *idle_frames;
     switches_t idling;
     uint32_t only_site;     /* unless 0, the machine's own name for the one site that is flipped */
+    uint64_t spared;        /* unless 0, its own name for what the flipped switch leaves alone */
     uint8_t counter_series; /* unless 0, reads of the counter give this fixed series instead */
     int stolen_cycles; /* from each frame, to see whether timing matters; a machine may ignore it */
 

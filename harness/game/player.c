@@ -107,7 +107,8 @@ static uint64_t segment_key(const player_t *player, int length)
     const int first = whole ? 0 : player->played, count = whole ? setup->frames : length;
     uint64_t start[4] = {setup->machine->identity, setup->start_hash,
                          setup->counter_series | (uint64_t)setup->stolen_cycles << 8 |
-                             (uint64_t)setup->only_site << 32};
+                             (uint64_t)setup->only_site << 32,
+                         setup->spared};
     if (whole)
         start[3] = hash_more(setup->switches, (int[]){player->played, length}, 2 * sizeof(int));
     else if (player->segment)

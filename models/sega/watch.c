@@ -15,7 +15,8 @@ static void note_hazard(console_bus_t *bus, hazard_t hazard)
         return;
     for (const hazard_t *it = list->entries; it < list->entries + list->count; it++)
         if (it->quirk == hazard.quirk && it->site.offset == hazard.site.offset &&
-            (!list->by_instruction || it->instruction.address == bus->core.instruction))
+            (!list->by_instruction || it->instruction.address == bus->core.instruction) &&
+            (!list->by_address || it->address == hazard.address))
             return;
     hazard.instruction = console_locate(console, bus->core.instruction);
     hazard.frame = console->frame;
@@ -34,7 +35,7 @@ bool watch_meets_hazard(console_bus_t *bus, hazard_t hazard)
         only >> WATCH_SITE_BITS == hazard.quirk && only != watch_site(hazard.quirk, hazard.site) &&
         (hazard.quirk != QUIRK_UNSET_LOCAL ||
          only != watch_site(hazard.quirk, console_locate(console, bus->core.instruction)));
-    return is_elsewhere || only == watch_all_but(hazard.address) || bus_has(bus, hazard.quirk);
+    return is_elsewhere || bus_has(bus, hazard.quirk);
 }
 
 /* Memory that was never written belongs to no row, so that the answer does not depend on it. */

@@ -7,7 +7,13 @@
 #include "models/sega/place.h"
 #include "models/sega/quirks.h"
 
-enum { WATCH_FRAMES = 12, WATCH_OVERRUNS = 8, WATCH_LEVELS = 4, MOST_HAZARDS = 32 };
+enum {
+    WATCH_FRAMES = 12,
+    WATCH_OVERRUNS = 8,
+    WATCH_LEVELS = 4,
+    WATCH_SPARED = 4,
+    MOST_HAZARDS = 32
+};
 enum { WATCH_SITE_BITS = 24 }; /* hold any offset */
 
 /* The room that one call of a routine has made for its locals. */
@@ -74,6 +80,7 @@ typedef struct {
     uint8_t level;
     /* Unless it is 0, a twin that lacks the switch of this watch_site() differs only there. */
     uint32_t only_site;
+    uint16_t spared[WATCH_SPARED]; /* the addresses of unset locals that no twin changes; or 0 */
     interrupt_level_t levels[WATCH_LEVELS];
     stack_watch_t stack;
 } console_watch_t;
@@ -99,7 +106,8 @@ typedef struct {
 /* The first for each switch and site. It starts as zeros. */
 typedef struct {
     int count;
-    bool by_instruction; /* the owner sets it to have the first for each instruction too */
+    /* The owner sets these to have the first for each instruction, or each address, too. */
+    bool by_instruction, by_address;
     hazard_t entries[MOST_HAZARDS];
 } hazards_t;
 
@@ -107,12 +115,6 @@ typedef struct {
 static inline uint32_t watch_site(quirk_t quirk, console_place_t place)
 {
     return (uint32_t)quirk << WATCH_SITE_BITS | place.offset;
-}
-
-/* As `only_site`: the twin differs in every unset local but the byte at this address. */
-static inline uint32_t watch_all_but(uint16_t address)
-{
-    return (uint32_t)QUIRK_COUNT << WATCH_SITE_BITS | address;
 }
 
 #endif

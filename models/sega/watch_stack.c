@@ -178,6 +178,9 @@ static uint8_t read_unset(console_bus_t *bus, uint16_t address, uint8_t value)
         if (frame-- == stack->frames)
             return value;
     } while (address < frame->low || address >= frame->low + frame->size);
+    for (int i = 0; i < WATCH_SPARED; i++)
+        if (address == bus->console->watch.spared[i])
+            return value;
     const hazard_t hazard = {QUIRK_UNSET_LOCAL, .culprit = frame->maker, .site = frame->maker,
                              .address = address, .extent = frame->size};
     if (watch_meets_hazard(bus, hazard))

@@ -18,11 +18,6 @@ static bool has_symptom(const verdict_t *verdict, const char *symptom)
     return strcmp(verdict->symptom, symptom) == 0;
 }
 
-static bool is_fatal(const verdict_t *verdict)
-{
-    return has_symptom(verdict, "crash") || has_symptom(verdict, "hang");
-}
-
 /* A switch that only costs or saves some cycles makes a game late, and changes what R reads. */
 static bool is_noise(const verdict_t *verdict)
 {
@@ -32,6 +27,10 @@ static bool is_noise(const verdict_t *verdict)
                               QUIRK_BIT(QUIRK_STATUS_SPRITE_NUMBER);
     if (verdict->severity == SEVERITY_BUG)
         return false;
+    /* Any sprite at the foot of the screen leaves a few pixels once, if the display then goes off.
+     */
+    if (verdict->switches == QUIRK_BIT(QUIRK_LINE_192_COLLISION) && !has_symptom(verdict, "sound"))
+        return true;
     if (has_symptom(verdict, "random"))
         return !(verdict->switches & seeds);
     return has_symptom(verdict, "drift") ||
@@ -58,8 +57,7 @@ static void drop_noise(target_t *target, const play_t *play, verdicts_t *verdict
         const bool of_pad_twin =
             verdict->switches & QUIRK_BIT(QUIRK_GENESIS_PAD) & ~target->flippable;
         if (is_noise(verdict) || repeats_another(verdicts, verdict) ||
-            (verdict->switches == QUIRK_BIT(QUIRK_UNSET_LOCAL) && !is_fatal(verdict) &&
-             unset_local_is_only_a_phase(target->state, play, verdict)) ||
+            unset_local_is_only_a_phase(target->state, play, verdict) ||
             (of_pad_twin && !pad_is_misread(target, play, verdict)))
             verdicts_remove(verdicts, i);
     }

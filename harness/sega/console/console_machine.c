@@ -121,6 +121,7 @@ void setup_power_on(const setup_t *setup, console_t *console)
     console_power_on(console, machine->cartridge, setup->switches, pal, setup->contents);
     console->watch.on = machine->watched;
     console->watch.only_site = setup->only_site;
+    memcpy(console->watch.spared, &setup->spared, sizeof setup->spared);
     console->vdp.renderer = machine->renderer;
     console->vdp.quirks.consulted = 0;
     console->vdp.unwritten.watch = UNWRITTEN_ANY;

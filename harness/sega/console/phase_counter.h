@@ -5,7 +5,10 @@
 
 #include "harness/sega/console/rom.h"
 
-/* Whether such a counter is all that lies behind a verdict of `unset-local`. */
+/* Those of this play, as `spared` in setup_t. */
+uint64_t phase_counters_of(rom_t *rom, const play_t *play);
+/* Whether they are all that lies behind a verdict of `unset-local` that has no site. A run that
+   keeps to a site spares them anyway. */
 bool unset_local_is_only_a_phase(rom_t *rom, const play_t *play, const verdict_t *verdict);
 
 #endif

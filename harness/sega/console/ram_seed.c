@@ -1,5 +1,6 @@
 /* A generator writes its state back, scrambled: seeds that are one apart end up far apart. A count,
-   a position or a flag that was never set stays one apart, or is forgotten. */
+   a position or a flag that was never set stays one apart, or is forgotten. A count of the frames
+   before the first press is a seed too. */
 #include "harness/sega/console/ram_seed.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@
 enum { MOST_CELLS = 4, MOST_HOMES = 6, FIRST_SEED = 0x65, SEEDS = 12, ENOUGH_APART = 9 };
 /* The state is looked at so many times, some frames apart, from when the pictures part. */
 enum { LOOKS = 3, FRAMES_BETWEEN_LOOKS = 7 };
+enum { COUNTED = 8 }; /* frames */
 /* A seed is copied within so many instructions, or folded from so many bytes. */
 enum { COPIED_WITHIN = 12, LEAST_FOLDED = 16, NEAR_SP = 64 };
 
@@ -132,6 +134,50 @@ static bool is_seed(const game_run_t *run, const cell_reads_t *reads, uint32_t c
     return false;
 }
 
+/* Whether the cell goes up by as much on each frame; or, as a high byte, by each carry. */
+static bool goes_up(const game_run_t *run, uint32_t cell, bool is_high)
+{
+    console_t *console = allocate(1, sizeof *console);
+    solo_console(run, MIN(run->play->presses[0].frame - 1, run->play->frames), console);
+    console_hold_buttons(console, 0);
+    for (int frame = 0; frame < JUDGE_LAG_FRAMES; frame++) /* it may still be loading */
+        console_run_frame(console, NULL, NULL);
+    bool is_steady = true;
+    for (int frame = 0, first = is_high; frame < COUNTED && is_steady; frame++) {
+        const uint8_t before = console->cells[cell];
+        if (is_high)
+            console->cells[cell - 1] = UINT8_MAX;
+        console_run_frame(console, NULL, NULL);
+        const uint8_t step = (uint8_t)(console->cells[cell] - before);
+        first = first ? first : step;
+        is_steady = step && step == first;
+    }
+    free(console);
+    return is_steady;
+}
+
+static bool counts_the_wait(const game_run_t *run, uint32_t cell)
+{
+    return run->play->press_count > 0 && cell < CONSOLE_RAM_SIZE &&
+           (goes_up(run, cell, false) ||
+            (cell > 0 && goes_up(run, cell - 1, false) && goes_up(run, cell, true)));
+}
+
+/* If so, a clean machine comes to any count when its player waits, and plays the same game. */
+static bool is_unseen_while_waiting(const game_run_t *run, const trial_t *trial)
+{
+    play_t *idle = play_lengthened(run->play);
+    idle->press_count = 0;
+    const trial_t waiting = {trial->flipped, .parts = trial->parts, .against_a = true,
+                             .enough = SEVERITY_BUG};
+    game_run_t *other = rom_run_open(rom_of(run), idle, &waiting);
+    game_run_play(other, &waiting, &(frame_counts_t){0});
+    const bool unseen = other->judge.symptom < SYMPTOM_LAG;
+    game_run_close(other);
+    free(idle);
+    return unseen;
+}
+
 static bool does_harm(const solo_t sides[2])
 {
     for (int side = 0; side < 2; side++) {
@@ -158,7 +204,8 @@ bool differs_only_by_a_ram_seed(const game_run_t *run, const trial_t *trial)
     cell_reads_t *reads = player_collect_reads(game_run_player(run, 1), NULL);
     bool are_seeds = true;
     for (int i = 0; i < count && are_seeds; i++)
-        are_seeds = is_seed(run, reads, cells[i]);
+        are_seeds = is_seed(run, reads, cells[i]) ||
+                    (counts_the_wait(run, cells[i]) && is_unseen_while_waiting(run, trial));
     free(reads);
     rom_t *rom = rom_of(run);
     return are_seeds && !does_harm((solo_t[]){{rom, run->play, .flipped = 0},

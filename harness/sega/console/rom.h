@@ -34,6 +34,9 @@ typedef struct {
     } harm[HARM_MEMO_SIZE];
     size_t harm_count;
     site_memo_t site_memos[SITE_MEMOS];
+    struct {
+        uint64_t key, spared;
+    } phase_memo; /* of the last play that phase_counters_of() was given */
 } rom_t;
 
 static inline rom_t *rom_of(const game_run_t *run)

@@ -5,6 +5,7 @@
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
 #include "harness/sega/console/hazards.h"
+#include "harness/sega/console/phase_counter.h"
 #include "harness/sega/console/slice.h"
 #include "models/common/util.h"
 
@@ -280,6 +281,8 @@ void site_narrow(game_run_t *run, switches_t flipped, const char *site)
     console_place_t place;
     if (flipped & QUIRKS_OF_WATCH && site_instruction(site, &place))
         setup->only_site = watch_site(quirk, place);
+    if (quirk == QUIRK_UNSET_LOCAL)
+        setup->spared = phase_counters_of(rom_of(run), run->play);
     if (flipped & (QUIRKS_OF_WATCH | QUIRK_BIT(QUIRK_FRAME_RATE)))
         return;
     setup->idle_frames = run->idle_frames = idle_frames(rom_of(run), run->play, quirk, site);

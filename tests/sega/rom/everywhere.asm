@@ -96,6 +96,22 @@ stir:   call wait_frame
         jr stir
         ENDIF
 
+        IF DEFINED COUNTS_THE_WAIT ; and takes the count for a random number
+waiting:
+        call wait_frame
+        ld hl,(state)
+        inc hl
+        ld (state),hl
+        in a,(PAD)
+        inc a
+        jr z,waiting
+        ld a,h
+        add a,l
+        rrca
+        and $7F
+        ld (player_y),a
+        ENDIF
+
 ; A count of frames that was never set. It is sound if it only says on which frames to blink.
         IF DEFINED UNSET_PHASE || DEFINED UNSET_CLOCK || DEFINED UNSET_PHASE_AND_PLACE
         ld hl,-16
@@ -109,6 +125,8 @@ tick:   call wait_frame
         IF DEFINED UNSET_CLOCK
         and $7F
         ELSE
+        inc (ix+2)
+        and (ix+2)
         and 2
         ENDIF
         IF DEFINED UNSET_PHASE_AND_PLACE
@@ -135,6 +153,19 @@ routine:
         nop
         ret
 copied:
+        ENDIF
+        IF DEFINED BLANKS_OVER_A_SPRITE ; that reaches below the picture
+        ld a,188
+        ld (player_y),a
+        call draw_player
+        ld b,200
+shown:  call wait_frame
+        djnz shown
+        SETREG 1,$A0
+blank:  in a,(V_COUNTER)
+        cp 100
+        jr nz,blank
+        call display_on
         ENDIF
         IF DEFINED WAITS_FOR_PAUSE
         di

@@ -30,7 +30,8 @@ check UNSET_COUNT 'bug ram:DFE8' '(state)' "$dirty"
 check RANDOM_SEED 'note ram:DFE8' 'their random numbers come from what RAM holds' "$dirty"
 check UNSET_CLOCK 'bug unset-local' '(tick+3) reads'
 check UNSET_PHASE_AND_PLACE 'bug unset-local'
-for sound in UNSET_PHASE NAMES_THE_RATE COPIES_CODE WAITS_FOR_PAUSE KNOWS_THE_PAD GIVES_UP; do
+check COUNTS_THE_WAIT 'note ram:DFE8-DFE9' 'their random numbers' "$(jq -n "$left + $dirty")"
+for sound in BLANKS_OVER_A_SPRITE UNSET_PHASE NAMES_THE_RATE COPIES_CODE WAITS_FOR_PAUSE KNOWS_THE_PAD GIVES_UP; do
     check $sound ''
 done
 check KNOWS_THE_PAD '' findings "$left"
