@@ -87,8 +87,8 @@ static bool export_open(export_t *export, target_t *target, const scroll_play_t 
     shifter_line_t lines[TWINBEAM_HEIGHT] = {0};
     uint8_t *ram = allocate(ST_RAM_SIZE, 1);
     lay_out(&export->snapshot->expected, lines, ram);
-    const still_t stills[] = {{export->snapshot->machine.lines, export->snapshot->ram},
-                              {lines, ram}};
+    const still_picture_t stills[] = {{export->snapshot->machine.lines, export->snapshot->ram},
+                                      {lines, ram}};
     export->program = still_program_build(stills, &export->size);
     free(ram);
     return true;

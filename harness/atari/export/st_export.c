@@ -22,7 +22,8 @@ static bool write_still(const st_frame_t frames[2], const ghost_t *ghost, const 
         }
     }
     size_t size;
-    uint8_t *program = still_program_build((still_t[]){{lines[0], ram}, {lines[1], ram}}, &size);
+    uint8_t *program =
+        still_program_build((still_picture_t[]){{lines[0], ram}, {lines[1], ram}}, &size);
     const bool written = file_write(path, program, size, problem);
     free(program);
     free(ram);

@@ -26,7 +26,7 @@ typedef struct {
 } band_t;
 
 typedef struct {
-    const still_t *still;
+    const still_picture_t *still;
     band_t bands[TWINBEAM_HEIGHT];
     int band_count;
 } still_layout_t;
@@ -47,7 +47,7 @@ static bool extend_band(band_t *band, const shifter_line_t *line)
     return true;
 }
 
-static void find_bands(still_layout_t *layout, const still_t *still)
+static void find_bands(still_layout_t *layout, const still_picture_t *still)
 {
     *layout = (still_layout_t){.still = still};
     for (int y = 0; y < TWINBEAM_HEIGHT; y++)
@@ -98,7 +98,7 @@ static void write_picture(writer_t *file, const still_layout_t *layout, uint32_t
         }
 }
 
-uint8_t *still_program_build(const still_t stills[2], size_t *size)
+uint8_t *still_program_build(const still_picture_t stills[2], size_t *size)
 {
     still_layout_t layouts[2];
     uint32_t text_size = (uint32_t)still_viewer_size + 4;

@@ -12,9 +12,9 @@
 typedef struct {
     const shifter_line_t *lines;
     const uint8_t *ram;
-} still_t;
+} still_picture_t;
 
 /* The caller frees the file. */
-uint8_t *still_program_build(const still_t stills[2], size_t *size);
+uint8_t *still_program_build(const still_picture_t stills[2], size_t *size);
 
 #endif

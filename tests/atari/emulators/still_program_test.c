@@ -58,8 +58,8 @@ static void shows_both_pictures_and_quits(void **state)
         for (int i = 0; i < 2; i++)
             scramble(lines[i], periods[round][i], &rng);
         hatari_launch_t launch = {.megabytes = 1, .file_name = "CASE.PRG", .first_stop = "VBL > 1"};
-        uint8_t *file =
-            still_program_build((still_t[]){{lines[0], ram}, {lines[1], ram}}, &launch.file_size);
+        uint8_t *file = still_program_build((still_picture_t[]){{lines[0], ram}, {lines[1], ram}},
+                                            &launch.file_size);
         launch.file = file;
 
         debugger_t debugger;
