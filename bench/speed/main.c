@@ -58,7 +58,7 @@ static void campaign_part(bench_t *bench, FILE *summary)
 {
     samples_t ratios = {0};
     puts("\n| Frame pairs per CPU-second | Campaign | Two peers | Ratio | Drawn on both sides | "
-         "Drawn once | Reused |\n|---|--:|--:|--:|--:|--:|--:|");
+         "Drawn once | Reused | Explored besides |\n|---|--:|--:|--:|--:|--:|--:|--:|");
     for (size_t i = 0; i < bench->rom_count; i++) {
         double peers = measure_console(bench, bench->roms[i]).peer_hashed / 2;
         campaign_rate_t rate = measure_campaign(bench, bench->roms[i], "libfuzzer",
@@ -67,10 +67,11 @@ static void campaign_part(bench_t *bench, FILE *summary)
             return;
         frame_counts_t frames = rate.frames;
         samples_add(&ratios, rate.pairs_per_second / peers);
-        text_print_line(stdout, "| %s | %.0f | %.0f | %.1f | %.0f%% | %.0f%% | %.0f%% |",
+        text_print_line(stdout, "| %s | %.0f | %.0f | %.2f | %.0f%% | %.0f%% | %.0f%% | %.0f |",
                         short_name(bench->roms[i]), rate.pairs_per_second, peers,
                         rate.pairs_per_second / peers, percent(frames.drawn_twice, frames),
-                        percent(frames.drawn_once, frames), percent(frames.reused, frames));
+                        percent(frames.drawn_once, frames), percent(frames.reused, frames),
+                        rate.pairs_per_second * percent(frames.explored, frames) / 100);
     }
     summary_row(summary, "A ROM campaign, fuzzer included, / two peers", ratios, AT_LEAST, 10);
 }
