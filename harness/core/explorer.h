@@ -18,7 +18,7 @@ enum { VISIT_FIGURES = 16 };
 /* What compared inputs have reached, in the target's own layout. Two are merged by taking the
    higher of each member. */
 typedef struct {
-    uint32_t highest[VISIT_FIGURES];
+    uint32_t highest[VISIT_FIGURES]; /* the first is 0 only if nothing has been compared */
     uint8_t marks[];
 } visits_t;
 
@@ -40,6 +40,9 @@ typedef struct explorer_kind {
     /* Takes in any input that has been compared: keeps its new states, and adds to the visits and
        to its features, which are as in trial_t. */
     void (*learn)(void *explorer, const void *input, uint8_t *features);
+    /* Keeps the new states of an input from the corpus, which is far quicker than comparing it.
+       Unless it has been compared on this build, they are handed over too. Gives the work. */
+    uint64_t (*adopt)(void *explorer, const void *input, bool is_compared);
     /* The work of all the target's comparisons so far. */
     uint64_t (*work_compared)(const target_t *target);
 } explorer_kind_t;

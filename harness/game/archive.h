@@ -5,7 +5,7 @@
 #include "harness/game/novelty.h"
 #include "harness/game/route.h"
 
-enum { ARCHIVE_MAX_BYTES = 192 << 20 };
+enum { ARCHIVE_MAX_BYTES = 160 << 20 };
 
 typedef struct {
     snapshot_t snapshot;

@@ -58,7 +58,8 @@ typedef struct {
     int legs, barren_legs, yield, new_program;
     kept_state_t waiting[DYING_LEGS];
     key_claims_t claims[DYING_LEGS];
-    uint8_t *features; /* not null if it follows a play that has been compared */
+    bool is_compared;  /* it follows a play that has been, */
+    uint8_t *features; /* and just now, if this is not null */
 } outing_t;
 
 static size_t visits_size(const target_t *target)
@@ -237,7 +238,8 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
     machine_t *machine = explorer->machine;
     leg_t leg = run_leg(explorer, controls, outing->features);
     outing->route = route_extend(outing->route, controls);
-    outing->route->handed_over = outing->route->visits_noted = outing->features != NULL;
+    outing->route->handed_over = outing->is_compared;
+    outing->route->visits_noted = outing->features != NULL;
     const int slot = outing->legs++ % DYING_LEGS;
     /* A crashed program runs through data, and would pass for a great explorer. One that does so
        whatever is pressed may mean to. */
@@ -280,7 +282,7 @@ static bool outing_advance(game_explorer_t *explorer, outing_t *outing, const co
     if (news)
         note_lead(outing, news);
     /* The next press may close whatever shows the junk. */
-    if (leg.new_reads && !outing->features) {
+    if (leg.new_reads && !outing->is_compared) {
         outing->route->ends_a_play = true;
         outing->route->news += READ_NEWS;
         leads_add(&explorer->leads, route_share(outing->route));
@@ -391,9 +393,10 @@ static uint64_t take(void *state, void *input)
     return 1 + work_of(game, (uint64_t)new_frames + (uint64_t)tail_frames(game));
 }
 
-/* The last state on this play's way whose visits are noted. Those after it are about to be. */
+/* The last state on this play's way. With `is_noting`, the last whose visits are noted; those after
+   it are about to be. */
 static const kept_state_t *find_start(const state_archive_t *archive, const controls_t *controls,
-                                      int legs)
+                                      int legs, bool is_noting)
 {
     uint64_t *hashes = allocate((size_t)legs + 1, sizeof *hashes);
     for (int i = 0; i < legs; i++)
@@ -404,36 +407,55 @@ static const kept_state_t *find_start(const state_archive_t *archive, const cont
         route_t *route = state->route;
         if (route->frames > legs * LEG_FRAMES || route->hash != hashes[route->frames / LEG_FRAMES])
             continue;
-        if (route->visits_noted && route->frames > route_frames(start->route))
+        if ((route->visits_noted || !is_noting) && route->frames > route_frames(start->route))
             start = state;
         if (route->frames > route_frames(last))
             last = route;
     }
-    for (; last && !last->visits_noted; last = last->before)
+    for (; is_noting && last && !last->visits_noted; last = last->before)
         last->handed_over = last->visits_noted = true;
     free(hashes);
     return start;
+}
+
+/* Gives the outing, ended, for the caller to free. */
+static outing_t *follow(game_explorer_t *explorer, const play_t *play, bool is_compared,
+                        uint8_t *features)
+{
+    controls_t *controls = play_controls(play);
+    const int legs = play->frames / LEG_FRAMES;
+    outing_t *outing =
+        outing_begin(explorer, find_start(&explorer->archive, controls, legs, features != NULL));
+    outing->is_compared = is_compared;
+    outing->features = features;
+    for (int leg = route_frames(outing->route) / LEG_FRAMES; leg < legs; leg++)
+        if (!outing_advance(explorer, outing, controls + leg * LEG_FRAMES))
+            break;
+    outing_end(explorer, outing);
+    free(controls);
+    return outing;
 }
 
 static void learn(void *state, const void *input, uint8_t *features)
 {
     game_explorer_t *explorer = state;
     const play_t *play = input;
-    controls_t *controls = play_controls(play);
-    const int legs = play->frames / LEG_FRAMES;
-    outing_t *outing = outing_begin(explorer, find_start(&explorer->archive, controls, legs));
-    outing->features = features;
-    for (int leg = route_frames(outing->route) / LEG_FRAMES; leg < legs; leg++)
-        if (!outing_advance(explorer, outing, controls + leg * LEG_FRAMES))
-            break;
+    outing_t *outing = follow(explorer, play, true, features);
     visits_raise(explorer->visits, VISIT_LONGEST_PLAY, (uint32_t)play->frames);
     /* So that the corpus keeps a deep play, even one that runs nothing new. */
     memset(features + FIRST_DEPTH_FEATURE, 1,
            (size_t)CLAMP(outing->standing.depth / DEPTH_A_FEATURE, 0, DEPTH_FEATURES));
-    outing_end(explorer, outing);
     free(outing);
-    free(controls);
+}
+
+static uint64_t adopt(void *state, const void *input, bool is_compared)
+{
+    game_explorer_t *explorer = state;
+    outing_t *outing = follow(explorer, input, is_compared, NULL);
+    const uint64_t frames = (uint64_t)outing->legs * LEG_FRAMES;
+    free(outing);
+    return 1 + work_of(explorer->game, frames);
 }
 
 const explorer_kind_t game_explorer = {visits_size, open_explorer, close_explorer, explore,
-                                       take,        learn,         work_compared};
+                                       take,        learn,         adopt,          work_compared};

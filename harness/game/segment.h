@@ -10,7 +10,7 @@
 
 #include "harness/game/machine.h"
 
-enum { SEGMENT_FRAMES = 32, SEGMENT_WAYS = 8, SEGMENT_SETS = 512 };
+enum { SEGMENT_FRAMES = 32, SEGMENT_WAYS = 8, SEGMENT_SETS = 384 };
 
 typedef struct {
     uint64_t key, last_used;

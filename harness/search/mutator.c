@@ -10,6 +10,7 @@ enum {
     EXPLORING_SHARE = 6,
     LEADS_SHARE = 3,
     OTHERS_SHARE = 1,
+    FIRST_ADOPTING = 1000 * WORK_OF_A_RUN, /* after that, half of the exploring at most */
     MOST_WORK_AT_ONCE = 32 * WORK_OF_A_RUN,
 };
 
@@ -23,6 +24,7 @@ mutator_t mutator_new(worker_t *worker)
         worker_open_explorer(worker, rng_next(&rng));
     return (mutator_t){
         .worker = worker,
+        .is_resumed = worker->visits && worker->visits->highest[0],
         .input = input_new(worker->target),
         .scheduler = {.target = worker->target, .rng = rng, .donor = input_new(worker->target)}};
 }
@@ -38,25 +40,49 @@ static bool take_opening(mutator_t *mutator)
     return position < count;
 }
 
-static bool take_shared(mutator_t *mutator)
+/* Reads the next input that this job has not made itself. Gives who made it; or null. */
+static const shared_input_t *read_shared(const worker_t *worker, size_t *next, void *input)
 {
-    const worker_t *worker = mutator->worker;
-    shared_state_t *shared = worker->shared;
-    while (mutator->next_shared < shared->shared_count) {
-        shared_input_t offered = shared->shared[mutator->next_shared++];
-        if (offered.job == worker->index && worker->job->starts == 1)
+    const shared_state_t *shared = worker->shared;
+    while (*next < shared->shared_count) {
+        const shared_input_t *offered = &shared->shared[(*next)++];
+        if (offered->job == worker->index && worker->job->starts == 1)
             continue;
         size_t size;
-        uint8_t *bytes = corpus_read(shared->folder, offered.hash, &size);
+        uint8_t *bytes = corpus_read(shared->folder, offered->hash, &size);
         if (!bytes)
             continue;
-        input_decode(worker->target, bytes, size, mutator->input);
+        input_decode(worker->target, bytes, size, input);
         free(bytes);
-        return true;
+        return offered;
     }
+    return NULL;
+}
+
+static bool take_shared(mutator_t *mutator)
+{
+    shared_state_t *shared = mutator->worker->shared;
+    if (read_shared(mutator->worker, &mutator->next_shared, mutator->input))
+        return true;
     if (!shared->corpus_measured)
         shared->corpus_measured = true;
     return false;
+}
+
+/* This is how jobs share their states, and how a resumed campaign gets back to its depth. */
+static uint64_t adopt_shared(mutator_t *mutator)
+{
+    const worker_t *worker = mutator->worker;
+    void *input = mutator->scheduler.donor;
+    const shared_input_t *offered = 2 * mutator->adopted <= mutator->explored + FIRST_ADOPTING
+                                        ? read_shared(worker, &mutator->next_adopted, input)
+                                        : NULL;
+    if (!offered)
+        return 0;
+    const uint64_t work = worker->target->kind->input->explorer->adopt(
+        worker->explorer, input, mutator->is_resumed || offered->job != SHARED_STATE_MAX_JOBS);
+    mutator->adopted += work;
+    return work;
 }
 
 static void note_discovery(mutator_t *mutator)
@@ -79,8 +105,11 @@ static bool take_lead(mutator_t *mutator, reader_t parent)
     worker->target->kind->input->decode(worker->target, &parent, mutator->input);
     const uint64_t due = worker->work_compared * EXPLORING_SHARE / (LEADS_SHARE + OTHERS_SHARE);
     const uint64_t end = MIN(due, mutator->explored + MOST_WORK_AT_ONCE);
-    while (mutator->explored < end && !worker_is_done(worker))
-        mutator->explored += kind->explore(worker->explorer, WORK_OF_A_RUN, mutator->input);
+    while (mutator->explored < end && !worker_is_done(worker)) {
+        const uint64_t adopted = adopt_shared(mutator);
+        mutator->explored +=
+            adopted ? adopted : kind->explore(worker->explorer, WORK_OF_A_RUN, mutator->input);
+    }
     return mutator->compared_leads * OTHERS_SHARE <= mutator->compared_others * LEADS_SHARE &&
            kind->take(worker->explorer, mutator->input);
 }

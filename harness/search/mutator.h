@@ -8,11 +8,13 @@
 typedef struct {
     worker_t *worker;
     void *input;
-    size_t next_shared;
+    size_t next_shared, next_adopted;
+    bool is_resumed; /* the corpus has been compared on this build */
     uint64_t discoveries;
     scheduler_t scheduler;
-    /* The work spent on exploring, and on comparing the explorer's inputs and all others. */
-    uint64_t explored, compared_leads, compared_others;
+    /* The work spent on exploring, of which some on adopting, and on comparing the explorer's
+     * inputs and all others. */
+    uint64_t explored, adopted, compared_leads, compared_others;
     bool made_a_lead;
 } mutator_t;
 

@@ -95,33 +95,54 @@ static const play_format_t format = {
                                     {"fire", CONTROL_FIRE, 0, 0},
                                     {0}}};
 
-/* The hash of the first play that wins from power-on; 0 if none does. */
+static corridor_t corridor;
+static game_t game;
+static target_t target = {.state = &game};
+static play_t play;
+
+/* Takes the explorer's plays until one wins from power-on. Gives its hash; 0 if none does. */
+static uint64_t take_win(void *explorer)
+{
+    uint64_t hash = 0;
+    while (!hash && game_explorer.take(explorer, &play)) {
+        controls_t *controls = play_controls(&play);
+        power_on(&corridor.machine, NULL);
+        for (int i = 0; i < play.frames; i++)
+            run_frame(&corridor.machine, &(frame_job_t){.controls = controls[i]});
+        hash = corridor.ram[WON] ? hash_bytes(controls, (size_t)play.frames * sizeof *controls) : 0;
+        free(controls);
+    }
+    return hash;
+}
+
 static uint64_t find_win(controls_t forward, controls_t back, uint64_t seed)
 {
-    static corridor_t corridor;
-    static game_t game;
-    static play_t play;
     corridor = (corridor_t){{.kind = &kind}, .forward = forward, .back = back};
     game = (game_t){&format,
                     {&corridor.machine, &corridor.machine},
                     .frames = 900,
                     .rules = judge_usual_rules(60)};
-    void *explorer = game_explorer.open(&(target_t){.state = &game}, seed, NULL);
+    void *explorer = game_explorer.open(&target, seed, NULL);
     uint64_t hash = 0;
-    for (uint64_t work = 0; work < WORK && !hash;) {
+    for (uint64_t work = 0; work < WORK && !hash; hash = take_win(explorer))
         work += game_explorer.explore(explorer, 10 * WORK_OF_A_RUN, NULL);
-        while (!hash && game_explorer.take(explorer, &play)) {
-            controls_t *controls = play_controls(&play);
-            power_on(&corridor.machine, NULL);
-            for (int i = 0; i < play.frames; i++)
-                run_frame(&corridor.machine, &(frame_job_t){.controls = controls[i]});
-            hash = corridor.ram[WON] ? hash_bytes(controls, (size_t)play.frames * sizeof *controls)
-                                     : 0;
-            free(controls);
-        }
-    }
     game_explorer.close(explorer);
     return hash;
+}
+
+static void an_adopted_play_is_handed_over_unless_it_was_compared(void **state)
+{
+    (void)state;
+    static play_t winning;
+    assert_true(find_win(CONTROL_RIGHT, CONTROL_LEFT, 1));
+    winning = play;
+    for (int is_compared = 0; is_compared < 2; is_compared++) {
+        void *explorer = game_explorer.open(&target, 2, NULL);
+        const uint64_t work = game_explorer.adopt(explorer, &winning, is_compared);
+        assert_int_equal(take_win(explorer) != 0, !is_compared);
+        assert_true(game_explorer.adopt(explorer, &winning, true) < work / 4);
+        game_explorer.close(explorer);
+    }
 }
 
 static void it_wins_whichever_way_the_game_runs(void **state)
@@ -210,6 +231,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_wins_whichever_way_the_game_runs),
         cmocka_unit_test(a_seed_repeats),
+        cmocka_unit_test(an_adopted_play_is_handed_over_unless_it_was_compared),
         cmocka_unit_test(lives_are_told_from_a_clock_bombs_and_enemies),
         cmocka_unit_test(a_clock_beside_the_hero_is_not_his_high_byte),
         cmocka_unit_test(a_full_archive_keeps_power_on_and_the_best),
