@@ -124,11 +124,13 @@ static bool mourn(supervisor_t *supervisor, watch_t *watch, const job_t *job, co
 }
 
 /* A run that is dropped does not count, and the next sitting has it again. A job always finishes
-   one, any starting input, and whatever has shown a difference. */
-static bool may_be_dropped(const shared_state_t *shared, const job_t *job)
+   one, any starting input, whatever it is shrinking, and whatever may be the first bug. */
+static bool may_be_dropped(const supervisor_t *supervisor, const job_t *job)
 {
+    const shared_state_t *shared = supervisor->shared;
     return shared_state_is_overdue(shared) && job->advanced && !job->shrinking &&
-           job->run - shared->first_run >= shared->start_count;
+           job->run - shared->first_run >= shared->start_count &&
+           (!job->shows_harm || store_bugs(&supervisor->campaign->writer.store) > 0);
 }
 
 static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t *problem)
@@ -145,7 +147,7 @@ static bool tend(supervisor_t *supervisor, watch_t *watch, job_t *job, problem_t
         launch_end(&watch->launch, job);
         return over || mourn(supervisor, watch, job, cause, problem);
     }
-    if (may_be_dropped(supervisor->shared, job)) {
+    if (may_be_dropped(supervisor, job)) {
         launch_end(&watch->launch, job);
         watch->finished = true;
     } else if (now - watch->weighed > WEIGHING_INTERVAL) {

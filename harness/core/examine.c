@@ -26,6 +26,7 @@ static difference_t compare_game(target_t *target, const void *input, trial_t tr
     parts_t read = {0};
     trial.parts_read = &read;
     difference_t difference = target->kind->compare(target, input, &trial);
+    target_note_harm(target, difference.severity == SEVERITY_BUG || difference.excused);
     if (difference.severity != SEVERITY_NONE)
         explain_game(target, input, &difference, &read, trial.named);
     for (const twin_t *twin = target->twins; twin < target->twins + target->twin_count; twin++)
@@ -42,6 +43,7 @@ switches_t examine(target_t *target, const void *input, uint8_t *features, verdi
     difference_t difference = target->is_game ? compare_game(target, input, trial)
                                               : target->kind->compare(target, input, &trial);
     verdicts->doubt = difference.doubt;
+    target_note_harm(target, difference.severity == SEVERITY_BUG || verdicts_have_bug(verdicts));
     if (target->kind->conclude)
         target->kind->conclude(target, input, verdicts);
     if (target->is_game)

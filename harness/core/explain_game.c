@@ -282,6 +282,7 @@ void explain_twin(target_t *target, const void *input, const twin_t *twin, verdi
     const difference_t difference = experiment(&search, twin->switches, NULL, (goal_t){0});
     if (difference.severity == SEVERITY_NONE)
         return;
+    target_note_harm(target, meets(&difference, bug));
     if (!twin->one_cause)
         explain_among(&search, difference.consulted & twin->switches, &difference);
     else if (!meets(&difference, bug) || !record_by_site(&search, twin->switches, bug))

@@ -174,6 +174,8 @@ struct target {
     uint64_t bug_shrink_frames, note_shrink_frames;
     /* Optional, and set by the owner: when it gives true, a shrink ends with what it has. */
     bool (*must_hurry)(const void *owner);
+    /* Likewise: is told that the input in hand shows harm, before the slow work of naming it. */
+    void (*note_harm)(const void *owner);
     const void *owner;
     bool slow;         /* an outside emulator sets the pace, so `random` is the default */
     bool b_is_foreign; /* side B is no set of our switches, so flipping all is no better guess */
@@ -191,6 +193,12 @@ struct target {
     frame_counts_t counts;
     problem_t failure;
 };
+
+static inline void target_note_harm(const target_t *target, bool is_harmed)
+{
+    if (is_harmed && target->note_harm)
+        target->note_harm(target->owner);
+}
 
 /* Every kind, ending with null. Defined beside the targets. */
 extern const target_kind_t *const target_kinds[];

@@ -179,6 +179,7 @@ static void post_sample(worker_t *worker, const verdict_t *verdict, const sample
 static void end_run(worker_t *worker)
 {
     worker->job->attempts = 0;
+    worker->job->shows_harm = false;
     atomic_store_explicit(&worker->job->advanced, true, memory_order_relaxed);
     worker->job->run = NO_RUN;
 }
@@ -301,9 +302,14 @@ static target_t *open_same_build(const shared_state_t *shared, problem_t *proble
     return target;
 }
 
-static bool is_overdue(const void *shared)
+static bool is_overdue(const void *worker)
 {
-    return shared_state_is_overdue(shared);
+    return shared_state_is_overdue(((const worker_t *)worker)->shared);
+}
+
+static void note_harm(const void *worker)
+{
+    ((const worker_t *)worker)->job->shows_harm = true;
 }
 
 worker_t *worker_open(problem_t *problem)
@@ -327,7 +333,8 @@ worker_t *worker_open(problem_t *problem)
         return NULL;
     }
     worker->target->must_hurry = is_overdue;
-    worker->target->owner = shared;
+    worker->target->note_harm = note_harm;
+    worker->target->owner = worker;
     if (shared->is_gate && target_visits_size(worker->target)) {
         worker->target->bug_shrink_frames /= GATE_SHRINK_DIVISOR;
         worker->target->note_shrink_frames /= GATE_SHRINK_DIVISOR;

@@ -46,6 +46,11 @@ for outcome in seven:1 sound:2; do
     expect_json "$name/campaign.json" .finished
 done
 
+echo "Harm that is seen in time is reported, however long it takes to name."
+echo seven slow >slow.toy
+expect_exit 1 twinbeam fuzz slow.toy --fuzzer random --seed 2 --jobs 1 --time 2s --out slow --json
+expect_json stdout '.findings[0] | .id == "seven" and .first_run > 0'
+
 echo "A gate that is killed leaves no earlier report."
 expect_exit 0 twinbeam gate sound.toy --junit gate.xml
 "$TWINBEAM" gate sound.toy --runs 1000000000 --jobs 1 --out gate --junit gate.xml >result 2>log &

@@ -2,6 +2,7 @@
    A .toy file names the faults of its second side, so editing the file makes a new build. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/base/files.h"
 #include "harness/base/hash.h"
@@ -105,6 +106,17 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
         show(trial->viewer, toy, differ);
     return differ ? (difference_t){.severity = SEVERITY_BUG, .symptom = "picture", .frame = 1}
                   : (difference_t){0};
+}
+
+/* Naming a cause can outlast a campaign. */
+static void conclude(target_t *target, const void *input, verdicts_t *verdicts)
+{
+    static bool has_slept;
+    (void)input;
+    if (has_fault(target, "slow") && verdicts->count > 0 && target->owner && !has_slept) {
+        has_slept = true;
+        sleep(4);
+    }
 }
 
 static bool claims(const char *name, const json_t *settings)
@@ -243,6 +255,7 @@ static const target_kind_t toy_kind = {
     .close = close_toy,
     .input = &input_format,
     .compare = compare,
+    .conclude = conclude,
     .describe = describe,
 };
 
