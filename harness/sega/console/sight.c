@@ -70,8 +70,9 @@ json_t *console_list_unrun(const machine_t *machine, const uint8_t *executed)
     for (size_t i = 0; i < own->symbols->name_count; i++) {
         const source_name_t *name = &own->symbols->names[i];
         const uint32_t at = name->address, in_bank = at % CARTRIDGE_BANK_SIZE;
-        if (!name->text || at >= own->cartridge.size || executed[at] ||
-            source_map_name(own->symbols, at) != name)
+        /* Two underscores mark the compiler's own routines, such as __div8. */
+        if (!name->text || text_starts_with(name->text, "__") || at >= own->cartridge.size ||
+            executed[at] || source_map_name(own->symbols, at) != name)
             continue;
         const bool is_banked = at >= 2 * CARTRIDGE_BANK_SIZE;
         if (is_banked
