@@ -94,9 +94,8 @@ int coverage_count_consults(program_coverage_t *coverage, const leg_t *leg, int 
 {
     int due = 0;
     for (switches_t rest = leg->sight.consulted; rest; rest &= rest - 1) {
-        uint32_t *count =
-            &coverage->consults[(area * MAX_SWITCHES + __builtin_ctzll(rest)) % CONSULT_SLOTS];
-        *count += *count <= MOST_CONSULTS;
+        uint8_t *count = &coverage->consults[area][__builtin_ctzll(rest)];
+        *count = (uint8_t)MIN(*count + 1, MOST_CONSULTS + 1);
         due += (*count & (*count - 1)) == 0;
     }
     return due;

@@ -6,8 +6,6 @@
 #include "harness/game/progress.h"
 #include "harness/game/visits.h"
 
-enum { CONSULT_SLOTS = 1 << 12 };
-
 typedef struct {
     const machine_t *machine;
     int branch_count;
@@ -16,7 +14,7 @@ typedef struct {
     uint8_t *blocks;
     uint16_t *owners;     /* by block: the area whose loading first read it; or 0 */
     uint32_t *new_blocks; /* those of the last leg */
-    uint32_t consults[CONSULT_SLOTS];
+    uint8_t consults[MOST_AREAS][MAX_SWITCHES];
 } program_coverage_t;
 
 /* Takes zeros. */
