@@ -11,10 +11,9 @@ enum {
     SPARE_LEGS = 8,
     SITUATION_DEPTH = 16,
     LEGS_A_TICK = 2,
-    MOST_FALLEN = 2, /* more in one leg are a map */
-    COARSER = 1,     /* a place on the map takes him a leg to cross */
-    /* Of new data, that make a new area: by themselves, or as RAM or the screen is loaded. */
-    MANY_BLOCKS = 48,
+    MOST_FALLEN = 2,  /* more in one leg are a map */
+    COARSER = 1,      /* a place on the map takes him a leg to cross */
+    MANY_BLOCKS = 48, /* of new data make a new area, even with no other sign of loading */
     PROGRESS_AMOUNT = 64,
     PROGRESS_DEPTH = 1024,
 };
@@ -35,8 +34,7 @@ static uint64_t mix(uint64_t a, uint64_t b)
     return (product ^ product >> 29) * 0xBF58476D1CE4E5B9U;
 }
 
-/* With as many losses as the key's holder, it must be sooner; or much sooner, if it is not a race.
- */
+/* With as many losses as the key's holder it must be sooner, and much sooner unless in a race. */
 static bool claim_as(novelty_meter_t *meter, uint64_t hash, const standing_t *standing,
                      key_claims_t *claims, bool is_race)
 {

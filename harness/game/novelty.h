@@ -22,7 +22,12 @@ typedef enum {
 } novelty_kind_t;
 
 enum { LEG_DEPTH = 2 }; /* what time costs, so that a route gains nothing by wandering */
-enum { MOST_AREAS = 1024, LOADING_LEGS = 4, SOME_BLOCKS = 4, MOST_LIVES_CELLS = 4 };
+enum {
+    MOST_AREAS = 1024,
+    LOADING_LEGS = 4, /* loads so close together are of one area */
+    SOME_BLOCKS = 4,  /* of data tell which area is being loaded */
+    MOST_LIVES_CELLS = 4,
+};
 enum { NOVELTY_KEYS = 1 << 22, MOST_CLAIMS = MOST_COUNTERS + 2 * SCENERY_PARTS + 16 };
 
 enum { SITUATIONS = 4 };

@@ -60,8 +60,7 @@ void strategy_reward(strategist_t *strategist, choice_t choice, int frames, int 
     *barren = (uint32_t)(((uint64_t)*barren + (uint64_t)frames) * 8 / (uint64_t)(8 + new_program));
 }
 
-/* Those that led to it with few lives lost. The rest may have led to another game, not on in this.
- */
+/* Those that led to it with few lives lost. The rest may have led to it by way of a new game. */
 static void mark_passed(strategist_t *strategist, const area_record_t *reached)
 {
     for (const area_record_t *area = reached; area != strategist->areas;) {
