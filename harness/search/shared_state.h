@@ -55,8 +55,8 @@ typedef struct {
     _Alignas(64) _Atomic uint64_t run; /* the one in hand, or NO_RUN */
     _Atomic uint64_t posted, collected;
     _Atomic uint64_t drawn_twice, drawn_once, reused, explored, consulted;
-    atomic_bool started;  /* its process has found the shared state */
-    atomic_bool advanced; /* its process has finished a run */
+    atomic_bool started;    /* its process has found the shared state */
+    atomic_bool advanced;   /* its process has finished a run */
     atomic_bool shows_harm; /* the run in hand does, whether or not its cause is known yet */
     atomic_bool shrinking;
     atomic_bool retiring; /* it is to end after this run, for a fresh one to take over */
