@@ -166,9 +166,10 @@ int habits_look(habits_t *habits, const uint8_t *before, const uint8_t *after, c
     }
     habits->is_loading = calm_count > LOADED_BYTES;
     habits->gain = 0;
-    for (int i = 0; i < count; i++)
-        habits->gain =
-            MAX(habits->gain, gain_of(habits, changed[i], before[changed[i]], after[changed[i]]));
+    for (int i = 0; i < count; i++) {
+        const int gain = gain_of(habits, changed[i], before[changed[i]], after[changed[i]]);
+        habits->gain = MAX(habits->gain, gain);
+    }
     bool is_news = habits->looks % LOOKS_BETWEEN_CHOICES == 0;
     for (int i = 0; i < count; i++) {
         const bool never_rose = habits->bytes[changed[i]].ups == 0;
