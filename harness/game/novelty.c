@@ -9,7 +9,6 @@ enum {
     LEG_LIMIT = 1 << 12,
     MOST_LOSSES = 15,
     SPARE_LEGS = 8,
-    SITUATION_DEPTH = 16,
     LEGS_A_TICK = 2,
     MOST_FALLEN = 2,  /* more in one leg are a map */
     COARSER = 1,      /* a place on the map takes him a leg to cross */
@@ -139,12 +138,8 @@ static void measure_place(novelty_meter_t *meter, const leg_t *leg, const standi
         if (size == SITUATIONS || i + 1 != 1 << size)
             continue;
         const bool is_new_here = claim(meter, mix(situation, place), standing, claims);
-        if (size < SITUATIONS - 1) /* so many counters are too seldom all the same again */
-            novelty->situation_depth =
-                MAX(novelty->situation_depth,
-                    claim(meter, mix(situation, KEY_SITUATION), standing, claims) ? SITUATION_DEPTH
-                    : is_new_here                                                 ? LEG_DEPTH
-                                                                                  : 0);
+        /* The most counters are too seldom all the same again. */
+        novelty->is_new_in_situation |= is_new_here && size < SITUATIONS - 1;
         novelty->situations[size] = (uint16_t)(mix(situation, (uint64_t)size) >> 48);
         taken += is_new_here;
         keys++;
@@ -228,7 +223,7 @@ int novelty_yield(const novelty_t *novelty)
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 16 + 4 * MIN(amounts[NOVELTY_PROGRAM], 128) : 0) +
            amounts[NOVELTY_VALUE] + amounts[NOVELTY_SCENERY] / 3 +
-           amounts[NOVELTY_PLACE] / WHOLE_PLACE + novelty->situation_depth / 4;
+           amounts[NOVELTY_PLACE] / WHOLE_PLACE;
 }
 
 int novelty_depth(const novelty_t *novelty)
@@ -236,6 +231,6 @@ int novelty_depth(const novelty_t *novelty)
     const int *amounts = novelty->amounts;
     return (amounts[NOVELTY_PROGRAM] ? 4 + MIN(amounts[NOVELTY_PROGRAM], 64) / 2 : 0) +
            MIN(amounts[NOVELTY_VALUE], 8) + 2 * amounts[NOVELTY_SCENERY] +
-           novelty->situation_depth +
+           novelty->is_new_in_situation * LEG_DEPTH +
            amounts[NOVELTY_PLACE] * LEG_DEPTH / (WHOLE_PLACE * 3 / 4) / 2;
 }

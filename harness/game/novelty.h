@@ -36,7 +36,7 @@ typedef struct {
     int amounts[NOVELTY_KINDS];
     /* Hashes of the rarest 1, 2, 4 and 8 counters together: say, the level and the keys held. */
     uint16_t situations[SITUATIONS];
-    int situation_depth; /* more if one of those is new, than if only the hero's place in it is */
+    bool is_new_in_situation; /* the hero has not been here in one of those */
 } novelty_t;
 
 /* What a state inherits along its route. */
