@@ -200,8 +200,7 @@ void base_build_describe(game_run_t *run, const verdict_t *verdict, frame_counts
     if (behind)
         story_say(story, STORY_WHAT,
                   "By then the new build is %d frame%s %s, and gets its presses that much %s. If "
-                  "the game "
-                  "counts frames in an interrupt, that alone can change the picture.",
+                  "the game counts frames in an interrupt, that alone can change the picture.",
                   abs(behind), text_plural((uint64_t)abs(behind)), behind > 0 ? "behind" : "ahead",
                   behind > 0 ? "later" : "sooner");
     story_say(story, STORY_ADVICE, "If you meant this change, make the new build your base.");

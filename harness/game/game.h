@@ -8,8 +8,9 @@
            toys->game = (game_t){&toy_format, {&toys->sides[0].machine, &toys->sides[1].machine}};
            return game_open(target, settings, 60);
        }
-       const target_kind_t toy_kind = {.name = "toy", .settings = (const option_t[]){GAME_OPTIONS,
-   {0}}, .claims = claims, .open = open_toy, GAME_FUNCTIONS};
+       static const option_t settings[] = {GAME_OPTIONS, {0}};
+       const target_kind_t toy_kind = {
+           .name = "toy", .settings = settings, .claims = claims, .open = open_toy, GAME_FUNCTIONS};
 */
 #ifndef HARNESS_GAME_GAME_H
 #define HARNESS_GAME_GAME_H

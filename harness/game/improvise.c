@@ -34,34 +34,30 @@ void improvise_hammer(play_t *play, rng_t *rng, int first, int last, controls_t 
         play_press(play, frame, 2, controls);
 }
 
-static const struct {
-    controls_t other;
-    bool tapped;
-} gaits[GAITS] = {
-    {0, false},
-    {CONTROL_FIRE, true},
-    {CONTROL_FIRE_2, true},
-    {CONTROL_UP, true},
-    {CONTROL_FIRE, false},
-    {CONTROL_FIRE_2, false},
-    {CONTROL_DOWN, false},
-    {CONTROL_UP, false},
-};
-
-void improvise_walk(play_t *play, rng_t *rng, int first, int last, controls_t way, size_t gait)
+/* Getting anywhere takes one direction held for long. The gait adds a button, held or tapped. */
+static void walk(play_t *play, rng_t *rng, int first, int last)
 {
+    static const struct {
+        controls_t other;
+        bool tapped;
+    } gaits[] = {
+        {0, false},
+        {CONTROL_FIRE, true},
+        {CONTROL_FIRE_2, true},
+        {CONTROL_UP, true},
+        {CONTROL_FIRE, false},
+        {CONTROL_FIRE_2, false},
+        {CONTROL_DOWN, false},
+        {CONTROL_UP, false},
+    };
+    const controls_t way =
+        rng_one_in(rng, 2) ? CONTROL_RIGHT : (controls_t)(CONTROL_UP << rng_below(rng, 4));
+    const size_t gait = rng_below(rng, COUNT_OF(gaits));
     play_press(play, first, last - first + 1, way);
     if (gaits[gait].tapped)
         improvise_hammer(play, rng, first, last, gaits[gait].other);
     else
         play_press(play, first, last - first + 1, gaits[gait].other);
-}
-
-void improvise_head_on(play_t *play, rng_t *rng, int first, int last)
-{
-    controls_t way =
-        rng_one_in(rng, 2) ? CONTROL_RIGHT : (controls_t)(CONTROL_UP << rng_below(rng, 4));
-    improvise_walk(play, rng, first, last, way, rng_below(rng, GAITS));
 }
 
 void improvise(play_t *play, rng_t *rng, int first, int last, bool silent)
@@ -74,7 +70,7 @@ void improvise(play_t *play, rng_t *rng, int first, int last, bool silent)
          frame += rng_between(rng, 1, longest_pause)) {
         if (rng_one_in(rng, 12)) {
             int end = frame + rng_between(rng, 60, 240);
-            improvise_head_on(play, rng, frame, MIN(end, last));
+            walk(play, rng, frame, MIN(end, last));
             frame = end;
         } else {
             improvise_one_press(play, rng, frame);

@@ -4,15 +4,9 @@
 
 #include "harness/game/play.h"
 
-enum { GAITS = 8 };
-
 void improvise_one_press(play_t *play, rng_t *rng, int frame);
 /* Taps buttons over and over: whatever they are good for, it gets done. */
 void improvise_hammer(play_t *play, rng_t *rng, int first, int last, controls_t controls);
-/* Getting anywhere takes one direction held for long. The gait adds a button, held or tapped. */
-void improvise_walk(play_t *play, rng_t *rng, int first, int last, controls_t way, size_t gait);
-/* Any such walk. */
-void improvise_head_on(play_t *play, rng_t *rng, int first, int last);
 /* Replaces the presses that begin in these frames. */
 void improvise(play_t *play, rng_t *rng, int first, int last, bool silent);
 

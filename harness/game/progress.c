@@ -46,10 +46,9 @@ static void note_climb(progress_t *progress, const segment_t *segment, uint32_t 
 }
 
 /* Clocks, positions and random numbers do not go up by one and then stay. */
-static bool note_counters(progress_t *progress, const segment_t *segment, uint8_t *features)
+static void note_counters(progress_t *progress, const segment_t *segment, uint8_t *features)
 {
     const uint8_t *ram = segment->end.ram;
-    bool climbed = false;
     for (uint32_t first = 0; first < WATCHED_RAM_SIZE; first += BLOCK) {
         if (!any_settled_higher(progress, ram, first))
             continue;
@@ -57,23 +56,21 @@ static bool note_counters(progress_t *progress, const segment_t *segment, uint8_
             uint8_t value = ram[cell];
             if (value != progress->last[cell] || value <= progress->highest[cell])
                 continue;
-            if (value == progress->highest[cell] + 1 && value < COUNTER_LIMIT) {
+            if (value == progress->highest[cell] + 1 && value < COUNTER_LIMIT)
                 note_climb(progress, segment, cell, features);
-                climbed = true;
-            }
             progress->highest[cell] = value;
         }
     }
     memcpy(progress->last, ram, sizeof progress->last);
     progress->last_held = segment->held;
-    return climbed;
 }
 
-bool progress_note(progress_t *progress, const segment_t *segment, uint8_t *features)
+void progress_note(progress_t *progress, const segment_t *segment, uint8_t *features)
 {
     for (size_t i = 0; i < segment->edge_count; i++)
         features[segment->edges[i]] = 1;
     for (size_t i = 0; i < segment->read_count; i++)
         features[FIRST_READ_FEATURE + segment->reads[i].cell % READ_FEATURES] = 1;
-    return segment->end.ram && note_counters(progress, segment, features);
+    if (segment->end.ram)
+        note_counters(progress, segment, features);
 }

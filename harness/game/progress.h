@@ -30,7 +30,7 @@ typedef struct {
     controls_t last_held;
 } progress_t;
 
-/* Takes the run's next segment and sets its features. Gives whether a counter has climbed. */
-bool progress_note(progress_t *progress, const segment_t *segment, uint8_t *features);
+/* Takes the run's next segment and sets its features. */
+void progress_note(progress_t *progress, const segment_t *segment, uint8_t *features);
 
 #endif

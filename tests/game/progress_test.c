@@ -18,12 +18,13 @@ static void assert_climbs(const char *values, const char *expected)
     int climbs = 0;
     for (size_t i = 0; values[i]; i++) {
         ram[CELL] = (uint8_t)(values[i] - '0');
-        assert_int_equal(progress_note(&progress, &segment, features), expected[i] == '^');
+        progress_note(&progress, &segment, features);
         climbs += expected[i] == '^';
+        int set = 0;
+        for (size_t feature = 0; feature < PROGRESS_FEATURES; feature++)
+            set += features[feature];
+        assert_int_equal(set, climbs);
     }
-    for (size_t i = 0; i < PROGRESS_FEATURES; i++)
-        climbs -= features[i];
-    assert_int_equal(climbs, 0);
 }
 
 static void each_new_level_counts_once(void **state)
