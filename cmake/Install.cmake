@@ -46,7 +46,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_PACKAGE_CONTACT "The twinbeam authors")
 set(CPACK_PACKAGE_DESCRIPTION "twinbeam gives two machines the same input, and turns any disagreement into
 the smallest case that shows it, with its cause named. It checks Master System
-games, Atari ST scroll engines and emulators.")
+games, Atari ST programs, scroll engines and emulators.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
