@@ -96,8 +96,7 @@ static void judge_ending(st_judge_t *judge, const st_run_t *run, const st_run_t 
 {
     const st_history_t *history = &run->history;
     const bool must_start = !ste || judge->atari->fitness.asks || judge->atari->needs_both;
-    const bool halts_alone = ste && run->loop.kind == LOOP_HALTS && !history->has_picture &&
-                             ste->loop.kind != LOOP_HALTS;
+    const bool halts_alone = ste && st_run_halts_unseen(run) && !st_run_halts_unseen(ste);
     if (run->outcome.kind == ST_LACKING) {
         doubt(judge, DOUBT_NEEDS "%s, which twinbeam's own ST lacks; give --tos to use Hatari",
               run->outcome.lack);

@@ -221,7 +221,7 @@ static bool shows(st_run_t *run, const verdict_t *verdict, ghost_t *ghost)
         return st_run_with_junk(run).severity == SEVERITY_BUG;
     const bool stops = strcmp(cause, CAUSE_ST_CRASH) == 0
                            ? st_run_has_crashed(run)
-                           : run->loop.kind == LOOP_FROZEN || run->loop.kind == LOOP_HALTS;
+                           : run->loop.kind == LOOP_FROZEN || st_run_halts_unseen(run);
     return stops && strcmp(st_site_of_stop(run).name, verdict->site) == 0;
 }
 

@@ -49,6 +49,12 @@ static inline bool st_run_has_crashed(const st_run_t *run)
     return run->outcome.kind == ST_CRASHED || run->outcome.kind == ST_HALTED;
 }
 
+/* It stops in an empty loop before it has shown a picture. */
+static inline bool st_run_halts_unseen(const st_run_t *run)
+{
+    return run->loop.kind == LOOP_HALTS && !run->history.has_picture;
+}
+
 /* Plays it on the side that shows this verdict, or else on the first. `ghost` gets its ghost. */
 st_run_t *st_run_of_verdict(st_target_t *atari, const play_t *play, const verdict_t *verdict,
                             ghost_t *ghost);

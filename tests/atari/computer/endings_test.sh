@@ -61,6 +61,8 @@ echo "Unless it asked first and then crashed or hung, or crashed in another way 
 expect "$ask; $on_stf; $picture; $(animate 0); 3: gemdos #0" 0 ""
 expect "$ask; $blitter; $picture; $(animate 0)" 1 crash-bus-error
 expect "$ask; $on_stf; $picture; $(animate 0); 3:" 1 freeze
+expect "$ask; $on_stf; $picture; 3:" 1 freeze
+expect_json stdout '.findings[0].story.facts.machine == "STf"'
 expect "$on_stf; $picture; $(animate 0); 3: illegal" 1 crash-illegal-instruction
 expect "$picture; $(animate 5); $blitter; $(animate 0)" 1 crash-bus-error
 expect_json stdout '.findings[0].story.facts.machine == "STf"'
