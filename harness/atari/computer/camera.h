@@ -25,7 +25,7 @@ typedef struct {
 /* Starts as zeros. Positions are of the screen's top left, from where the scene began. */
 typedef struct {
     uint32_t scene;
-    uint32_t step; /* counts moves */
+    uint32_t step; /* counts moves and new scenes */
     int column, fine, y;
     int stride;      /* in bytes */
     int top, bottom; /* the lines that scroll lie from the first up to the second */
@@ -43,6 +43,11 @@ void camera_follow(st_camera_t *camera, const st_frame_t *frame);
 static inline int camera_x(const st_camera_t *camera)
 {
     return 16 * camera->column + camera->fine;
+}
+
+static inline bool camera_has_scrolled(const st_camera_t *camera)
+{
+    return camera->step > camera->scene;
 }
 
 /* Whether a line scrolls with the camera, as a status bar does not. */

@@ -74,6 +74,7 @@ static void open_evidence(kept_case_t *kept, fields_t *evidence)
         state->pictures[i] = field_hash(evidence, picture_keys[i], 0);
 }
 
+/* A title stands where a game begins, which may be where its ghost showed. */
 static bool camera_arrives(const st_run_t *run, const st_kept_t *state)
 {
     computer_machine_t *machine = run->machine;
@@ -83,7 +84,7 @@ static bool camera_arrives(const st_run_t *run, const st_kept_t *state)
         computer_machine_run(machine, run->setup.controls[i], NULL);
         if (abs(camera_x(camera) - state->camera_x) <= NEAR_PIXELS &&
             abs(camera->y - state->camera_y) <= NEAR_PIXELS && camera->is_placed &&
-            machine->history.busy_frames > 0)
+            camera_has_scrolled(camera))
             return true;
     }
     return false;
