@@ -103,13 +103,19 @@ static bool holds_the_same(const kept_case_t *kept, const st_run_t *run, int fra
     return (held & wanted) == wanted;
 }
 
+/* An edited case may end before its fault. */
+static int frames_after_fault(const kept_case_t *kept)
+{
+    return MAX(((const play_t *)kept->input)->frames - kept->verdict->frame, 0);
+}
+
 static bool pictures_arrive(const kept_case_t *kept, const st_run_t *run)
 {
     const st_kept_t *state = kept->state;
     const play_t *old = kept->input;
     if (old->press_count == 0) /* it has no button to miss */
         return run->setup.frames >= old->frames;
-    for (int frame = 1; frame + old->frames - kept->verdict->frame <= run->setup.frames; frame++)
+    for (int frame = 1; frame + frames_after_fault(kept) <= run->setup.frames; frame++)
         for (int i = 0; i < LAST_PICTURES; i++)
             if (run->records[frame - 1].picture == state->pictures[i])
                 return holds_the_same(kept, run, frame);
@@ -159,7 +165,7 @@ static json_t *adopt(const kept_case_t *kept, const void *input)
     const st_kept_t *state = kept->state;
     st_run_t *run = st_run_play(kept->target->state, state->side, input, 0, NULL);
     json_t *evidence = json_pack("{s:s}", "side", side_names[state->side]);
-    const int spare = ((const play_t *)kept->input)->frames - kept->verdict->frame;
+    const int spare = frames_after_fault(kept);
     record_pictures(run, MAX(run->setup.frames - spare, 1), evidence);
     st_run_free(run);
     return evidence;
