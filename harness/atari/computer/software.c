@@ -1,7 +1,6 @@
 #include "harness/atari/computer/software.h"
 
 #include <string.h>
-#include <zlib.h>
 
 #include "harness/atari/computer/host_folder.h"
 #include "harness/base/files.h"
@@ -13,19 +12,11 @@
 enum {
     MAX_PROGRAM_SIZE = 64 << 20, /* with its debugging information */
     SYSTEM_RAM = 80 << 10,       /* TOS's own and the screen */
-    GZIP_FORMAT = MAX_WBITS + 16,
 };
-
-static bool is_floppy(const char *path)
-{
-    return text_ends_with(path, ".st") || text_ends_with(path, ".msa") ||
-           text_ends_with(path, ".stx") || text_ends_with(path, ".st.gz") ||
-           text_ends_with(path, ".msa.gz");
-}
 
 bool atari_software_is_named(const char *path)
 {
-    return is_floppy(path) || text_ends_with(path, ".prg") || text_ends_with(path, ".tos") ||
+    return floppy_is_named(path) || text_ends_with(path, ".prg") || text_ends_with(path, ".tos") ||
            text_ends_with(path, ".ttp") || text_ends_with(path, ".app");
 }
 
@@ -127,30 +118,11 @@ bool atari_software_parse_floppy(atari_software_t *software, const uint8_t *byte
     return true;
 }
 
-/* Replaces the bytes. */
-static bool gunzip(uint8_t **bytes, size_t *size, const char *path, problem_t *problem)
-{
-    uint8_t *image = allocate(FLOPPY_MAX_SIZE, 1);
-    z_stream stream = {.next_in = *bytes,
-                       .avail_in = (uInt)*size,
-                       .next_out = image,
-                       .avail_out = FLOPPY_MAX_SIZE};
-    bool whole =
-        inflateInit2(&stream, GZIP_FORMAT) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
-    inflateEnd(&stream);
-    free(*bytes);
-    *bytes = image;
-    *size = stream.total_out;
-    return whole ||
-           problem_set(problem, "%s: not a whole gzip file of at most 4 MB; make it again", path);
-}
-
 static bool load_floppy(atari_software_t *software, const char *path, problem_t *problem)
 {
     size_t size;
-    uint8_t *bytes = pinned_read(path, FLOPPY_MAX_SIZE, &size, problem);
-    bool loaded = bytes && (!text_ends_with(path, ".gz") || gunzip(&bytes, &size, path, problem)) &&
-                  atari_software_parse_floppy(software, bytes, size, path, problem);
+    uint8_t *bytes = floppy_read(path, &size, problem);
+    bool loaded = bytes && atari_software_parse_floppy(software, bytes, size, path, problem);
     free(bytes);
     return loaded;
 }
@@ -158,7 +130,7 @@ static bool load_floppy(atari_software_t *software, const char *path, problem_t 
 bool atari_software_load(atari_software_t *software, const char *path, problem_t *problem)
 {
     begin(software);
-    if (is_floppy(path))
+    if (floppy_is_named(path))
         return load_floppy(software, path, problem);
     size_t size;
     software->file = pinned_read(path, MAX_PROGRAM_SIZE, &size, problem);

@@ -1,6 +1,7 @@
 /* The kind of target that runs a user's Atari program on Hatari. */
 #include <string.h>
 
+#include "harness/atari/computer/software.h"
 #include "harness/atari/emulators/calibrate.h"
 #include "harness/atari/emulators/findings.h"
 #include "harness/base/hash.h"
@@ -14,7 +15,7 @@ enum { NOTE_SHRINK_TICKS = 400 };
 static bool claims(const char *name, const json_t *settings)
 {
     (void)settings;
-    return setup_takes(name);
+    return atari_software_is_named(name);
 }
 
 static const char *file_name(const hatari_side_t *side)

@@ -43,21 +43,11 @@ const option_t setup_options[] = {
     {0},
 };
 
-static bool is_disk_name(const char *path)
-{
-    return text_ends_with(path, ".st") || text_ends_with(path, ".msa");
-}
-
-bool setup_takes(const char *path)
-{
-    return is_disk_name(path) || text_ends_with(path, ".prg") || text_ends_with(path, ".tos");
-}
-
 static bool load_side(hatari_side_t *side, const hatari_setup_t *setup, problem_t *problem)
 {
-    side->is_disk = is_disk_name(side->path);
-    side->file = pinned_read(side->path, side->is_disk ? FLOPPY_MAX_SIZE : MAX_FILE_SIZE,
-                             &side->file_size, problem);
+    side->is_disk = floppy_is_named(side->path);
+    side->file = side->is_disk ? floppy_read(side->path, &side->file_size, problem)
+                               : pinned_read(side->path, MAX_FILE_SIZE, &side->file_size, problem);
     if (!side->file)
         return false;
     if (!side->is_disk)

@@ -55,7 +55,6 @@ typedef struct {
 
 extern const option_t setup_options[];
 
-bool setup_takes(const char *path);
 /* Borrows the target's names and settings. Call setup_free() whatever this gives. */
 bool setup_read(hatari_setup_t *setup, const target_t *target, fields_t *settings,
                 problem_t *problem);

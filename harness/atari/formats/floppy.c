@@ -1,15 +1,18 @@
 #include "harness/atari/formats/floppy.h"
 
 #include <string.h>
+#include <zlib.h>
 
 #include "harness/base/bytes.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "models/common/util.h"
 
 enum {
     BOOTABLE_SUM = 0x1234,
     MSA_MAGIC = 0x0E0F,
     MSA_RUN = 0xE5,
+    GZIP_FORMAT = MAX_WBITS + 16,
 
     PARAMETERS_AT = 13,
     GEOMETRY_AT = 24,
@@ -28,6 +31,40 @@ typedef struct {
     bool used[LAST_CLUSTER + 1];
     char *damage; /* the floppy's */
 } fat_volume_t;
+
+bool floppy_is_named(const char *path)
+{
+    return text_ends_with(path, ".st") || text_ends_with(path, ".msa") ||
+           text_ends_with(path, ".stx") || text_ends_with(path, ".st.gz") ||
+           text_ends_with(path, ".msa.gz");
+}
+
+/* Replaces the bytes. */
+static bool gunzip(uint8_t **bytes, size_t *size, const char *path, problem_t *problem)
+{
+    uint8_t *image = allocate(FLOPPY_MAX_SIZE, 1);
+    z_stream stream = {.next_in = *bytes,
+                       .avail_in = (uInt)*size,
+                       .next_out = image,
+                       .avail_out = FLOPPY_MAX_SIZE};
+    bool whole =
+        inflateInit2(&stream, GZIP_FORMAT) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    inflateEnd(&stream);
+    free(*bytes);
+    *bytes = image;
+    *size = stream.total_out;
+    return whole ||
+           problem_set(problem, "%s: not a whole gzip file of at most 4 MB; make it again", path);
+}
+
+uint8_t *floppy_read(const char *path, size_t *size, problem_t *problem)
+{
+    uint8_t *bytes = pinned_read(path, FLOPPY_MAX_SIZE, size, problem);
+    if (!bytes || !text_ends_with(path, ".gz") || gunzip(&bytes, size, path, problem))
+        return bytes;
+    free(bytes);
+    return NULL;
+}
 
 static bool unpack_track(reader_t *file, uint8_t *track, size_t size)
 {

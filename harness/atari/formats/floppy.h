@@ -16,6 +16,11 @@ typedef struct {
     char damage[FLOPPY_DAMAGE_SIZE]; /* the first thing wrong with its file system */
 } floppy_t;
 
+/* By its ending. */
+bool floppy_is_named(const char *path);
+/* The file's bytes, unpacked if it ends in .gz, for the caller to free; or null. */
+uint8_t *floppy_read(const char *path, size_t *size, problem_t *problem);
+
 /* Tells the two formats apart by their contents. Damage is an error unless the floppy boots, since
    a boot sector may need no files. `origin` names it in messages. Free it whatever this gives. */
 bool floppy_parse(floppy_t *floppy, const uint8_t *bytes, size_t size, const char *origin,

@@ -16,6 +16,10 @@ refused "shorter than its header says" cut.prg
 refused "not an Atari program" text.prg
 refused "incomplete MSA" cut.msa
 refused "emutos.sourceforge.io" boots.st --by-vbl
+gzip -k boots.st
+refused "a disk needs TOS to boot" boots.st.gz --by-vbl
+cp cut.prg cut.app
+refused "shorter than its header says" cut.app --by-vbl
 refused "emutos.sourceforge.io" xbios.prg --by-vbl
 refused "not a TOS image" game.prg --tos text.prg
 { printf '\x60\x2e\x01\x62' && head -c 262140 /dev/zero; } >ste.img
