@@ -38,6 +38,6 @@ expect_findings() {
 
 # Each Hatari runs in a folder under TMPDIR, which goes when it does.
 expect_no_hatari_left() {
-    ! find /proc/[0-9]*/cwd -maxdepth 0 -lname "$TMPDIR/*" 2>/dev/null | grep . ||
+    [ -z "$(find /proc/[0-9]*/cwd -maxdepth 0 -lname "$TMPDIR/*" 2>/dev/null)" ] ||
         fail "a Hatari is still running"
 }
