@@ -1,7 +1,11 @@
 #include "harness/atari/emulators/calibrate.h"
 
+#include <string.h>
+
 #include "harness/atari/emulators/session.h"
+#include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 #include "models/common/util.h"
 
 enum {
@@ -122,18 +126,49 @@ static bool check_endings(const hatari_setup_t *setup, const lag_probe_t probes[
     return !problem_is_set(problem);
 }
 
-bool calibrate(hatari_setup_t *setup, problem_t *problem)
+static bool measure(const hatari_setup_t *setup, fit_t *best, problem_t *problem)
 {
     lag_probe_t *probes = allocate(2, sizeof *probes);
     for (int i = 0; i < 2 && !problem_is_set(problem); i++)
         shoot(&probes[i], setup, &setup->sides[i], problem);
+    (setup->by_tick ? fit_by_tick : fit_by_vbl)(probes, best);
+    bool sound = check_endings(setup, probes, problem);
+    free(probes);
+    return sound;
+}
+
+/* Of all that a measurement depends on. The files are pinned, so their paths stand for them. */
+static uint64_t hash_setup(const hatari_setup_t *setup)
+{
+    const int shared[] = {setup->megabytes, setup->by_tick, setup->by_variable, setup->guard};
+    uint64_t hash = hash_bytes(shared, sizeof shared);
+    for (const hatari_side_t *side = setup->sides; side < setup->sides + 2; side++) {
+        const place_t places[] = {side->tick, side->joystick, side->guard_variable};
+        const char *tos = side->tos ? side->tos : "";
+        hash = hash_more(hash, places, sizeof places);
+        hash = hash_more(hash, &side->machine, sizeof side->machine);
+        hash = hash_more(hash, side->path, strlen(side->path));
+        hash = hash_more(hash, tos, strlen(tos));
+    }
+    return hash;
+}
+
+/* A campaign's jobs take what their supervisor has measured. */
+bool calibrate(hatari_setup_t *setup, problem_t *problem)
+{
+    char name[32];
+    text_format(name, sizeof name, "lags %s", hash_text(hash_setup(setup)).digits);
     fit_t best = {0};
-    (setup->by_tick ? fit_by_tick : fit_by_vbl)(probes, &best);
+    uint8_t *known = pinned_recall(name, &(size_t){0});
+    if (known)
+        memcpy(&best, known, sizeof best);
+    else if (!measure(setup, &best, problem))
+        return false;
+    free(known);
+    pinned_keep(name, &best, sizeof best);
     for (int i = 0; i < 2; i++)
         setup->sides[i].lag = best.lags[i];
     setup->probed_ticks = best.compared;
     setup->probed_alike = best.alike;
-    bool sound = check_endings(setup, probes, problem);
-    free(probes);
-    return sound;
+    return true;
 }
