@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "harness/base/memory.h"
+#include "harness/atari/computer/cell_damage.h"
 
 enum {
     /* Of a patch's lines and those around it, so many must be wrong, and differ from the line
@@ -11,35 +11,17 @@ enum {
     LINES_AROUND = 4,
     LEAST_WRONG_LINES = 7,
     LEAST_CHANGES = 4,
-    /* The largest ghost reaches so far from any of its patches. */
-    MOST_LINES = 96,
-    MOST_COLUMNS = 7,
-    /* Places that are nearer can share memory only if the camera was lost. */
-    FOLD_COLUMNS = 16,
-    FOLD_LINES = 128,
+    MOST_LINES = 96, /* that the largest ghost reaches from any of its patches */
 
     /* In frames. */
     LEAD_IN = 24, /* watched before a patch left the screen */
     SHORT_HISTORY = 1024,
     LONG_HISTORY = 4096,
-    LONGEST_TICK = 8,
     SPRITE_TEST = 12,  /* a sprite is drawn again within these */
     LEAST_STAY = 32,   /* for a ghost that scrolls away by itself */
     UNTOUCHED = 48,    /* after these a sprite may pass over it */
     LONGEST_STAY = 400 /* an animation shows another picture within these */
 };
-
-/* What the log says of one cell that is on the screen. */
-typedef struct {
-    const cell_event_t *damage; /* null if it holds what was first drawn for its place */
-    const cell_event_t *fill;   /* null if no other routine is known to have drawn that */
-    planar_t right;
-    bool had_right;             /* that was drawn or shown for this place, and is no leftover */
-    const cell_event_t *source; /* the cell showing another place, to which its pixels belong */
-    bool was_filled;            /* with those pixels, as it was with the right ones */
-    bool was_repeated;          /* the damage's routine wrote them before as well */
-    const cell_event_t *overhang_from; /* a cell at the opposite edge, drawn with the damage */
-} cell_finding_t;
 
 typedef struct {
     player_t player;
@@ -47,152 +29,6 @@ typedef struct {
     int frame, stride;
     suspects_t suspects;
 } inquiry_t;
-
-static bool same_place(const cell_event_t *a, const cell_event_t *b)
-{
-    return a->scene == b->scene && a->column == b->column && a->y == b->y;
-}
-
-static bool is_a_fold_apart(const cell_event_t *a, const cell_event_t *b)
-{
-    const int columns = abs(a->column - b->column), lines = abs(a->y - b->y);
-    return a->scene == b->scene &&
-           (columns == 0 ? lines >= FOLD_LINES : columns >= FOLD_COLUMNS && lines == 1);
-}
-
-static bool same_drawing(const st_writer_t *a, const st_writer_t *b)
-{
-    return same_callers(a, b) && abs(a->frame - b->frame) <= 1;
-}
-
-/* Whether a routine has written the cell between two showings for one other place. One that draws
-   sprites has, and one that draws entering scenery has not. */
-static bool draws_in_view(const cell_t *cell, const st_writer_t *writer)
-{
-    const cell_event_t *shown = &cell->events[cell->count - 1], *last = NULL;
-    bool has_written = false;
-    for (const cell_event_t *it = cell->events; it < shown; it++) {
-        if (it->is_write) {
-            has_written |= same_callers(&it->writer, writer);
-            continue;
-        }
-        if (has_written && last && same_place(last, it) && !same_place(it, shown))
-            return true;
-        last = it;
-        has_written = false;
-    }
-    return false;
-}
-
-/* Looks back from the last showing to where the cell last showed another place, and gives the
-   number of events up to there. */
-static int find_damage(const cell_t *cell, cell_finding_t *found)
-{
-    const cell_event_t *shown = &cell->events[cell->count - 1], *damage = NULL;
-    bool knows_right = false;
-    int count = cell->count;
-    for (; count > 0; count--) {
-        const cell_event_t *event = &cell->events[count - 1];
-        if (!event->is_write && !same_place(event, shown)) {
-            if (event->is_at_edge)
-                continue;
-            break;
-        }
-        if (!damage) {
-            if (event->is_write && event->pixels != event->before) {
-                damage = event;
-                found->right = event->before;
-            }
-        } else if (event->is_write && same_callers(&event->writer, &damage->writer)) {
-            found->was_repeated |= event->pixels == shown->pixels;
-            found->had_right |= event->pixels == found->right;
-        } else if (event->pixels == shown->pixels) {
-            /* The place had these pixels before, so they were only put back; unless this is the
-               clear part of a sprite, drawn before the cell changed places. */
-            if (!event->is_write || event->before != event->pixels || !knows_right ||
-                !draws_in_view(cell, &event->writer))
-                return 0;
-        } else if (!knows_right || (!found->fill && event->pixels == found->right)) {
-            knows_right = found->had_right = true;
-            found->right = event->pixels;
-            found->fill = event->is_write ? event : NULL;
-        }
-    }
-    if (damage && damage->pixels == shown->pixels)
-        found->damage = damage;
-    return count;
-}
-
-/* Pixels belong to a place if they were displayed for it, or written between two of its showings,
-   as the background of a sprite that hides them is. */
-static void find_source(const cell_t *cell, int earlier_events, cell_finding_t *found)
-{
-    const cell_event_t *shown = &cell->events[cell->count - 1], *last = NULL;
-    bool was_written = false;
-    for (const cell_event_t *it = cell->events; it < cell->events + earlier_events; it++) {
-        const bool is_alike = it->pixels == shown->pixels;
-        if (it->is_write) {
-            const bool by_culprit = same_callers(&it->writer, &found->damage->writer);
-            was_written |= is_alike;
-            found->was_filled |= is_alike && !by_culprit && found->fill &&
-                                 it->writer.callers[0] == found->fill->writer.callers[0];
-            found->was_repeated |= is_alike && by_culprit;
-            continue;
-        }
-        if (is_a_fold_apart(it, shown) && !it->is_at_edge &&
-            (is_alike || (was_written && last && same_place(last, it))))
-            found->source = it;
-        last = it;
-        was_written = false;
-    }
-}
-
-/* The event of a cell that is part of this drawing; or null. */
-static const cell_event_t *part_of(const cell_t *cell, const st_writer_t *drawing)
-{
-    for (int i = cell ? cell->count - 1 : -1; i >= 0; i--)
-        if (cell->events[i].is_write && same_drawing(&cell->events[i].writer, drawing))
-            return &cell->events[i];
-    return NULL;
-}
-
-/* A drawing that is narrower than the screen, and is next displayed a fold away. */
-static const cell_event_t *find_overhang(const cell_log_t *log, uint32_t address,
-                                         const cell_event_t *damage, const cell_event_t *shown)
-{
-    const cell_event_t *from = NULL;
-    int width = 1;
-    for (int way = -GROUP_BYTES; way <= GROUP_BYTES; way += 2 * GROUP_BYTES)
-        for (uint32_t at = address + (uint32_t)way;; at += (uint32_t)way) {
-            const cell_t *cell = cell_log_at(log, at);
-            const cell_event_t *event = part_of(cell, &damage->writer);
-            if (!event)
-                break;
-            if (++width > MOST_COLUMNS)
-                return NULL;
-            while (event < cell->events + cell->count - 1 && event->is_write)
-                event++;
-            if (!event->is_write && event->first_frame <= damage->writer.frame + LONGEST_TICK &&
-                event->scene == shown->scene && abs(event->column - shown->column) >= FOLD_COLUMNS)
-                from = event;
-        }
-    return from;
-}
-
-static cell_finding_t study_cell(const cell_log_t *log, uint32_t address)
-{
-    cell_finding_t found = {0};
-    const cell_t *cell = cell_log_at(log, address);
-    if (!cell || cell->count == 0 || cell->events[cell->count - 1].is_write)
-        return found;
-    const cell_event_t *shown = &cell->events[cell->count - 1];
-    const int earlier_events = find_damage(cell, &found);
-    if (!found.damage)
-        return (cell_finding_t){.right = shown->pixels};
-    find_source(cell, earlier_events, &found);
-    found.overhang_from = find_overhang(log, address, found.damage, shown);
-    return found;
-}
 
 static uint32_t address_near(const inquiry_t *inquiry, const suspect_t *suspect, int columns,
                              int lines)
@@ -205,7 +41,7 @@ static bool right_was_seen(const inquiry_t *inquiry, const cell_log_t *log,
 {
     planar_t right[PATCH_LINES];
     for (int i = 0; i < PATCH_LINES; i++)
-        right[i] = study_cell(log, address_near(inquiry, suspect, 0, i)).right;
+        right[i] = cell_study(log, address_near(inquiry, suspect, 0, i)).right;
     bool seen = false;
     for (int i = 0; i < PLACE_LOOKS; i++)
         seen |= suspect->other_looks[i] == scenery_look(right);
@@ -233,7 +69,7 @@ static int wrong_line(const inquiry_t *inquiry, const cell_log_t *log, const sus
     planar_t above = 0;
     for (int line = -LINES_AROUND; line < PATCH_LINES + LINES_AROUND; line++) {
         const uint32_t address = address_near(inquiry, suspect, 0, line);
-        const cell_finding_t found = study_cell(log, address);
+        const cell_finding_t found = cell_study(log, address);
         if (!found.damage || !(found.fill || (seen && found.had_right)))
             continue;
         const cell_t *cell = cell_log_at(log, address);
@@ -375,7 +211,7 @@ static void keep_those_drawn_over(inquiry_t *inquiry, st_writer_t *culprits)
         const suspect_t suspect = suspects->items[i];
         const int line = wrong_line(inquiry, &log, &suspect, false);
         const cell_event_t *damage =
-            line < 0 ? NULL : study_cell(&log, address_near(inquiry, &suspect, 0, line)).damage;
+            line < 0 ? NULL : cell_study(&log, address_near(inquiry, &suspect, 0, line)).damage;
         if (!damage)
             continue;
         culprits[kept] = damage->writer;
@@ -385,44 +221,22 @@ static void keep_those_drawn_over(inquiry_t *inquiry, st_writer_t *culprits)
     cell_log_close(&log);
 }
 
-/* The first write of a drawing to a cell that is still on the screen as that left it; or null. */
-static const cell_event_t *spoilt_by(const cell_t *cell, const st_writer_t *drawing)
-{
-    const cell_event_t *last = part_of(cell, drawing), *first = last;
-    if (!last || cell->events[cell->count - 1].is_write ||
-        cell->events[cell->count - 1].pixels != last->pixels)
-        return NULL;
-    while (first > cell->events && first[-1].is_write && same_drawing(&first[-1].writer, drawing))
-        first--;
-    return first;
-}
-
-/* How many cells in a row, from the one after an address, the same drawing wrote. */
-static int count_drawn(const cell_log_t *log, uint32_t address, int step, int most,
-                       const st_writer_t *drawing)
-{
-    int count = 0;
-    while (count < most && part_of(cell_log_at(log, address += (uint32_t)step), drawing))
-        count++;
-    return count;
-}
-
 /* Finds the cells that the drawing spoilt, as columns and lines of the screen. */
 static rect_t outline(const inquiry_t *inquiry, const cell_log_t *log, const suspect_t *suspect,
                       int line, const st_writer_t *drawing, mending_t *mending)
 {
     const uint32_t start = address_near(inquiry, suspect, 0, line);
     const int x = suspect->column, y = suspect->line + line, stride = inquiry->stride;
-    const int first_x = x - count_drawn(log, start, -GROUP_BYTES, x, drawing);
-    const int last_x = x + count_drawn(log, start, GROUP_BYTES, SCREEN_GROUPS - x, drawing);
-    const int first_y = y - count_drawn(log, start, -stride, y, drawing);
-    const int last_y = y + count_drawn(log, start, stride, TWINBEAM_HEIGHT - 1 - y, drawing);
+    const int first_x = x - cell_count_drawn(log, start, -GROUP_BYTES, x, drawing);
+    const int last_x = x + cell_count_drawn(log, start, GROUP_BYTES, SCREEN_GROUPS - x, drawing);
+    const int first_y = y - cell_count_drawn(log, start, -stride, y, drawing);
+    const int last_y = y + cell_count_drawn(log, start, stride, TWINBEAM_HEIGHT - 1 - y, drawing);
     int left = x, right = x, top = y, bottom = y;
     for (int row = first_y; row <= last_y; row++)
         for (int column = first_x; column <= last_x; column++) {
             const uint32_t address = address_near(inquiry, suspect, column - x, row - y + line);
             const cell_t *cell = cell_log_at(log, address);
-            const cell_event_t *event = spoilt_by(cell, drawing);
+            const cell_event_t *event = cell_spoilt_by(cell, drawing);
             if (!event || event->before == cell->events[cell->count - 1].pixels)
                 continue;
             left = MIN(left, column);
@@ -453,7 +267,7 @@ static ghost_t describe(const inquiry_t *inquiry, const cell_log_t *log, const s
                         int line, mending_t *mending)
 {
     const st_camera_t *camera = &inquiry->machine->history.camera;
-    const cell_finding_t found = study_cell(log, address_near(inquiry, suspect, 0, line));
+    const cell_finding_t found = cell_study(log, address_near(inquiry, suspect, 0, line));
     assert(found.damage && (found.source || found.overhang_from));
     const rect_t cells = outline(inquiry, log, suspect, line, &found.damage->writer, mending);
     /* What lies a stride further on is one line up. */
