@@ -18,16 +18,10 @@ static bool claims(const char *name, const json_t *settings)
     return atari_software_is_named(name);
 }
 
-static const char *file_name(const hatari_side_t *side)
-{
-    const char *slash = strrchr(side->path, '/');
-    return slash ? slash + 1 : side->path;
-}
-
 static void name_sides(target_t *target, const hatari_setup_t *setup)
 {
     text_format(target->title, sizeof target->title, "%.80s on Hatari%s",
-                file_name(&setup->sides[0]), setup_is_exact(setup) ? "" : " (inexact)");
+                basename(setup->sides[0].path), setup_is_exact(setup) ? "" : " (inexact)");
     for (int i = 0; i < 2; i++)
         text_format(target->sides[i], sizeof target->sides[i], "Atari %s%s",
                     atari_name(setup->sides[i].machine),

@@ -333,7 +333,7 @@ bool session_next_vbl(session_t *session)
     return true;
 }
 
-bool session_reach_tick(session_t *session, int tick)
+static bool reach_tick(session_t *session, int tick)
 {
     while (session->ticks < tick && session_step(session))
         continue;
@@ -353,7 +353,7 @@ bool session_picture(session_t *session, picture_t *picture)
 bool session_picture_of(session_t *session, int tick, picture_t *picture)
 {
     const lag_t *lag = &session->side->lag;
-    bool running = session_reach_tick(session, tick + lag->ticks);
+    bool running = reach_tick(session, tick + lag->ticks);
     while (running && session->vbl < session->tick_vbls[tick + lag->ticks] + lag->vbls)
         running = session_next_vbl(session);
     return running && session_picture(session, picture);

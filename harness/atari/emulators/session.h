@@ -55,7 +55,6 @@ bool session_boot_sector_returns(const hatari_setup_t *setup, const hatari_side_
 /* To the next stop of any kind, such as a breakpoint of the caller's. */
 bool session_step(session_t *session);
 bool session_next_vbl(session_t *session);
-bool session_reach_tick(session_t *session, int tick);
 /* The last whole frame, in the colours that both sides' machines have. */
 bool session_picture(session_t *session, picture_t *picture);
 /* Runs on until a tick is on screen. Ticks must be asked for in order. */

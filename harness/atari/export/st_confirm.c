@@ -3,6 +3,7 @@
 #include "harness/atari/computer/controls.h"
 #include "harness/atari/export/hatari_play.h"
 #include "harness/base/hash.h"
+#include "models/m68k/disassemble.h"
 
 enum {
     /* Hatari is a little out of step, in frames and in pixels. */
@@ -11,7 +12,6 @@ enum {
     SLACK_DOWN = 8,
     AFTER_FRAMES = 2 * ST_FRAMES_A_SECOND,
     STILL_FRAMES = ST_FRAMES_A_SECOND,
-    LONGEST_INSTRUCTION = 10,
     JUNK_SEEDS = 3,
     DETAIL_SIZE = 200,
 };
@@ -100,7 +100,7 @@ static bool check_crash(confirmation_t *it, hatari_play_t *play)
     const bool is_wild = !st_is_in_text(machine->software, machine->st, own->site.pc) ||
                          machine->st->cpu.fault.access & M68K_ACCESS_FETCH;
     const int64_t distance = (int64_t)ending->address - hatari_play_address(play, own->site.pc);
-    return ending->kind == STOP_CRASHED && (is_wild || llabs(distance) <= LONGEST_INSTRUCTION);
+    return ending->kind == STOP_CRASHED && (is_wild || llabs(distance) <= M68K_LONGEST_INSTRUCTION);
 }
 
 static bool check_freeze(confirmation_t *it, hatari_play_t *play)
