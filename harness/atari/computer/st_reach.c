@@ -44,7 +44,7 @@ static json_t *record(target_t *target, const void *input, const verdict_t *verd
         return NULL;
     ghost_t ghost = {0};
     st_run_t *run = st_run_of_verdict(atari, input, verdict, &ghost);
-    json_t *evidence = json_pack("{s:s}", "side", side_names[run->machine - atari->machines]);
+    json_t *evidence = json_pack("{s:s}", "side", side_names[run->side]);
     uint64_t identity = 0;
     if (ghost.frame) {
         identity = st_site_of_ghost(run->machine, &ghost).identity;

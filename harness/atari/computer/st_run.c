@@ -28,6 +28,7 @@ st_run_t *st_run_play(st_target_t *atari, int side, const play_t *play, switches
     st_run_t *run = allocate(1, sizeof *run);
     computer_machine_t *machine = run->machine = &atari->machines[side];
     run->atari = atari;
+    run->side = side;
     run->setup =
         (setup_t){&machine->machine, play, play_controls(play), play->frames, .switches = switches};
     setup_prepare(&run->setup, NULL);
@@ -81,14 +82,9 @@ bool st_run_next_ghost(const st_run_t *run, int frames, ghost_t *ghost)
     return false;
 }
 
-static int side_of(const st_run_t *run)
-{
-    return (int)(run->machine - run->atari->machines);
-}
-
 static difference_t compare_with_junk(const st_run_t *clean)
 {
-    st_run_t *dirty = st_run_play(clean->atari, side_of(clean), clean->setup.play,
+    st_run_t *dirty = st_run_play(clean->atari, clean->side, clean->setup.play,
                                   clean->setup.switches | ST_JUNK, NULL);
     const play_t *play = clean->setup.play;
     judge_t judge = {.sides = {clean->records, dirty->records},
@@ -118,8 +114,7 @@ difference_t st_run_with_junk(const st_run_t *run)
     if (harm.severity == SEVERITY_NONE || strcmp(harm.symptom, "picture") != 0)
         return harm;
     /* Junk in a colour that is not used, or under a black palette, does not show. */
-    st_run_t *truly =
-        st_run_play(run->atari, side_of(run), run->setup.play, ST_TRUE_PICTURES, NULL);
+    st_run_t *truly = st_run_play(run->atari, run->side, run->setup.play, ST_TRUE_PICTURES, NULL);
     harm = compare_with_junk(truly);
     st_run_free(truly);
     return harm;

@@ -12,7 +12,8 @@
 
 typedef struct {
     st_target_t *atari;
-    computer_machine_t *machine;
+    int side;
+    computer_machine_t *machine; /* that side's */
     setup_t setup;
     frame_record_t *records; /* one for each frame of the play */
     int frames_run;          /* the rest came from the cache */

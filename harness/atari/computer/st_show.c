@@ -52,7 +52,7 @@ void st_show(st_target_t *atari, const play_t *play, const verdict_t *verdict, v
     int machine = 0;
     if (has_junk || (verdict && verdict_has_cause(verdict, CAUSE_FOLD))) {
         st_run_t *run = st_run_of_verdict(atari, play, verdict, &ghost);
-        machine = (int)(run->machine - atari->machines);
+        machine = run->side;
         if (ghost.frame)
             ghost_find(st_run_player(run), ghost.frame, &ghost, mending);
         st_run_free(run);

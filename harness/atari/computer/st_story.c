@@ -237,8 +237,7 @@ static void tell_junk_stacks(const st_run_t *run, const first_read_t *first, int
     computer_machine_t *machine = run->machine;
     const st_range_t whole = machine->junk;
     machine->junk = first->range;
-    st_run_t *dirty = st_run_play(run->atari, (int)(machine - run->atari->machines),
-                                  run->setup.play, ST_JUNK, NULL);
+    st_run_t *dirty = st_run_play(run->atari, run->side, run->setup.play, ST_JUNK, NULL);
     if (first->access.size && first->access.agent != ST_BY_SHIFTER) {
         const moment_query_t query = {MOMENT_READS_JUNK, first->access.site.pc, first->range,
                                       frame};
