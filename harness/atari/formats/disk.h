@@ -7,7 +7,7 @@
 typedef enum {
     DISK_AUTO_FOLDER, /* the last program in AUTO, after any drivers */
     DISK_BOOT_SECTOR,
-    DISK_DESKTOP, /* the one program in the root folder */
+    DISK_DESKTOP, /* what the desktop is set to start, or the root folder's only program */
 } disk_start_t;
 
 typedef struct {
