@@ -169,8 +169,12 @@ static void observe(diagnoser_t *diagnoser, const scroll_play_t *play, uint8_t *
                 evidence_gather(&diagnoser->evidence[side], runner, side, &errors[side],
                                 diagnoser->ring);
     }
-    for (int side = 0; side < MACHINE_COUNT; side++)
+    diagnosis->base_faulted = false;
+    for (int side = 0; side < MACHINE_COUNT; side++) {
         note_fault(diagnoser, side, diagnosis);
+        diagnosis->base_faulted |= side_rules(runner, side)->runs &&
+                                   runner->sides[side + MACHINE_COUNT].fault.kind != FAULT_NONE;
+    }
 }
 
 void diagnose(diagnoser_t *diagnoser, const scroll_play_t *play, uint8_t *features,

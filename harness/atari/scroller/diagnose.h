@@ -8,6 +8,7 @@ typedef struct {
     int count;
     scroll_sign_t signs[MAX_VERDICTS]; /* one for each cause and site, in the order of the causes */
     int frames_compared;
+    bool base_faulted; /* so from there on, a machine had nothing to be compared with */
 } diagnosis_t;
 
 /* What diagnoses need, and keep from one to the next. */

@@ -181,8 +181,10 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
             verdicts_add(trial->named, &verdict);
     }
     const scroll_sign_t *rest = diagnosis_find(&diagnosis, SCROLL_UNEXPLAINED, "");
+    const char *doubt =
+        diagnosis.base_faulted ? "the base crashes or stops, and the rest is not compared" : NULL;
     if (!rest)
-        return (difference_t){.severity = SEVERITY_NONE};
+        return (difference_t){.severity = SEVERITY_NONE, .doubt = doubt};
     return (difference_t){.severity = SEVERITY_BUG,
                           .symptom = symptom_of(rest),
                           .frame = rest->wrong_cell.frame,

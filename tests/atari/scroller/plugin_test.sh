@@ -41,6 +41,12 @@ expect_causes '' 12 ghost.c --base ghost.so --play-frames 16
 expect_causes changed-picture 24 "$example" --base ghost.so --play-frames 16
 expect_text out/findings/changed-picture/finding.txt 'the new version is right there and the base is wrong'
 
+# A base that crashes leaves nothing to compare with, which is no pass.
+printf '#include <twinbeam/scroller.h>\nstatic void f(twinbeam_st_t *s, const twinbeam_frame_t *p) { __builtin_trap(); }\n%s\n' \
+    'const twinbeam_scroller_t twinbeam_scroller = {.version = 1, .frame = f};' >dead.c
+expect_exit 2 twinbeam fuzz ghost.so --base dead.c --fuzzer random --runs 2 --play-frames 2 --out dead --json
+expect_json stdout '.findings == [] and (.caution | test("in 2 of 2 runs the base crashes"))'
+
 echo 'int broken(void) { return missing_name; }' >broken.c
 expect_exit 2 try broken.c
 expect_text stderr 'broken.c:1:27: error:'
