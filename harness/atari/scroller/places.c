@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "harness/base/files.h"
 #include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/base/pinned.h"
 
 enum { MAX_INLINED = 32, MAX_SOURCE_SIZE = 64 << 20 };
 
@@ -52,7 +52,7 @@ static uint64_t hash_without_blanks(const char *line)
 static void tag_line(const char *path, int line, source_place_t *place)
 {
     size_t size;
-    uint8_t *bytes = file_read(path, MAX_SOURCE_SIZE, &size, &(problem_t){0});
+    uint8_t *bytes = pinned_read(path, MAX_SOURCE_SIZE, &size, &(problem_t){0});
     if (!bytes)
         return;
     char *text = text_new("%.*s", (int)size, (const char *)bytes), *rest = text;
