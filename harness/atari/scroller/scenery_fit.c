@@ -34,7 +34,8 @@ static void make_play(scroll_play_t *play, const rules_t *rules)
     point_t limit = rules_camera_limit(rules), way = {1, 1};
     play->frame_count = SETTLING + SHOTS;
     for (point_t *now = play->camera + 1; now < play->camera + play->frame_count; now++) {
-        point_t step = {rng_between(&rng, 1, 7), rng_between(&rng, 1, 7)};
+        point_t step = {.x = rng_between(&rng, 1, 7)};
+        step.y = rng_between(&rng, 1, 7);
         way.x = now[-1].x == limit.x ? -1 : now[-1].x == 0 ? 1 : way.x;
         way.y = now[-1].y == limit.y ? -1 : now[-1].y == 0 ? 1 : way.y;
         *now = (point_t){CLAMP(now[-1].x + way.x * MIN(step.x, rules->speed.x), 0, limit.x),
