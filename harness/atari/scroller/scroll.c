@@ -165,12 +165,15 @@ const scroll_sign_t *sign_of_verdict(const diagnosis_t *diagnosis, const verdict
 static difference_t compare(target_t *target, const void *input, const trial_t *trial)
 {
     scroll_t *scroll = scroll_ready(target);
+    /* Pictures and their hashes need no diagnosis, which runs a failing play many times. */
+    if (trial->viewer) {
+        show_play(scroll->runner, input, trial->viewer);
+        target->counts.drawn_twice += scroll->runner->world->frame.number;
+        return (difference_t){.severity = SEVERITY_NONE};
+    }
     diagnosis_t diagnosis;
     diagnose(scroll->diagnoser, input, trial->features, &diagnosis);
     target->counts.drawn_twice += diagnosis.frames_compared;
-    if (trial->viewer)
-        show_play(scroll->runner, input, trial->viewer);
-
     for (int i = 0; trial->named && i < diagnosis.count; i++) {
         const scroll_sign_t *sign = &diagnosis.signs[i];
         verdict_t verdict = verdict_make(SEVERITY_BUG, symptom_of(sign), sign->wrong_cell.frame,
