@@ -123,25 +123,27 @@ static bool fit_machine(const fitter_t *fitter, machine_rules_t *machine, point_
 }
 
 /* A status bar's pixel is mostly unlike the scenery, and never depends on the level or on RAM. */
-static bool is_own_pixel(const fitter_t *fitter, const twinbeam_level_t *level, int x, int y)
+static uint16_t own_pixels(const fitter_t *fitter, const twinbeam_level_t *level, int group, int y)
 {
-    const uint16_t pixel = pixel_span(x % 16, x % 16 + 1);
-    int wrong = 0;
+    unsigned mostly_wrong = 0, varying = 0;
+    int times_wrong[16] = {0};
     for (int shot = 0; shot < SHOTS; shot++) {
-        planar_t group = fitter->shots.groups[shot][y][x / 16];
-        point_t at = {fitter->corners[shot].x + (x & ~15), fitter->corners[shot].y + y};
-        if (planar_unlike(group, fitter->retakes.groups[shot][y][x / 16]) & pixel)
-            return false;
-        wrong += (planar_unlike(group, level_pixels(level, at)) & pixel) != 0;
+        planar_t shown = fitter->shots.groups[shot][y][group];
+        point_t at = {fitter->corners[shot].x + 16 * group, fitter->corners[shot].y + y};
+        varying |= planar_unlike(shown, fitter->retakes.groups[shot][y][group]);
+        for (unsigned rest = planar_unlike(shown, level_pixels(level, at)); rest; rest &= rest - 1)
+            if (++times_wrong[__builtin_ctz(rest)] > SHOTS / 4)
+                mostly_wrong |= rest & -rest;
     }
-    return wrong > SHOTS / 4;
+    return (uint16_t)(mostly_wrong & ~varying);
 }
 
 static bool has_own_pixel(const fitter_t *fitter, const twinbeam_level_t *level, area_t part)
 {
     for (int y = part.top; y < part.bottom; y++)
-        for (int x = part.left; x < part.right; x++)
-            if (is_own_pixel(fitter, level, x, y))
+        for (int group = part.left / 16; 16 * group < part.right; group++)
+            if (own_pixels(fitter, level, group, y) &
+                pixel_span(part.left - 16 * group, part.right - 16 * group))
                 return true;
     return false;
 }
