@@ -7,10 +7,14 @@ enum { BLACK = 0x000000, WHITE = 0xFFFFFF, YELLOW = 0xFFFF00 };
 
 picture_t picture_of_screen(const screen_t *screen)
 {
+    enum { PALETTE_WORDS = 0x1000 };
+    uint32_t rgb[PALETTE_WORDS];
+    for (int word = 0; word < PALETTE_WORDS; word++)
+        rgb[word] = shifter_rgb((uint16_t)word);
     picture_t picture = picture_new(TWINBEAM_WIDTH, TWINBEAM_HEIGHT);
     for (int y = 0; y < TWINBEAM_HEIGHT; y++)
         for (int x = 0; x < TWINBEAM_WIDTH; x++)
-            picture.pixels[y * TWINBEAM_WIDTH + x] = shifter_rgb(screen->pixels[y][x]);
+            picture.pixels[y * TWINBEAM_WIDTH + x] = rgb[screen->pixels[y][x] % PALETTE_WORDS];
     return picture;
 }
 
