@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "harness/atari/scroller/fold.h"
+#include "harness/atari/scroller/input.h"
 #include "harness/atari/scroller/pictures.h"
 #include "harness/atari/scroller/places.h"
 #include "harness/base/memory.h"
@@ -124,7 +125,7 @@ static scroll_play_t *lengthen(const scroll_play_t *play, const rules_t *rules, 
 {
     scroll_play_t *longer = allocate(1, sizeof *longer);
     *longer = *play;
-    longer->frame_count = CLAMP(frame_count, play->frame_count, PLAY_MAX_FRAMES);
+    scroll_play_resize(longer, CLAMP(frame_count, play->frame_count, PLAY_MAX_FRAMES));
     point_t step = {0, 0};
     for (int i = play->frame_count - 1; i > 0 && !step.x && !step.y; i--)
         step = (point_t){play->camera[i].x - play->camera[i - 1].x,
@@ -132,8 +133,6 @@ static scroll_play_t *lengthen(const scroll_play_t *play, const rules_t *rules, 
     for (int i = play->frame_count; i < longer->frame_count; i++)
         longer->camera[i] =
             (point_t){longer->camera[i - 1].x + step.x, longer->camera[i - 1].y + step.y};
-    for (actor_t *actor = longer->actors; actor < longer->actors + longer->actor_count; actor++)
-        actor->last = actor->last == play->frame_count ? longer->frame_count : actor->last;
     scroll_play_normalise(longer, rules);
     return longer;
 }

@@ -254,17 +254,9 @@ static void change_edit(const maker_t *maker)
         *edit = play->edits[--play->edit_count];
 }
 
-/* Changes the length of the play; whoever lived to its end still does. */
 static void resize(const maker_t *maker, int frames)
 {
-    scroll_play_t *play = maker->play;
-    frames = CLAMP(frames, 1, maker->rules->frames);
-    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
-        if (actor->last == play->frame_count)
-            actor->last = frames;
-    for (int i = play->frame_count; i < frames; i++)
-        play->camera[i] = play->camera[i - 1];
-    play->frame_count = frames;
+    scroll_play_resize(maker->play, CLAMP(frames, 1, maker->rules->frames));
 }
 
 static void change_ending(const maker_t *maker)

@@ -26,6 +26,9 @@ measure_t scroll_play_measure(const target_t *target, const void *input);
 uint64_t scroll_play_signature(const target_t *target, const void *input);
 extern const shrink_pass_t scroll_play_passes[];
 
+/* Changes the length of the play. Whoever lived to its end still does, and in new frames the
+   camera stands still. */
+void scroll_play_resize(scroll_play_t *play, int frame_count);
 /* Deletes `count` frames from frame `first` on. Actors and edits keep their places in the world.
    The play then needs normalising. */
 void scroll_play_remove_frames(scroll_play_t *play, const rules_t *rules, int first, int count);

@@ -61,6 +61,16 @@ uint64_t scroll_play_signature(const target_t *target, const void *input)
     return (play->actor_count > 0) | (play->edit_count > 0) << 1;
 }
 
+void scroll_play_resize(scroll_play_t *play, int frame_count)
+{
+    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
+        if (actor->last == play->frame_count)
+            actor->last = frame_count;
+    for (int i = play->frame_count; i < frame_count; i++)
+        play->camera[i] = play->camera[i - 1];
+    play->frame_count = frame_count;
+}
+
 static int frame_after_cut(int frame, int first, int count)
 {
     return frame < first ? frame : MAX(frame - count, first);

@@ -135,11 +135,7 @@ static void open_evidence(kept_case_t *kept, fields_t *evidence)
 /* For a machine that now shows the last frame later. */
 static bool hold_last_frame(const rules_t *rules, scroll_play_t *play)
 {
-    int frames = MIN(play->frame_count + MAX_LAG + MAX_PERIOD, PLAY_MAX_FRAMES);
-    for (actor_t *actor = play->actors; actor < play->actors + play->actor_count; actor++)
-        actor->last = actor->last == play->frame_count ? frames : actor->last;
-    for (; play->frame_count < frames; play->frame_count++)
-        play->camera[play->frame_count] = play->camera[play->frame_count - 1];
+    scroll_play_resize(play, MIN(play->frame_count + MAX_LAG + MAX_PERIOD, PLAY_MAX_FRAMES));
     const machine_rules_t *machines = rules->machines;
     return machines[0].lag + machines[1].lag > 0 || machines[0].period * machines[1].period > 1;
 }
