@@ -134,10 +134,10 @@ static uint16_t open_pixels(const wrong_cell_t *wrong_cell, const scroll_runner_
 typedef struct {
     planar_t cell, scenery;
     bool drawn_beyond; /* a sprite was drawn at its own position while it stood for another */
-} code_trace_t;
+} cell_trace_t;
 
 static void follow_cell(wrong_cell_t *wrong_cell, const scroll_runner_t *runner,
-                        code_trace_t *trace, planar_t cell)
+                        cell_trace_t *trace, planar_t cell)
 {
     planar_t scenery = planar_fetch(runner->sides[wrong_cell->side].ram, wrong_cell->address);
     bool is_drawn = false;
@@ -163,7 +163,7 @@ void evidence_find_carried(wrong_cell_t *wrong_cells, int count, scroll_runner_t
 {
     int frames = wrong_cells[count - 1].frame;
     planar_t *history = evidence_watch(wrong_cells, count, runner, play, EVERY_ACTOR);
-    code_trace_t *traces = allocate(count, sizeof *traces);
+    cell_trace_t *traces = allocate(count, sizeof *traces);
     scroll_runner_start(runner, play, 0, 1u << wrong_cells->side);
     for (int frame = 0; frame < frames && scroll_runner_step(runner); frame++)
         for (int i = count - 1; i >= 0 && wrong_cells[i].frame > frame; i--)

@@ -6,7 +6,7 @@
 
 enum { MAX_WRONG_CELLS = 3 * PLAY_MAX_FRAMES };
 
-/* The wrong cells against one machine, in order of their frames. */
+/* The wrong cells of one machine, in order of their frames. */
 typedef struct {
     int count;
     wrong_cell_t items[MAX_WRONG_CELLS];

@@ -131,8 +131,7 @@ static void tell_damage(const scroll_play_t *play, const wrong_cell_t *wrong_cel
     json_object_set_new(story->facts, "damage_frame", json_integer(damage.frame));
 }
 
-/* The wrong cells that hang together with the wrong cell's, in a column and in a line through it.
- */
+/* The wrong cells that hang together with this one, in a column and in a line through it. */
 static rect_t wrong_patch(const scroll_runner_t *runner, const wrong_cell_t *wrong_cell, int x,
                           int line)
 {

@@ -1,7 +1,7 @@
 /* Which work on sprites folds: drawing or erasing, of small sprites or large. Fixed plays find
    that out, so the answer is the same whichever input showed the fold. */
-#ifndef HARNESS_TARGETS_SCROLL_FOLD_KINDS_H
-#define HARNESS_TARGETS_SCROLL_FOLD_KINDS_H
+#ifndef HARNESS_ATARI_SCROLLER_FOLD_KINDS_H
+#define HARNESS_ATARI_SCROLLER_FOLD_KINDS_H
 
 #include "harness/atari/scroller/scroll_runner.h"
 

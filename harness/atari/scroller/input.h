@@ -1,4 +1,4 @@
-/* Plays as a target's inputs: made up, mutated, stored and shrunk. These fill target_kind_t. */
+/* Plays as a target's inputs: made up, mutated, stored and shrunk. These fill input_format_t. */
 #ifndef HARNESS_ATARI_SCROLLER_INPUT_H
 #define HARNESS_ATARI_SCROLLER_INPUT_H
 

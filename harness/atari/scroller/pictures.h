@@ -14,7 +14,7 @@ bool pictures_are_stacked(const bench_t *bench);
 void show_play(scroll_runner_t *runner, const scroll_play_t *play, viewer_t *viewer);
 /* The memory around what a machine displays now, a line of the strip to a line of the picture.
    Marked are the visible window; `damage`, a patch of cells whose corner counts from the wrong
-   cell's cell, with x and width in cells; and `culprit`, in screen pixels. */
+   cell, with x and width in cells; and `culprit`, in screen pixels. */
 picture_t picture_of_strip(const scroll_runner_t *runner, const wrong_cell_t *wrong_cell,
                            rect_t damage, rect_t culprit);
 /* Marks a patch of cells, given as above, whose wrong cell is at `cell`. */

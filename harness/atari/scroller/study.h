@@ -23,7 +23,7 @@ const reading_t *study_evidence(study_t *study, const scroll_play_t *play,
                                 scroll_evidence_t *evidence);
 /* Puts a reading that is not proven to the test, and may change its cause. False if it fails. */
 bool study_confirm(study_t *study, int index);
-/* Whether a wrong cell's cell is right in a run without sprites. */
+/* Whether a wrong cell is right in a run without sprites. */
 bool study_needs_sprites(study_t *study, int index);
 
 #endif

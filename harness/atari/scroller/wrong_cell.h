@@ -65,7 +65,7 @@ void wrong_cell_check_scroll(wrong_cell_t *wrong_cell, const scroll_runner_t *ru
 
 /* Whether all 16 pixels from a world position are in a window. */
 bool cell_is_in_view(point_t cell, area_t window);
-/* Whether work on a rectangle of the world reaches the wrong cell's cell, and at which position. */
+/* Whether work on a rectangle of the world reaches the wrong cell, and at which position. */
 bool wrong_cell_is_reached(const wrong_cell_t *wrong_cell, point_t corner, point_t size,
                            point_t *name);
 /* Whether some pixels are the scenery of a position that shares the wrong cell's address. */
