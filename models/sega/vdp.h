@@ -6,6 +6,8 @@
 #ifndef MODELS_SEGA_VDP_H
 #define MODELS_SEGA_VDP_H
 
+#include <string.h>
+
 #include "models/common/renderer.h"
 #include "models/sega/quirks.h"
 #include "models/sega/vdp_line.h"
@@ -66,7 +68,7 @@ enum { SPRITE_TABLE_PAIRS = 128, SPRITE_TERMINATOR = 0xD0 };
 /* Ways in which video memory that was never written can matter. */
 enum {
     UNWRITTEN_BACKGROUND = 1, /* A displayed name table row, or a tile that it names. */
-    UNWRITTEN_COLOUR = 2,     /* A CRAM entry on the screen. Watching this slows drawing. */
+    UNWRITTEN_COLOUR = 2,     /* A CRAM entry on the screen. */
     UNWRITTEN_SPRITE = 4,     /* A scanned Y, or a selected sprite's X, tile or pattern. */
     UNWRITTEN_BLANK_SCAN = 8, /* A Y scanned with the display off: at most the overflow flag. */
     UNWRITTEN_READ = 16,      /* A byte returned by the data port. */
@@ -78,11 +80,15 @@ enum {
 typedef struct {
     uint32_t vram[VDP_TILES]; /* Bit n of word t: byte 32t + n has never been written. */
     uint32_t cram;            /* Bit n: nor has entry n. */
+    /* Bit n: the tiles of the name table row at 64 * (32 * coloured_table + n) use only written
+       entries. Any change to VRAM clears it. */
+    uint32_t coloured_rows;
     /* Bit n of word w: as a name table row, bytes from 64 * (64w + n) need no second look. */
     uint64_t clean_rows[VDP_VRAM_SIZE / NAME_ROW_SIZE / 64];
     uint8_t watch; /* The owner sets the UNWRITTEN_ uses to look for, */
     uint8_t used;  /* and reads, and may clear, those that were seen. */
     bool in_buffer;
+    uint8_t coloured_table;
 } vdp_unwritten_t;
 
 /* What the Genesis's sprite line buffer holds between lines: 4-bit colours, 0 for empty. Every
@@ -207,6 +213,13 @@ void vdp_acknowledge(vdp_t *vdp);
 static inline void vdp_frame_forget(vdp_frame_t *frame)
 {
     frame->height = 0;
+}
+
+/* Has every name table row looked at afresh for unwritten memory. It changes no result. */
+static inline void vdp_forget_clean_rows(vdp_t *vdp)
+{
+    memset(vdp->unwritten.clean_rows, 0, sizeof vdp->unwritten.clean_rows);
+    vdp->unwritten.coloured_rows = vdp->unwritten.coloured_table = 0;
 }
 
 static inline bool vdp_frame_irq(const vdp_t *vdp)

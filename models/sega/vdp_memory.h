@@ -31,6 +31,7 @@ static inline void vdp_put_vram(vdp_t *vdp, int address, uint8_t value)
     vdp->written_blocks |= vdp_block_bit(address);
     int row = address / NAME_ROW_SIZE;
     vdp->unwritten.clean_rows[row / 64] &= ~((uint64_t)1 << row % 64);
+    vdp->unwritten.coloured_rows = 0;
 }
 
 static inline void vdp_put_cram(vdp_t *vdp, int entry, uint8_t value)

@@ -93,11 +93,12 @@ static void take_back(vdp_t *vdp, int cycle, bool harms)
     } else if (request->to_cram) {
         vdp->cram[entry] = request->old;
         vdp->unwritten.cram |= (uint32_t)request->old_unwritten << entry;
+        vdp->unwritten.coloured_rows = 0;
     } else {
         vdp_put_vram(vdp, address, request->old);
         if (request->old_unwritten) {
             vdp->unwritten.vram[address / VDP_TILE_SIZE] |= vdp_byte_bit(address);
-            memset(vdp->unwritten.clean_rows, 0, sizeof vdp->unwritten.clean_rows);
+            vdp_forget_clean_rows(vdp);
         }
     }
 }

@@ -64,7 +64,7 @@ static void forget_setup(console_t *console)
     vdp->quirks = (quirks_t){0};
     vdp->renderer = RENDERER_PLAIN;
     vdp->written_blocks = 0;
-    memset(vdp->unwritten.clean_rows, 0, sizeof vdp->unwritten.clean_rows);
+    vdp_forget_clean_rows(vdp);
 }
 
 /* The console's bytes come after a word that says whether cartridge RAM is among them. */

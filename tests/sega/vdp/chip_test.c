@@ -2,6 +2,7 @@
    and the SMS1's masks. The expected values are those of the sources in docs/hardware.md. */
 #include "tests/sega/vdp/bench.h"
 
+#include "models/common/rng.h"
 #include "models/common/util.h"
 
 static void v_counter_jumps_once(void **state)
@@ -301,6 +302,56 @@ static void ordinary_use_consults_nothing_that_differs(void **state)
     assert_int_equal(vdp.quirks.consulted & (sides[0] ^ sides[1]), 0);
 }
 
+/* One write through the ports: to tiles 0 to 3, the name table, the first sprite or a register. */
+static void change_the_picture(rng_t *rng)
+{
+    static const int registers[] = {REG_SCROLL_X, REG_SCROLL_Y, REG_BACKDROP};
+    const int kind = (int)rng_below(rng, 5), value = (int)rng_below(rng, 256);
+    const int place = (int)rng_below(rng, 28 * NAME_ROW_SIZE);
+    if (kind == 0) {
+        set_register(registers[place % 3], value);
+    } else if (kind == 1) {
+        set_register(REG_MODE0, MODE0_USUAL | (value & (MODE0_MASK | MODE0_LOCK_RIGHT)));
+    } else if (kind == 2) {
+        command(CODE_WRITE, place % (4 * VDP_TILE_SIZE));
+        vdp_write_data(&vdp, (uint8_t)value, 0);
+    } else if (kind == 3) {
+        command(CODE_WRITE, NAME_TABLE + place);
+        vdp_write_data(&vdp, (uint8_t)(value & (place % 2 ? 0x1E : 3)), 0);
+    } else {
+        command(CODE_WRITE, SPRITE_TABLE + (place % 2 ? SPRITE_TABLE_PAIRS : 0));
+        vdp_write_data(&vdp, (uint8_t)value, 0);
+    }
+}
+
+/* The unwritten entries alone hold colour 1, so the picture tells which lines show one. */
+static void an_unwritten_colour_is_reported_on_the_lines_that_show_it(void **state)
+{
+    (void)state;
+    int lines[2] = {0};
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        rng_t rng = rng_stream(5, seed);
+        set_up(seed % 2 ? "pbc" : "sms2", false);
+        put_sprite(0, 100, 50);
+        vdp.unwritten.watch = UNWRITTEN_COLOUR;
+        vdp.unwritten.cram = (uint32_t)rng_next(&rng) & (seed % 8 ? ~1U : ~0U);
+        for (int entry = 0; entry < VDP_CRAM_SIZE; entry++)
+            vdp.cram[entry] = vdp.unwritten.cram >> entry & 1;
+        for (int i = 0; i < 8 * VDP_LINES_NTSC; i++) {
+            if (rng_one_in(&rng, 50))
+                change_the_picture(&rng);
+            vdp.unwritten.used = 0;
+            vdp_start_line(&vdp, &frame);
+            if (vdp.line >= VDP_HEIGHT)
+                continue;
+            const bool shows = memchr(frame.pixels[vdp.line], 1, VDP_WIDTH);
+            assert_int_equal(vdp.unwritten.used, shows ? UNWRITTEN_COLOUR : 0);
+            lines[shows]++;
+        }
+    }
+    assert_true(lines[0] > 100 && lines[1] > 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +369,7 @@ int main(void)
         cmocka_unit_test(undrawn_modes_are_events),
         cmocka_unit_test(enabling_fires_a_waiting_interrupt),
         cmocka_unit_test(ordinary_use_consults_nothing_that_differs),
+        cmocka_unit_test(an_unwritten_colour_is_reported_on_the_lines_that_show_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
