@@ -129,7 +129,8 @@ void computer_catch_up(computer_t *st)
 /* Until then, nothing but the processor itself can interrupt it or change RAM. */
 static int64_t next_disturbance(const computer_t *st)
 {
-    int64_t at = MIN(st_video_next_blank(&st->video), st->mfp.due_at);
+    int64_t at = st_video_next_blank(&st->video);
+    at = MIN(at, st->mfp.due_at);
     at = MIN(at, MIN(st->sound.due_at, MIN(st->fdc.due_at, st->ikbd.due_at)));
     int lines = mfp_events_left(&st->mfp, MFP_TIMER_B);
     if (lines) {

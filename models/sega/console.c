@@ -188,10 +188,12 @@ void console_observe_frame(console_t *console, console_observer_t *observe, void
     while (core->cpu.cycle < end) {
         const uint16_t address = core->cpu.pc;
         z80_step_t kind = Z80_RAN_HALTED;
-        if (core->cpu.halted && !core->cpu.nmi_pending && !(core->irq && core->cpu.iff1))
-            z80_run(core, MIN(bus_quiet_until(&bus), end));
-        else
+        if (core->cpu.halted && !core->cpu.nmi_pending && !(core->irq && core->cpu.iff1)) {
+            const int32_t quiet_until = bus_quiet_until(&bus);
+            z80_run(core, MIN(quiet_until, end));
+        } else {
             kind = z80_step(core);
+        }
         settle(&bus);
         observe(context, &core->cpu, address, kind);
     }

@@ -202,14 +202,15 @@ static int start_alike_lines(vdp_t *vdp, vdp_line_t *line, vdp_frame_t *frame, i
         vdp->counted_height != vdp->height)
         return 0;
     if (!line) {
-        int count = MIN(most, vdp_idle_border_lines(vdp));
+        const int idle = vdp_idle_border_lines(vdp), count = MIN(most, idle);
         vdp->line = (uint16_t)(vdp->line + count);
         return count;
     }
     if (line->sprite_count > 0)
         return 0;
-    int count = MIN(most, vdp->height - 1 - vdp->line);
-    count = MIN(count, vdp_lines_without_sprites(vdp, vdp->line + 1));
+    const int without_sprites = vdp_lines_without_sprites(vdp, vdp->line + 1);
+    most = MIN(most, vdp->height - 1 - vdp->line);
+    const int count = MIN(most, without_sprites);
     for (int i = 0; i < count; i++) {
         vdp->line++;
         count_line(vdp);
