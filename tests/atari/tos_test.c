@@ -114,6 +114,18 @@ static void what_is_written_reads_back(void **state)
     assert_int_equal(d(0), 0);
 }
 
+static void a_name_that_is_deleted_or_given_is_no_missing_file(void **state)
+{
+    (void)state;
+    write_file("before", "abcd", 4);
+    run(STF, 1,
+        "text a1,\"BEFORE\"; text a2,\"AFTER\"; gemdos #65, a2; move.l d0,d1;"
+        "gemdos #86, w, #0, a1, a2; gemdos #61, a2, w, #0");
+    assert_int_equal(d(1), -33);
+    assert_int_equal(d(0), 6);
+    assert_string_equal(st.evidence.missing_file, "");
+}
+
 static void the_vbl_and_timer_call_the_program(void **state)
 {
     (void)state;
@@ -234,6 +246,7 @@ int main(void)
         cmocka_unit_test(a_child_runs_and_gives_back_its_code_and_memory),
         cmocka_unit_test(files_are_read_by_any_spelling),
         cmocka_unit_test(what_is_written_reads_back),
+        cmocka_unit_test(a_name_that_is_deleted_or_given_is_no_missing_file),
         cmocka_unit_test(the_vbl_and_timer_call_the_program),
         cmocka_unit_test(keys_and_packets_reach_the_program),
         cmocka_unit_test(text_is_drawn_where_the_escapes_say),

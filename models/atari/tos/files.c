@@ -62,7 +62,7 @@ int64_t tos_fopen(computer_t *st, const int32_t *arguments)
 {
     tos_file_t file;
     int64_t result = open_device(st, (uint32_t)arguments[0]);
-    if (result || (result = tos_find_named_file(st, (uint32_t)arguments[0], &file)))
+    if (result || (result = tos_find_named_file(st, (uint32_t)arguments[0], true, &file)))
         return result;
     tos_original(st, &file);
     return arguments[1] & 3 && file.entry.attributes & ST_READ_ONLY ? TOS_DENIED
@@ -189,16 +189,16 @@ static int64_t delete_file(computer_t *st, tos_file_t *file)
 int64_t tos_fdelete(computer_t *st, const int32_t *arguments)
 {
     tos_file_t file;
-    int64_t result = tos_find_named_file(st, (uint32_t)arguments[0], &file);
+    int64_t result = tos_find_named_file(st, (uint32_t)arguments[0], false, &file);
     return result < 0 ? result : delete_file(st, &file);
 }
 
 int64_t tos_frename(computer_t *st, const int32_t *arguments)
 {
     tos_file_t from, to;
-    if (tos_find_named_file(st, (uint32_t)arguments[2], &to) == 0)
+    if (tos_find_named_file(st, (uint32_t)arguments[2], false, &to) == 0)
         return TOS_DENIED;
-    int64_t result = tos_find_named_file(st, (uint32_t)arguments[1], &from);
+    int64_t result = tos_find_named_file(st, (uint32_t)arguments[1], true, &from);
     if (result < 0 || (result = tos_make_file(st, (uint32_t)arguments[2], 0, &to)) < 0)
         return result;
     uint8_t bytes[ST_BLOCK_SIZE];
@@ -214,7 +214,7 @@ int64_t tos_frename(computer_t *st, const int32_t *arguments)
 int64_t tos_fattrib(computer_t *st, const int32_t *arguments)
 {
     tos_file_t file;
-    int64_t result = tos_find_named_file(st, (uint32_t)arguments[0], &file);
+    int64_t result = tos_find_named_file(st, (uint32_t)arguments[0], true, &file);
     if (result < 0 || !arguments[1] || !tos_change_file(st, &file))
         return result < 0 ? result : file.entry.attributes;
     return file.change->attributes = (uint8_t)(arguments[2] & ~(ST_FOLDER | ST_LABEL));

@@ -19,8 +19,8 @@ int64_t tos_read_path(computer_t *st, uint32_t text, char path[ST_PATH_SIZE],
                       char pattern[ST_PATH_SIZE]);
 /* Fills in the path even if there is no such file. */
 int64_t tos_find_file(computer_t *st, const char *path, tos_file_t *file);
-/* Not a folder. */
-int64_t tos_find_named_file(computer_t *st, uint32_t text, tos_file_t *file);
+/* Not a folder. One that is needed and is not there becomes the evidence's missing file. */
+int64_t tos_find_named_file(computer_t *st, uint32_t text, bool is_needed, tos_file_t *file);
 /* The first entry of a folder from `*index` on, which it moves past that. */
 bool tos_next_entry(computer_t *st, const char *folder, uint32_t *index, st_entry_t *entry);
 st_bytes_t tos_original(computer_t *st, const tos_file_t *file);

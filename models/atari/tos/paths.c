@@ -113,14 +113,14 @@ int64_t tos_find_file(computer_t *st, const char *path, tos_file_t *file)
     return 0;
 }
 
-int64_t tos_find_named_file(computer_t *st, uint32_t text, tos_file_t *file)
+int64_t tos_find_named_file(computer_t *st, uint32_t text, bool is_needed, tos_file_t *file)
 {
     char path[ST_PATH_SIZE];
     int64_t result = tos_read_path(st, text, path, NULL);
     if (result < 0)
         return result;
     result = tos_find_file(st, path, file);
-    if (result < 0)
+    if (result < 0 && is_needed)
         memcpy(st->evidence.missing_file, path, sizeof path);
     return result == 0 && file->entry.attributes & ST_FOLDER ? TOS_NO_FILE : result;
 }

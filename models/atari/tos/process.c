@@ -169,7 +169,7 @@ int64_t tos_pexec(computer_t *st, const int32_t *arguments)
     if (mode != LOAD_AND_GO && mode != LOAD)
         return TOS_NO_FUNCTION;
     tos_file_t file;
-    int64_t result = tos_find_named_file(st, (uint32_t)arguments[1], &file);
+    int64_t result = tos_find_named_file(st, (uint32_t)arguments[1], true, &file);
     if (result < 0)
         return result;
     if (file.change) {
