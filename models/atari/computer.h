@@ -79,7 +79,7 @@ typedef struct {
 
 /* What the program has done so far, for whoever judges it. */
 typedef struct {
-    bool read_cookie_jar, read_tos_version, asked_for_blitter, asked_for_key, read_joypad;
+    bool asked_for_key, read_joypad;
     uint32_t ste_register;           /* the first that it used which an STf lacks */
     uint32_t bus_error;              /* the address of the last, handled or not */
     uint32_t rom_address;            /* the first read of TOS's own code, for which it got noise */

@@ -5,7 +5,6 @@
 
 enum {
     READ_ONLY_RAM = 8, /* these bytes show the start of the ROM */
-    COOKIE_JAR_POINTER = 0x5A0,
     CARTRIDGE = 0xFA0000,
     CARTRIDGE_END = 0xFC0000,
     IO = 0xFF8000,
@@ -118,7 +117,6 @@ static uint16_t cpu_read(void *context, uint32_t address, unsigned access)
     if (address < st->memory.size && access & (M68K_ACCESS_DISCARDED | M68K_ACCESS_FETCH))
         return peek(st, address, size);
     if (address < ST_MAX_RAM) {
-        st->evidence.read_cookie_jar |= address == COOKIE_JAR_POINTER + 2;
         follow_hints(st, address, size, false);
         return computer_read_ram(st, address, size, ST_BY_CPU);
     }

@@ -16,7 +16,6 @@ static void a_program_starts_as_under_tos(void **state)
     assert_int_equal(d(3), 8);
     assert_int_equal(d(4), 0);
     assert_int_equal(d(5), 0x10000);
-    assert_true(st.evidence.read_cookie_jar);
 }
 
 static void relocations_skip_long_gaps(void **state)

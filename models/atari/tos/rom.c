@@ -53,7 +53,6 @@ static uint8_t rom_byte(computer_t *st, uint32_t address)
 {
     uint32_t offset = address - tos_rom(st);
     uint8_t byte;
-    st->evidence.read_tos_version |= offset == 3;
     if (offset < ROM_START)
         return header_byte(st, offset);
     if (offset - ROM_KEY_TABLES < KEY_TABLES_SIZE)

@@ -237,7 +237,6 @@ void tos_supexec_end(computer_t *st)
 static int64_t blitmode(computer_t *st, const int32_t *arguments)
 {
     uint32_t old = st->tos.blitter_mode;
-    st->evidence.asked_for_blitter = true;
     if (old && arguments[0] >= 0)
         st->tos.blitter_mode = 2 | (arguments[0] & 1);
     return old;
