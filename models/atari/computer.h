@@ -53,7 +53,8 @@ typedef struct {
     void (*read)(void *context, const st_access_t *access);
     void (*write)(void *context, const st_access_t *access);
     st_range_t reads, writes;
-    void (*device)(void *context, uint32_t address, bool writes); /* any access from $FF8000 up */
+    /* Any access from $FF8000 up, but for a write to an STe's blitter. */
+    void (*device)(void *context, uint32_t address, bool writes);
     /* Before and after each instruction, even of a loop that waits. It is very slow. */
     void (*step)(void *context, bool has_run);
     bool runs_every_loop; /* the plain way, to test the skipping against */
