@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { FDC_DATA = 0xFF8604, FDC_MODE = 0xFF8606, FDC_ADDRESS = 0xFF8609 };
+enum { FDC_MODE = 0xFF8606, FDC_ADDRESS = 0xFF8609 };
 
 typedef struct computer computer_t;
 

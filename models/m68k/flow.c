@@ -129,7 +129,7 @@ M68K_INLINE void decrement_and_branch(m68k_t *cpu, unsigned reg, bool done)
 M68K_INLINE void set_by_condition(m68k_t *cpu, unsigned opcode, int mode, int size)
 {
     unsigned condition = opcode >> 8 & 15;
-    bool met = condition != 1 && holds(&cpu->reg, condition);
+    bool met = holds(&cpu->reg, condition);
     if (mode == ADDRESS_REG) {
         decrement_and_branch(cpu, opcode & 7, met);
     } else if (allows(cpu, DATA_ALTERABLE_MODES, opcode, mode)) {

@@ -34,7 +34,7 @@ static cheat_t *cheat_at(console_bus_t *bus, uint16_t address)
     console_t *console = bus->console;
     cheats_t *cheats = &console->cheats;
     const unsigned cell = address % CONSOLE_RAM_SIZE;
-    if (address < CONSOLE_RAM_ADDRESS || console->memory_control & RAM_OFF)
+    if (!bus_ram_answers(bus, address))
         return NULL;
     for (cheat_t *cheat = cheats->items; cheat < cheats->items + cheats->count; cheat++)
         if (cell - cheat->cell < cheat->size)
