@@ -44,7 +44,9 @@ static bool repeats_another(const verdicts_t *verdicts, const verdict_t *verdict
         verdict->switches == QUIRK_BIT(QUIRK_ZOOM_WIDTH_LIMIT) ? QUIRK_BIT(QUIRK_SPRITE_ZOOM)
         : verdict->switches & QUIRK_BIT(QUIRK_TALL_TEXT_MODE)  ? QUIRK_BIT(QUIRK_TALL_MODES)
                                                                : 0;
-    if (first && has_symptom(verdict, "unfinished")) /* too soon to see the other */
+    if (!first)
+        return false;
+    if (has_symptom(verdict, "unfinished")) /* too soon to see the other */
         return true;
     for (const verdict_t *it = verdicts->items; it < verdicts->items + verdicts->count; it++)
         if (it->switches == first && it->severity >= verdict->severity)
