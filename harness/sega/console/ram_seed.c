@@ -85,10 +85,11 @@ static void add_sums(homes_t *homes, const game_run_t *run, uint32_t cell, int f
         add_home(homes, pair, sums.cells[i]);
 }
 
-static bool is_scrambled(const uint8_t states[SEEDS])
+/* Going by the first few seeds. With all of them, whether it is. */
+static bool may_be_scrambled(const uint8_t states[SEEDS], int known)
 {
-    int apart = 0, repeated = 0;
-    for (int i = 1; i < SEEDS; i++) {
+    int apart = SEEDS - known, repeated = 0;
+    for (int i = 1; i < known; i++) {
         apart += abs((int8_t)(states[i] - states[i - 1])) > 2;
         repeated += memchr(states, states[i], (size_t)i) != NULL;
     }
@@ -114,7 +115,9 @@ static bool is_seed(const game_run_t *run, const cell_reads_t *reads, uint32_t c
     }
 
     uint8_t states[LOOKS][MOST_HOMES + 1][SEEDS];
-    for (int seed = 0; seed < SEEDS; seed++) {
+    bool scrambled = true;
+    for (int seed = 0; seed < SEEDS && scrambled; seed++) {
+        scrambled = false;
         *other = *start;
         other->cells[cell] = (uint8_t)(FIRST_SEED + seed);
         for (int look = 0; look < LOOKS; look++) {
@@ -122,16 +125,14 @@ static bool is_seed(const game_run_t *run, const cell_reads_t *reads, uint32_t c
                       MAX(run->judge.worst.onset, (int)start->frame + 1) +
                           look * FRAMES_BETWEEN_LOOKS,
                       other);
-            for (int home = 0; home < homes.count; home++)
+            for (int home = 0; home < homes.count; home++) {
                 states[look][home][seed] = other->cells[homes.cells[home]];
+                scrambled |= may_be_scrambled(states[look][home], seed + 1);
+            }
         }
     }
     free(consoles);
-    for (int look = 0; look < LOOKS; look++)
-        for (int home = 0; home < homes.count; home++)
-            if (is_scrambled(states[look][home]))
-                return true;
-    return false;
+    return scrambled;
 }
 
 /* Whether the cell goes up by as much on each frame; or, as a high byte, by each carry. */
