@@ -7,7 +7,7 @@ files=$SOURCE_DIR/tests/sega/files
 # replay_ram ROM: with junk in its unset variable.
 replay_ram() {
     jq -n --arg rom "$1" '{format: "twinbeam-case", version: 1, input: {frames: 185, power_on: {ram: 255}},
-        target: {kind: "rom", names: [$rom], settings: {pair: "sms2,pbc"}}}' >junk.json
+        target: {kind: "rom", names: [$rom], settings: {pair: "sms2,pbc", frames: 185}}}' >junk.json
     expect_exit 1 twinbeam replay junk.json --json
     expect_json stdout '[.findings[].alias] | any(. == "ram:last_var" or . == "ram:_last_var")'
 }
