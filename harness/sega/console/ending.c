@@ -42,6 +42,14 @@ void solo_console(const game_run_t *run, int frames, console_t *console)
     player_seek_console(&player, frames, console);
 }
 
+void solo_run_frame(const game_run_t *run, console_t *console, vdp_frame_t *picture)
+{
+    const int played = (int)console->frame;
+    console_hold_buttons(console,
+                         played < run->play->frames ? (buttons_t)run->controls[played] : 0);
+    console_run_frame(console, picture, NULL);
+}
+
 play_t *play_lengthened(const play_t *play)
 {
     play_t *longer = allocated(malloc(sizeof *longer));
@@ -202,11 +210,8 @@ static bool is_saved_by_a_graft(const solo_t *solo, const play_ending_t *ending,
     if ((solo->flipped ^ other) & QUIRK_BIT(QUIRK_FRAME_RATE))
         console_change_standard(console);
     console->signs = 0;
-    for (int played = first; played < ending->frame + CATCHING_UP; played++) {
-        console_hold_buttons(console,
-                             played < solo->play->frames ? (buttons_t)run->controls[played] : 0);
-        console_run_frame(console, NULL, NULL);
-    }
+    for (int played = first; played < ending->frame + CATCHING_UP; played++)
+        solo_run_frame(run, console, NULL);
     const bool dies = console->signs & (WILD_SIGNS | 1 << SIGN_RESTART) ||
                       (ending->kind == ENDING_STILL ? aftermath_ignores_buttons(console)
                                                     : aftermath_has_stopped(console, &(loop_t){0}));

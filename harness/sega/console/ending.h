@@ -37,6 +37,8 @@ typedef struct {
 game_run_t *solo_play(const solo_t *solo);
 /* Leaves that side's console as it is after so many frames. */
 void solo_console(const game_run_t *run, int frames, console_t *console);
+/* Runs that console's next frame with the play's buttons, or with none once the play is over. */
+void solo_run_frame(const game_run_t *run, console_t *console, vdp_frame_t *picture);
 /* A copy that goes on for long enough, with no button held, for a slower machine to catch up. The
    caller frees it. */
 play_t *play_lengthened(const play_t *play);

@@ -11,21 +11,13 @@
 /* In frames. A timer that steps so often goes half way round while it is watched. */
 enum { SETTLING = 3, COUNTED = 64, LONGEST_STEP = 2, WATCHED = 300 };
 
-static void run_frame(const game_run_t *run, console_t *console, vdp_frame_t *picture)
-{
-    const int played = (int)console->frame;
-    console_hold_buttons(console,
-                         played < run->play->frames ? (buttons_t)run->controls[played] : 0);
-    console_run_frame(console, picture, NULL);
-}
-
 /* Whether the byte keeps going up by one, or down. */
 static bool counts_frames(const game_run_t *run, console_t *console, uint16_t address)
 {
     uint8_t direction = 0;
     for (int frame = 0, still = 0; frame < COUNTED; frame++) {
         const uint8_t before = console_peek(console, address);
-        run_frame(run, console, NULL);
+        solo_run_frame(run, console, NULL);
         const uint8_t step = (uint8_t)(console_peek(console, address) - before);
         direction = direction ? direction : step;
         still = step ? 0 : still + 1;
@@ -44,7 +36,7 @@ static uint64_t pictures_after_adding(const game_run_t *run, const console_t *st
     console->cells[address % CONSOLE_RAM_SIZE] += added;
     uint64_t hash = 0;
     for (int frame = 0; frame < WATCHED; frame++) {
-        run_frame(run, console, picture);
+        solo_run_frame(run, console, picture);
         hash = hash_more(hash, picture->pixels, (size_t)picture->height * VDP_WIDTH);
     }
     free(picture);

@@ -31,12 +31,8 @@ static void add_home(homes_t *homes, const console_t *console, uint32_t cell)
 
 static void run_until(const game_run_t *run, int frames, console_t *console)
 {
-    while ((int)console->frame < frames) {
-        const int played = (int)console->frame;
-        console_hold_buttons(console,
-                             played < run->play->frames ? (buttons_t)run->controls[played] : 0);
-        console_run_frame(console, NULL, NULL);
-    }
+    while ((int)console->frame < frames)
+        solo_run_frame(run, console, NULL);
 }
 
 /* Leaves the console at the start of the frame that reads the cell. */
