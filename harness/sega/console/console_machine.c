@@ -229,18 +229,14 @@ static cell_read_t *list_reads(const machine_t *machine, size_t *count)
     for (uint32_t cell = 0, listed = 0; listed < *count; cell++) {
         const console_place_t *by = &own->readers[cell];
         if (cell_set_has(&own->read, cell))
-            reads[listed++] =
-                (cell_read_t){cell, .reader = {by->offset, by->address | by->region << 16 |
-                                                               (uint32_t)by->bank << 24}};
+            reads[listed++] = (cell_read_t){cell, .reader = {by->offset, place_pack(*by)}};
     }
     return reads;
 }
 
 console_place_t place_of_reader(const cell_read_t *read)
 {
-    const uint32_t own = read->reader.own;
-    return (console_place_t){(uint16_t)own, (uint8_t)(own >> 16), (uint8_t)(own >> 24),
-                             read->reader.offset};
+    return place_unpack(read->reader.own, read->reader.offset);
 }
 
 /* What a CP, SUB, XOR, CPI or SBC HL sets against each other. */

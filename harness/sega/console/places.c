@@ -17,6 +17,17 @@ console_place_t place_of_cell(uint32_t cell)
                              REGION_CARTRIDGE_RAM, (uint8_t)(offset / CARTRIDGE_BANK_SIZE), offset};
 }
 
+uint32_t place_pack(console_place_t place)
+{
+    return place.address | (uint32_t)place.region << 16 | (uint32_t)place.bank << 24;
+}
+
+console_place_t place_unpack(uint32_t packed, uint32_t offset)
+{
+    return (console_place_t){(uint16_t)packed, (uint8_t)(packed >> 16), (uint8_t)(packed >> 24),
+                             offset};
+}
+
 place_text_t place_text(const symbols_t *symbols, console_place_t place)
 {
     place_text_t name;

@@ -12,6 +12,10 @@ typedef struct {
 uint32_t cell_of_place(console_place_t place);
 console_place_t place_of_cell(uint32_t cell);
 
+/* All of a place but its offset, as the word that machine-neutral code keeps for it; and back. */
+uint32_t place_pack(console_place_t place);
+console_place_t place_unpack(uint32_t packed, uint32_t offset);
+
 /* "02:81A3 (_main+12, game.c:40)" in ROM, "$C1D7 (_score)" in RAM. */
 place_text_t place_text(const symbols_t *symbols, console_place_t place);
 /* {bank, address, symbol} */

@@ -29,16 +29,10 @@ typedef struct {
     size_t search_count;
 } call_follower_t;
 
-static uint32_t own_of(console_place_t place)
-{
-    return (uint32_t)place.region << 24 | (uint32_t)place.bank << 16 | place.address;
-}
-
 static json_t *name_place(uint32_t address, uint32_t own)
 {
     (void)address;
-    const console_place_t place = {(uint16_t)own, (uint8_t)(own >> 24), (uint8_t)(own >> 16), 0};
-    return json_string(place_text(&(symbols_t){0}, place).text);
+    return json_string(place_text(&(symbols_t){0}, place_unpack(own, 0)).text);
 }
 
 static bool is_same_place(console_place_t a, console_place_t b)
@@ -81,7 +75,7 @@ static void follow_branch(call_follower_t *follower, const z80_t *cpu, uint16_t 
                          symbols_address(to),
                          symbols_address(console_locate(console, next)),
                          cpu->sp,
-                         own_of(from)};
+                         place_pack(from)};
     if (call.kind != BY_JUMP) {
         if (to.region == REGION_ROM && call.kind == BY_CALL)
             follower->was_called[to.offset / 8] |= (uint8_t)(1 << to.offset % 8);
@@ -169,7 +163,7 @@ void tell_stacks(const game_run_t *run, int side, const execution_t *executions,
         const console_place_t place = found->wanted.instruction;
         if (!found->frame)
             continue;
-        json_t *stack = call_stack_to_json(&found->stack, symbols_address(place), own_of(place),
+        json_t *stack = call_stack_to_json(&found->stack, symbols_address(place), place_pack(place),
                                            found->jumps, follower->symbols, name_place);
         if (story->wants_traces)
             json_object_set_new(stack, "trace",
