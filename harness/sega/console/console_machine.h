@@ -53,4 +53,12 @@ void play_contents(const play_t *play, console_contents_t *contents);
 buttons_t *buttons_of(const controls_t *controls, int count, int frames);
 console_place_t place_of_reader(const cell_read_t *read);
 
+enum { VDP_CONTROL_PORT = 0xBF };
+
+/* To that port or to a mirror of it: the console decodes only these three address lines. */
+static inline bool access_writes_port(const console_access_t *access, unsigned port)
+{
+    return access->kind == ACCESS_OUT && ((access->place.address ^ port) & 0xC1) == 0;
+}
+
 #endif

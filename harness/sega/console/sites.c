@@ -67,8 +67,7 @@ static bool consults(const void *context, const vdp_t *before, const console_t *
 static bool writes_control_port(const console_trace_t *trace)
 {
     for (int i = 0; i < trace->access_count; i++)
-        if (trace->accesses[i].kind == ACCESS_OUT &&
-            (trace->accesses[i].place.address & 0xC1) == 0x81)
+        if (access_writes_port(&trace->accesses[i], VDP_CONTROL_PORT))
             return true;
     return false;
 }

@@ -9,7 +9,7 @@
 #include "harness/sega/console/stacks.h"
 #include "models/common/util.h"
 
-enum { PORT_LINES = 0xC1, MEMORY_CONTROL_PORT = 0x3E, PIN_CONTROL_PORT = 0x3F, STEREO_PORT = 6 };
+enum { MEMORY_CONTROL_PORT = 0x3E, PIN_CONTROL_PORT = 0x3F, STEREO_PORT = 6 };
 
 typedef struct {
     target_t *target;
@@ -177,8 +177,7 @@ static bool find_control_write(const switch_teller_t *teller, quirk_t quirk, uns
                                       (int)console->frame + 1, .cycle = console->cpu.cycle};
             ended = console_step(console, NULL, NULL, &trace);
             for (int i = 0; i < trace.access_count; i++) {
-                if (trace.accesses[i].kind == ACCESS_OUT &&
-                    (trace.accesses[i].place.address & PORT_LINES) == (port & PORT_LINES)) {
+                if (access_writes_port(&trace.accesses[i], port)) {
                     *write = trace;
                     write->accesses[0] = trace.accesses[i];
                     execution = step;

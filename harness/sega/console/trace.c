@@ -5,8 +5,6 @@
 
 #include "harness/base/memory.h"
 
-enum { PORT_LINES = 0xC1, PORT_VDP_CONTROL = 0x81 };
-
 typedef struct {
     console_t sides[2];
 } twins_t;
@@ -139,8 +137,8 @@ static moment_t step_to_register_write(console_t *console, int frame, int number
         ended = step(&stepper);
         for (int i = 0; i < stepper.trace.access_count; i++) {
             const console_access_t *access = &stepper.trace.accesses[i];
-            if (completes && access->kind == ACCESS_OUT && (value & bits) != harmless &&
-                (access->place.address & PORT_LINES) == PORT_VDP_CONTROL &&
+            if (completes && (value & bits) != harmless &&
+                access_writes_port(access, VDP_CONTROL_PORT) &&
                 (access->value & 0xCF) == (CODE_REGISTER << 6 | number))
                 return moment(&stepper, MOMENT_REGISTER,
                               (console_place_t){.address = (uint16_t)number}, value, value);
