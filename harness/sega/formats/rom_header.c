@@ -55,7 +55,6 @@ sega_header_t rom_sega_header(const uint8_t *image, size_t size)
     /* Some assemblers sum the file, even if it is shorter than the header says. */
     uint16_t file_sum = (uint16_t)(sum_of(image, size) - sum_of(header, HEADER_SIZE));
     return (sega_header_t){
-        .present = true,
         .for_game_gear = region >= FIRST_GAME_GEAR_REGION && region <= LAST_GAME_GEAR_REGION,
         .declared_size = declared,
         .checksum_blank = checksum[0] == checksum[1] && strchr("\xFF ", checksum[0]),

@@ -6,7 +6,6 @@
 
 /* What "TMR SEGA" is followed by. All zero if it is nowhere. */
 typedef struct {
-    bool present;
     bool for_game_gear;
     size_t declared_size; /* 0 for a code that means nothing */
     bool checksum_blank;
