@@ -15,7 +15,7 @@
 #include "harness/base/problem.h"
 
 enum {
-    SOURCE_MAP_MAX_ENTRIES = 2000000, /* names, lines and ends together; readers refuse more */
+    SOURCE_MAP_MAX_ENTRIES = 2000000, /* of names or of lines, with ends; readers refuse more */
     SOURCE_FURTHEST_IN_CODE = 0x2000, /* from a name; files leave many out */
     SOURCE_MAX_NAME = 127,            /* a longer one only ends the name before it */
 };

@@ -23,7 +23,7 @@ typedef bool step_test_t(const void *context, const vdp_t *before, const console
                          const console_trace_t *trace);
 
 /* Logs the frame before this one, and this one up to the first step that passes the test. Gives
-   whether there was one. The runner is at its start. */
+   whether there was one. The player is at its start. */
 bool step_log_until(step_log_t *log, player_t player, int frame, step_test_t *test,
                     const void *context);
 
