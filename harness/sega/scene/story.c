@@ -25,6 +25,17 @@ static void say_reading(const target_t *target, const divergence_t *divergence, 
               target->sides[0], divergence->values[1], target->sides[1]);
 }
 
+/* A broken core may leave any byte for a level. */
+static void say_interrupt(const target_t *target, const divergence_t *divergence, story_t *story)
+{
+    const int asking = divergence->values[1] > divergence->values[0];
+    story_say(story, STORY_WHAT,
+              "On line %d of frame %d, by cycle %d, the %s asks for an interrupt, and the %s "
+              "does not.",
+              divergence->line, divergence->frame, divergence->place, target->sides[asking],
+              target->sides[!asking]);
+}
+
 static void say_mode(const target_t *target, const divergence_t *divergence, story_t *story)
 {
     quirk_t mode = __builtin_ctz(divergence->values[0] ^ divergence->values[1]);
@@ -77,11 +88,7 @@ static void say_divergence(const target_t *target, const divergence_t *divergenc
         say_flag(target, divergence, "frame", STATUS_FRAME, story);
         break;
     case SYMPTOM_INTERRUPT:
-        story_say(story, STORY_WHAT,
-                  "On line %d of frame %d, by cycle %d, the %s asks for an interrupt, and the %s "
-                  "does not.",
-                  divergence->line, divergence->frame, divergence->place, target->sides[values[1]],
-                  target->sides[values[0]]);
+        say_interrupt(target, divergence, story);
         break;
     case SYMPTOM_NONE:
         break;

@@ -1,4 +1,5 @@
-/* Scenes as bytes, as JSON and as port accesses. */
+/* Scenes as bytes, as JSON and as port accesses, and the words for what they read. */
+#include "harness/sega/scene/recording.h"
 #include "tests/sega/scene/scenes.h"
 
 enum { ROUNDS = 1000 };
@@ -96,12 +97,29 @@ static void crowded_operations_spill_whole_onto_the_next_line(void **state)
     assert_int_equal(script.accesses[1].value, 0x52);
 }
 
+static void any_byte_can_stand_for_an_interrupt(void **state)
+{
+    (void)state;
+    static script_t script;
+    script_from_scene(&script, &scene_default, false);
+    const scene_machine_t machine = {&scene_model_chip, 0, renderer_best()};
+    const divergence_t divergence = {SYMPTOM_INTERRUPT, 1, 5, 42, {0, 0xFF}};
+    story_t story;
+    story_init(&story);
+    divergence_tell(target, &divergence, &script, &machine, 0, &story);
+    assert_string_equal(json_string_value(json_array_get(story.sections[STORY_WHAT], 0)),
+                        "On line 5 of frame 1, by cycle 42, the Power Base Converter asks for an "
+                        "interrupt, and the Master System 2 does not.");
+    story_free(&story);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_and_mutated_scenes_are_valid),
         cmocka_unit_test(any_bytes_are_a_scene),
         cmocka_unit_test(crowded_operations_spill_whole_onto_the_next_line),
+        cmocka_unit_test(any_byte_can_stand_for_an_interrupt),
     };
     target = open_scenes("sms", "{}");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
