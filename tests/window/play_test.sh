@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib.sh
 . "$SOURCE_DIR/tests/lib.sh"
 [ -x "$BUILD_DIR/twinbeam-play" ] || skip "twinbeam was built without SDL2"
-command -v Xvfb xdotool >/dev/null || skip "it needs xvfb and xdotool"
+hash Xvfb xdotool 2>/dev/null || skip "it needs xvfb and xdotool"
 cp "$SOURCE_DIR"/tests/platformer/clean.{sms,noi} .
 ! ldd "$TWINBEAM" | grep 'libSDL\|libX11' || fail "twinbeam itself needs a display library"
 
