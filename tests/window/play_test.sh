@@ -33,12 +33,14 @@ until_second() { while [ "$(seconds)" -lt "$1" ]; do sleep 0.05; done; }
 until_stopped() { until [[ $(xdotool getwindowname "$window") = *stopped* ]]; do sleep 0.05; done; }
 
 expect_same_frames() {
-    local case frames frame
-    case=$(jq -r .case played.json) frames=$(jq .frames played.json)
-    for frame in $(seq 50 47 "$frames") "$frames"; do
-        twinbeam run clean.sms --play "$case" --frames "$frame" --json >ran.json
-        expect_json ran.json ".picture_hash == $(jq ".picture_hashes[$frame - 1]" played.json)"
-    done
+    local case last frames frame
+    case=$(jq -r .case played.json) last=$(jq .frames played.json)
+    frames=$(seq -s , 50 47 "$last"),$last
+    for frame in ${frames//,/ }; do
+        twinbeam run clean.sms --play "$case" --frames "$frame" --json
+    done >ran.json
+    jq -s 'map(.picture_hash)' ran.json >hashes.json
+    expect_json hashes.json ". == $(jq -c "[.picture_hashes[($frames) - 1]]" played.json)"
 }
 
 # Start the game, go left, think better of it, and go right instead.
