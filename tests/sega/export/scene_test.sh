@@ -14,10 +14,14 @@ verdict_on() {
 }
 
 told_apart=0
-for case in "$SOURCE_DIR"/corpus/sms/*.json; do
+cases=("$SOURCE_DIR"/corpus/sms/*.json)
+mapfile -t pairs < <(jq -r '.target.settings |
+    if has("opt-in") or has("pal") then "" else .pair // "sms2,pbc" end' "${cases[@]}")
+for i in "${!cases[@]}"; do
+    case=${cases[i]}
     expect_exit 0 twinbeam export "$case" -o case.sms
-    jq -e '.target.settings | has("opt-in") or has("pal") | not' "$case" >/dev/null || continue
-    IFS=, read -r a b < <(jq -r '.target.settings.pair // "sms2,pbc"' "$case")
+    [ -n "${pairs[i]}" ] || continue
+    IFS=, read -r a b <<<"${pairs[i]}"
     verdicts=$(verdict_on case.sms "$a")$(verdict_on case.sms "$b")
     case $case:$verdicts in
     *.near-miss.json:33) ;;
