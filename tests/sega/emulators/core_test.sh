@@ -54,9 +54,8 @@ expect_exit 0 twinbeam export out/findings/mask-collision/case.json -o lone.sms
 twinbeam run lone.sms --machine sms2 --frames 40 --dump-ram ram >/dev/null 2>&1
 [ "$(byte_at ram 0)" = 2 ] || fail "a Master System should read as this core did"
 
-campaign 1 sms 400 --until any --core-option fault=scroll
-expect_json stdout '.findings != [] and all(.findings[]; .causes == ["unexplained"])'
 campaign 1 sms 60 --core-option fault=scroll
+expect_json stdout '.findings != [] and all(.findings[]; .causes == ["unexplained"])'
 expect_json stdout '.ungrouped > 0 and .unexplained == {picture: (.ungrouped + ([.findings[].count] | add))}'
 
 campaign 1 sms 30 --core-option fault=crash
