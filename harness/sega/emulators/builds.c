@@ -64,7 +64,8 @@ static uint64_t picture_hash(const builds_t *builds, int side, int frame)
     return frame < process->outcome.frames_done ? process->job->hashes[frame] : 0;
 }
 
-uint64_t builds_frame_hash(const builds_t *builds, int side, int frame)
+/* What a build showed in a frame of the last run, from 0; or 0 if it did not get so far. */
+static uint64_t frame_hash(const builds_t *builds, int side, int frame)
 {
     const core_process_t *process = &builds->sides[side].process;
     return builds->compares_frames && frame < process->outcome.frames_done
@@ -78,8 +79,7 @@ static uint64_t hash_old_run(const builds_t *builds, const core_plan_t *plan)
     const core_outcome_t *outcome = &builds->sides[OLD_BUILD].process.outcome;
     uint64_t hash = plan->cue_value ? hash_bytes(outcome->ram, sizeof outcome->ram) : 0;
     for (int frame = 0; frame < outcome->frames_done; frame++)
-        hash =
-            hash_more(hash, &(uint64_t){builds_frame_hash(builds, OLD_BUILD, frame)}, sizeof hash);
+        hash = hash_more(hash, &(uint64_t){frame_hash(builds, OLD_BUILD, frame)}, sizeof hash);
     return hash;
 }
 
@@ -116,13 +116,20 @@ const char *builds_doubt(builds_t *builds, core_request_t request, verdicts_t *n
     return NULL;
 }
 
-bool builds_differ_only_in_output(const builds_t *builds, int frames)
+int builds_first_changed_frame(const builds_t *builds, int frames)
 {
     for (int frame = 0; frame < frames; frame++)
-        if (builds_frame_hash(builds, OLD_BUILD, frame) !=
-            builds_frame_hash(builds, NEW_BUILD, frame))
-            return picture_hash(builds, OLD_BUILD, frame) == picture_hash(builds, NEW_BUILD, frame);
-    return false;
+        if (frame_hash(builds, OLD_BUILD, frame) != frame_hash(builds, NEW_BUILD, frame))
+            return frame + 1;
+    return 0;
+}
+
+/* Whether the first frame that has changed differs in nothing but levels or borders. */
+static bool differ_only_in_output(const builds_t *builds, int frames)
+{
+    const int frame = builds_first_changed_frame(builds, frames) - 1;
+    return frame >= 0 &&
+           picture_hash(builds, OLD_BUILD, frame) == picture_hash(builds, NEW_BUILD, frame);
 }
 
 static picture_t kept_picture(core_process_t *process, const core_plan_t *plan, int frame)
@@ -150,7 +157,7 @@ void builds_show(builds_t *builds, core_request_t request, int frames, viewer_t 
     core_plan_t *plan = &request.plan;
     if (problem_is_set(problem))
         return;
-    plan->takes_screenshots = builds_differ_only_in_output(builds, frames);
+    plan->takes_screenshots = differ_only_in_output(builds, frames);
     plan->first_picture = plan->picture_count = 0;
     for (int frame = 1; frame <= frames; frame++) {
         bool wanted = frame >= viewer->first_picture && frame <= viewer->last_picture;
@@ -164,7 +171,7 @@ void builds_show(builds_t *builds, core_request_t request, int frames, viewer_t 
         uint64_t hashes[2];
         picture_t pictures[2] = {{0}};
         for (int side = 0; side < 2; side++) {
-            hashes[side] = builds_frame_hash(builds, side, frame - 1);
+            hashes[side] = frame_hash(builds, side, frame - 1);
             if (wanted)
                 pictures[side] = kept_picture(&builds->sides[side].process, plan, frame);
         }
@@ -190,7 +197,7 @@ bool builds_tell_failure(const builds_t *builds, const target_t *target, story_t
 
 void builds_tell(const builds_t *builds, int frames, story_t *story)
 {
-    if (builds_differ_only_in_output(builds, frames))
+    if (differ_only_in_output(builds, frames))
         story_say(story, STORY_WHAT,
                   "Both builds draw the same picture in the console's 64 colours. What has changed "
                   "is the exact shade of a colour, the border or the size of the frame.");

@@ -28,8 +28,8 @@ void builds_close(builds_t *builds);
 
 /* Each build's run stays in its process. */
 bool builds_run(builds_t *builds, core_request_t request, problem_t *problem);
-/* What a build showed in a frame of the last run, from 0; or 0 if it did not get so far. */
-uint64_t builds_frame_hash(const builds_t *builds, int side, int frame);
+/* Among that many frames of the last run, counting from 1; or 0. */
+int builds_first_changed_frame(const builds_t *builds, int frames);
 bool builds_failed(const builds_t *builds);
 /* After a run in which a build failed or the two differ. Names a crash or a hang in `named`, which
    may be null. Gives the reason why the run says nothing against the new build, or null. */
@@ -39,8 +39,6 @@ const char *builds_doubt(builds_t *builds, core_request_t request, verdicts_t *n
    where the frames as the builds send them are not. */
 void builds_show(builds_t *builds, core_request_t request, int frames, viewer_t *viewer,
                  problem_t *problem);
-/* Whether, in that many frames of the last run, they differ in nothing but levels or borders. */
-bool builds_differ_only_in_output(const builds_t *builds, int frames);
 /* If the new build failed in the last run, says how and gives true. */
 bool builds_tell_failure(const builds_t *builds, const target_t *target, story_t *story);
 void builds_tell(const builds_t *builds, int frames, story_t *story);

@@ -47,15 +47,6 @@ static void generate(const target_t *target, rng_t *rng, uint64_t index, void *i
     scene_choose_for_builds(target, &state->builds.sides[NEW_BUILD].pair, rng, index, input);
 }
 
-static divergence_t first_changed_frame(const builds_t *builds, int frames)
-{
-    for (int frame = 0; frame < frames; frame++)
-        if (builds_frame_hash(builds, OLD_BUILD, frame) !=
-            builds_frame_hash(builds, NEW_BUILD, frame))
-            return (divergence_t){.symptom = SYMPTOM_PICTURE, .frame = frame + 1, .line = -1};
-    return (divergence_t){0};
-}
-
 /* Its line is -1 if only the frames as the builds send them differ. */
 static divergence_t find_divergence(scene_builds_t *state)
 {
@@ -68,8 +59,10 @@ static divergence_t find_divergence(scene_builds_t *state)
         memcpy(sides[side]->readings, process->outcome.ram + CELL_PORT_READS, script->access_count);
     }
     divergence_t divergence = recordings_divergence(script, sides);
-    return divergence.symptom != SYMPTOM_NONE ? divergence
-                                              : first_changed_frame(&state->builds, script->frames);
+    const int changed = builds_first_changed_frame(&state->builds, script->frames);
+    if (divergence.symptom == SYMPTOM_NONE && changed)
+        return (divergence_t){.symptom = SYMPTOM_PICTURE, .frame = changed, .line = -1};
+    return divergence;
 }
 
 /* RAM holds the lines of only so many frames, so a long scene is played in several passes. */
