@@ -75,7 +75,7 @@ void ignore_mask_assess(ignore_mask_t *mask, const script_t *script, sega_machin
                         quirk_set_t doubts)
 {
     const quirk_set_t quirks = sega_machine_quirks(machine);
-    const int lines = script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+    const int lines = script_lines_per_frame(script);
     uint8_t regs[VDP_REGISTERS];
     memcpy(regs, script->regs, sizeof regs);
     bool counts = is_drawn(regs, quirks, script->pal) && !(doubts & QUIRK_BIT(QUIRK_LOST_WRITES));

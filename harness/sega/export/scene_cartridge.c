@@ -44,7 +44,7 @@ bool scene_cartridge_fill(scene_cartridge_t *cartridge, const script_t *script, 
                           problem_t *problem)
 {
     cartridge->frames = script->frames;
-    cartridge->lines_per_frame = script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+    cartridge->lines_per_frame = script_lines_per_frame(script);
     cartridge->kept_frames =
         MIN(script->frames, (CELL_LINES_END - CELL_LINES) / cartridge->lines_per_frame);
     keeping.first_frame = MIN(keeping.first_frame, script->frames - cartridge->kept_frames);

@@ -80,8 +80,7 @@ divergence_t recordings_divergence(const script_t *script, recording_t *const si
         const recorded_frame_t *a = &sides[0]->frames[frame], *b = &sides[1]->frames[frame];
         divergence_t first = compare_pictures(a, b);
         keep_earlier(&first, compare_readings(script, sides, frame));
-        keep_earlier(&first, compare_lines(a->lines, b->lines,
-                                           script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC));
+        keep_earlier(&first, compare_lines(a->lines, b->lines, script_lines_per_frame(script)));
         first.frame = frame + 1;
         if (first.symptom != SYMPTOM_NONE)
             return first;

@@ -100,7 +100,7 @@ static int expand(const scene_op_t *op, access_t accesses[3])
 /* An operation stays within one line, so that the line's status read cannot split its command. */
 static void schedule(script_t *script, const scene_t *scene)
 {
-    const int lines = script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+    const int lines = script_lines_per_frame(script);
     int line = -1, last_cycle = 0; /* of the latest access; lines count through all frames */
     script->access_count = 0;
     for (const scene_op_t *op = scene->ops; op < scene->ops + scene->op_count; op++) {

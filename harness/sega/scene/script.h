@@ -34,6 +34,11 @@ typedef struct {
     access_t accesses[SCRIPT_MAX_ACCESSES]; /* in order of time */
 } script_t;
 
+static inline int script_lines_per_frame(const script_t *script)
+{
+    return script->pal ? VDP_LINES_PAL : VDP_LINES_NTSC;
+}
+
 void script_from_scene(script_t *script, const scene_t *scene, bool pal);
 
 #endif
