@@ -58,11 +58,6 @@ static const char *bound(sample_t sample)
     return sample.missed ? ">" : "";
 }
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 static const json_t *first_finding_of(const json_t *record, int row)
 {
     const json_t *first = NULL;
@@ -89,7 +84,7 @@ static outcome_t outcome_of(const json_t *records, int row, const char *fuzzer)
     size_t index;
     json_array_foreach (records, index, record) {
         if (json_count_at(record, "planted") != fault_bit(row) ||
-            strcmp(text_at(record, "fuzzer"), fuzzer) != 0)
+            strcmp(json_text_at(record, "fuzzer"), fuzzer) != 0)
             continue;
         const json_t *finding = first_finding_of(record, row);
         double spent = json_real_value(json_object_get(record, "seconds"));
@@ -105,8 +100,8 @@ static outcome_t outcome_of(const json_t *records, int row, const char *fuzzer)
         const json_t *size = json_object_get(finding, "size");
         samples_add(&frames, false, (double)json_count_at(size, "frames"));
         samples_add(&items, false, items_in(size));
-        json_object_set_new(forms, text_at(finding, "input_hash"), json_true());
-        json_object_set_new(ids, text_at(finding, "id"), json_true());
+        json_object_set_new(forms, json_text_at(finding, "input_hash"), json_true());
+        json_object_set_new(ids, json_text_at(finding, "id"), json_true());
     }
     outcome.runs = median(&runs);
     outcome.seconds = median(&seconds);
@@ -150,7 +145,7 @@ static grouping_t grouping_of(const json_t *records, fault_set_t family, const c
     json_array_foreach (records, index, record) {
         uint64_t planted = json_count_at(record, "planted"), found = 0;
         if (__builtin_popcountll(planted & family) < 2 ||
-            strcmp(text_at(record, "fuzzer"), fuzzer) != 0)
+            strcmp(json_text_at(record, "fuzzer"), fuzzer) != 0)
             continue;
         json_array_foreach (json_object_get(record, "findings"), inner, finding) {
             int held = __builtin_popcountll(json_count_at(finding, "faults"));
@@ -198,7 +193,7 @@ static void print_shared_ids(const json_t *records)
     int misnamed = 0, shared = 0;
     json_array_foreach (records, index, record) {
         json_array_foreach (json_object_get(record, "findings"), inner, finding) {
-            const char *id = text_at(finding, "id");
+            const char *id = json_text_at(finding, "id");
             uint64_t set = json_count_at(holders, id) | json_count_at(finding, "faults");
             json_object_set_new(holders, id, json_integer((json_int_t)set));
             misnamed += json_is_true(json_object_get(finding, "misnamed"));

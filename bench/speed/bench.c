@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "harness/base/process.h"
+#include "models/common/util.h"
 
 double own_seconds(void)
 {
@@ -58,12 +58,6 @@ target_t *open_target(bench_t *bench, const char *name, int frames)
     return target;
 }
 
-const char *short_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 void samples_add(samples_t *samples, double value)
 {
     if (samples->count < MAX_SAMPLES)
@@ -72,8 +66,7 @@ void samples_add(samples_t *samples, double value)
 
 static int ascending(const void *first, const void *second)
 {
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(*(const double *)first, *(const double *)second);
 }
 
 static bool reaches(double value, speed_goal_t goal, double bound)

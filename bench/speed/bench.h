@@ -45,7 +45,6 @@ double program_seconds(bench_t *bench, const char *const *argv, const char *outp
                        int worst_status);
 /* Null if the problem is set. */
 target_t *open_target(bench_t *bench, const char *name, int frames);
-const char *short_name(const char *path);
 
 void samples_add(samples_t *samples, double value);
 typedef enum { AT_LEAST, AT_MOST } speed_goal_t;

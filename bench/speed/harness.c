@@ -19,11 +19,6 @@ enum {
     GROWTH_INPUTS = 3
 };
 
-static uint64_t count_in(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
 campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char *fuzzer, int length,
                                  const char *const *options)
 {
@@ -40,9 +35,10 @@ campaign_rate_t measure_campaign(bench_t *bench, const char *target, const char 
     double seconds = program_seconds(bench, argv, path, options ? 2 : 1); /* Hatari may not tell */
     json_t *result = seconds > 0 ? document_load(path, &bench->problem) : NULL;
     const json_t *frames = json_object_get(result, "frames");
-    campaign_rate_t rate = {result ? (double)count_in(result, "frame_pairs") / seconds : 0,
-                            {count_in(frames, "drawn_twice"), count_in(frames, "drawn_once"),
-                             count_in(frames, "reused"), count_in(frames, "explored")}};
+    campaign_rate_t rate = {result ? (double)json_count_at(result, "frame_pairs") / seconds : 0,
+                            {json_count_at(frames, "drawn_twice"),
+                             json_count_at(frames, "drawn_once"), json_count_at(frames, "reused"),
+                             json_count_at(frames, "explored")}};
     json_decref(result);
     folder_remove(out);
     free(time);

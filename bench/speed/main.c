@@ -41,7 +41,7 @@ static void console_part(bench_t *bench, FILE *summary)
             return;
         samples_add(&ratios, rates.drawn / rates.peer);
         text_print_line(stdout, "| %s | %.0f | %.0f | %.0f | %.0f | %.2f |",
-                        short_name(bench->roms[i]), rates.drawn, rates.kept, rates.undrawn,
+                        basename(bench->roms[i]), rates.drawn, rates.kept, rates.undrawn,
                         rates.peer, rates.drawn / rates.peer);
     }
     summary_row(summary, "One console, every frame drawn and hashed, / the peer", ratios, AT_LEAST,
@@ -68,7 +68,7 @@ static void campaign_part(bench_t *bench, FILE *summary)
         frame_counts_t frames = rate.frames;
         samples_add(&ratios, rate.pairs_per_second / peers);
         text_print_line(stdout, "| %s | %.0f | %.0f | %.2f | %.0f%% | %.0f%% | %.0f%% | %.0f |",
-                        short_name(bench->roms[i]), rate.pairs_per_second, peers,
+                        basename(bench->roms[i]), rate.pairs_per_second, peers,
                         rate.pairs_per_second / peers, percent(frames.drawn_twice, frames),
                         percent(frames.drawn_once, frames), percent(frames.reused, frames),
                         rate.pairs_per_second * percent(frames.explored, frames) / 100);
@@ -83,7 +83,7 @@ static void twins_part(bench_t *bench, FILE *summary)
     for (size_t i = 0; i < bench->rom_count && going(bench); i++) {
         const double ratio = measure_twins(bench, bench->roms[i]);
         samples_add(&ratios, ratio);
-        text_print_line(stdout, "| %s | %.2f |", short_name(bench->roms[i]), ratio);
+        text_print_line(stdout, "| %s | %.2f |", basename(bench->roms[i]), ratio);
     }
     summary_row(summary, "Inputs a second, every check / one pair", ratios, AT_LEAST, 0.5);
 }
@@ -119,7 +119,7 @@ static void fuzzers_part(bench_t *bench, FILE *summary)
             return;
         samples_add(&libfuzzer_ratios, libfuzzer / blind);
         samples_add(&afl_ratios, afl / blind);
-        text_print_line(stdout, "| %s | %.0f | %.0f | %.0f |", short_name(targets[i]), blind,
+        text_print_line(stdout, "| %s | %.0f | %.0f | %.0f |", basename(targets[i]), blind,
                         libfuzzer, afl);
     }
     summary_row(summary, "libFuzzer / random", libfuzzer_ratios, AT_LEAST, 0.7);
@@ -156,7 +156,7 @@ static void atari_part(bench_t *bench, FILE *summary)
     puts("\n| Frames per CPU-second | Campaign on our ST | Of those, judged | Hatari with video | "
          "Campaign on Hatari |\n"
          "|---|--:|--:|--:|--:|");
-    text_print_line(stdout, "| %s | %.0f | %.0f | %.0f | %.0f |", short_name(bench->atari),
+    text_print_line(stdout, "| %s | %.0f | %.0f | %.0f | %.0f |", basename(bench->atari),
                     rates.campaign, rates.compared, rates.hatari, rates.hatari_campaign);
     summary_row(summary, "An Atari campaign / Hatari with video",
                 (samples_t){{rates.campaign / rates.hatari}, 1}, AT_LEAST, 5);
