@@ -39,11 +39,11 @@ static bool claims(const char *name, const json_t *settings)
     return strcmp(name, "sms") == 0 && json_object_get(settings, "core");
 }
 
-static bool open_bench(target_t *target, fields_t *settings, problem_t *problem)
+static bool open_core(target_t *target, fields_t *settings, problem_t *problem)
 {
-    scene_core_t *bench = target->state = allocate(1, sizeof *bench);
+    scene_core_t *state = target->state = allocate(1, sizeof *state);
     if (!scene_pair_takes_one_name(target, problem) ||
-        !core_side_open(&bench->core, target, settings, problem))
+        !core_side_open(&state->core, target, settings, problem))
         return false;
     target->switch_count = __builtin_popcountll(QUIRKS_OF_VDP);
     target->flippable &= QUIRKS_OF_VDP;
@@ -51,41 +51,41 @@ static bool open_bench(target_t *target, fields_t *settings, problem_t *problem)
     target->shrink_limit = SHRINK_LIMIT;
     text_format(target->title, sizeof target->title, "Generated Mode 4 scenes on the %s",
                 target->sides[1]);
-    return scene_cartridge_load(&bench->export.cartridge, problem);
+    return scene_cartridge_load(&state->export.cartridge, problem);
 }
 
-static void close_bench(target_t *target)
+static void close_core(target_t *target)
 {
-    scene_core_t *bench = target->state;
-    core_process_stop(&bench->core.process);
-    free(bench);
+    scene_core_t *state = target->state;
+    core_process_stop(&state->core.process);
+    free(state);
 }
 
 static void generate(const target_t *target, rng_t *rng, uint64_t index, void *input)
 {
-    const scene_core_t *bench = target->state;
-    scene_choose(target, &bench->core.pair, rng, index, input);
+    const scene_core_t *state = target->state;
+    scene_choose(target, &state->core.pair, rng, index, input);
 }
 
-static void record_model(scene_core_t *bench, switches_t flipped, recording_t *recording)
+static void record_model(scene_core_t *state, switches_t flipped, recording_t *recording)
 {
-    const scene_cartridge_t *cartridge = &bench->export.cartridge;
-    scene_cartridge_cue(cartridge, bench->core.pair.quirks[0] ^ flipped, &bench->console);
+    const scene_cartridge_t *cartridge = &state->export.cartridge;
+    scene_cartridge_cue(cartridge, state->core.pair.quirks[0] ^ flipped, &state->console);
     for (int frame = 0; frame < cartridge->frames; frame++) {
-        console_run_frame(&bench->console, &bench->canvas, NULL);
-        core_picture_from_vdp(&bench->core.process.geometry, &bench->canvas, &bench->picture);
-        record_picture(&bench->picture, &recording->frames[frame]);
+        console_run_frame(&state->console, &state->canvas, NULL);
+        core_picture_from_vdp(&state->core.process.geometry, &state->canvas, &state->picture);
+        record_picture(&state->picture, &recording->frames[frame]);
     }
-    recording->consulted = bench->console.vdp.quirks.consulted;
-    console_run_frame(&bench->console, NULL, NULL);
-    record_readings(cartridge, bench->console.cells, recording);
+    recording->consulted = state->console.vdp.quirks.consulted;
+    console_run_frame(&state->console, NULL, NULL);
+    record_readings(cartridge, state->console.cells, recording);
 }
 
 /* Where the core crops the masked column, ours stands in for it. */
-static void fill_cropped_column(scene_core_t *bench, const recording_t *ours, recording_t *theirs)
+static void fill_cropped_column(scene_core_t *state, const recording_t *ours, recording_t *theirs)
 {
-    core_process_t *process = &bench->core.process;
-    for (int frame = 0; frame < MIN(bench->export.script.frames, process->outcome.frames_done);
+    core_process_t *process = &state->core.process;
+    for (int frame = 0; frame < MIN(state->export.script.frames, process->outcome.frames_done);
          frame++) {
         int height = MIN(ours->frames[frame].height, theirs->frames[frame].height);
         for (int y = 0; core_process_picture(process, frame)->cropped && y < height; y++)
@@ -97,57 +97,57 @@ static void fill_cropped_column(scene_core_t *bench, const recording_t *ours, re
 /* A scene that a Z80 cannot keep up with is no test of the core, and shows nothing. */
 static bool load_scene(target_t *target, const scene_t *scene)
 {
-    scene_core_t *bench = target->state;
-    if (bench->loaded && memcmp(bench->scene, (const void *)scene, sizeof bench->scene) == 0)
-        return bench->playable;
-    scene_export_t *export = &bench->export;
-    memcpy(bench->scene, scene, sizeof bench->scene);
-    bench->loaded = true;
-    script_from_scene(&export->script, scene, bench->core.pair.pal);
-    bench->playable = scene_cartridge_fill(&export->cartridge, &export->script, (keeping_t){0},
+    scene_core_t *state = target->state;
+    if (state->loaded && memcmp(state->scene, (const void *)scene, sizeof state->scene) == 0)
+        return state->playable;
+    scene_export_t *export = &state->export;
+    memcpy(state->scene, scene, sizeof state->scene);
+    state->loaded = true;
+    script_from_scene(&export->script, scene, state->core.pair.pal);
+    state->playable = scene_cartridge_fill(&export->cartridge, &export->script, (keeping_t){0},
                                            &(problem_t){0}) &&
-                      core_side_play(&bench->core, &export->cartridge, &target->failure);
-    if (!bench->playable)
+                      core_side_play(&state->core, &export->cartridge, &target->failure);
+    if (!state->playable)
         return false;
-    record_model(bench, 0, &bench->plain);
-    ignore_mask_assess(&bench->mask, &export->script, bench->core.pair.machines[0],
-                       bench->plain.consulted & core_blind_spots(bench->core.pair.machines[0]));
-    target->counts.drawn_twice += bench->mask.end / bench->mask.lines_per_frame;
+    record_model(state, 0, &state->plain);
+    ignore_mask_assess(&state->mask, &export->script, state->core.pair.machines[0],
+                       state->plain.consulted & core_blind_spots(state->core.pair.machines[0]));
+    target->counts.drawn_twice += state->mask.end / state->mask.lines_per_frame;
     return true;
 }
 
 /* Gives the recording in which the switches were flipped. */
-static const recording_t *play_trial(scene_core_t *bench, const trial_t *trial,
+static const recording_t *play_trial(scene_core_t *state, const trial_t *trial,
                                      recording_t *sides[2])
 {
-    recording_t *ours = trial->flipped ? &bench->flipped : &bench->plain;
+    recording_t *ours = trial->flipped ? &state->flipped : &state->plain;
     if (trial->flipped)
-        record_model(bench, trial->flipped, ours);
-    sides[0] = trial->against_a ? &bench->plain : ours;
-    sides[1] = trial->against_a ? ours : &bench->theirs;
+        record_model(state, trial->flipped, ours);
+    sides[0] = trial->against_a ? &state->plain : ours;
+    sides[1] = trial->against_a ? ours : &state->theirs;
     if (!trial->against_a) {
-        record_core(&bench->core.process, &bench->export.cartridge, sides[1]);
-        fill_cropped_column(bench, sides[0], sides[1]);
+        record_core(&state->core.process, &state->export.cartridge, sides[1]);
+        fill_cropped_column(state, sides[0], sides[1]);
     }
     if (sides[0] != sides[1])
-        ignore_mask_apply(&bench->mask, &bench->export.script, sides[0], sides[1]);
+        ignore_mask_apply(&state->mask, &state->export.script, sides[0], sides[1]);
     return ours;
 }
 
 static difference_t compare_once(target_t *target, const void *input, const trial_t *trial)
 {
-    scene_core_t *bench = target->state;
-    const script_t *script = &bench->export.script;
+    scene_core_t *state = target->state;
+    const script_t *script = &state->export.script;
     if (!load_scene(target, input))
         return divergence_difference(&(divergence_t){0}, 0);
     recording_t *sides[2];
-    quirk_set_t consulted = play_trial(bench, trial, sides)->consulted;
+    quirk_set_t consulted = play_trial(state, trial, sides)->consulted;
     if (trial->viewer)
         recordings_show(script->frames, sides, trial->viewer);
     if (trial->features)
         recording_features(script, sides[0], trial->features);
     divergence_t divergence = {0};
-    if (!core_side_failed(&bench->core, trial->named))
+    if (!core_side_failed(&state->core, trial->named))
         divergence = recordings_divergence(script, sides);
     return divergence_difference(&divergence, consulted);
 }
@@ -172,20 +172,20 @@ static bool load_own_case(const target_t *target, quirk_t quirk, scene_t *scene)
    switch's own case right. */
 static void vet(target_t *target, quirk_t quirk)
 {
-    scene_core_t *bench = target->state;
+    scene_core_t *state = target->state;
     const trial_t flip = {.flipped = QUIRK_BIT(quirk), .against_a = true};
     scene_t scene = {0};
     if (load_own_case(target, quirk, &scene) && compare_once(target, &scene, &flip).severity &&
         !compare_once(target, &scene, &(trial_t){0}).severity)
-        bench->cleared |= QUIRK_BIT(quirk);
-    bench->vetted |= QUIRK_BIT(quirk);
+        state->cleared |= QUIRK_BIT(quirk);
+    state->vetted |= QUIRK_BIT(quirk);
 }
 
 static difference_t compare(target_t *target, const void *input, const trial_t *trial)
 {
-    scene_core_t *bench = target->state;
+    scene_core_t *state = target->state;
     difference_t difference = compare_once(target, input, trial);
-    switches_t suspects = difference.consulted & target->flippable & ~bench->vetted;
+    switches_t suspects = difference.consulted & target->flippable & ~state->vetted;
     if (!difference.severity)
         return difference;
     if (suspects) {
@@ -195,45 +195,45 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
         load_scene(target, input);
         target->counts = counts;
     }
-    difference.consulted &= ~bench->cleared;
+    difference.consulted &= ~state->cleared;
     return difference;
 }
 
 static void describe(target_t *target, const void *input, const verdict_t *verdict, story_t *story)
 {
-    scene_core_t *bench = target->state;
+    scene_core_t *state = target->state;
     if (!load_scene(target, input))
         return;
-    core_side_tell(&bench->core, target, verdict, story);
-    if (core_side_failed(&bench->core, NULL))
+    core_side_tell(&state->core, target, verdict, story);
+    if (core_side_failed(&state->core, NULL))
         return;
     parts_t parts;
     trial_t trial = trial_for(verdict, &parts);
     recording_t *sides[2];
-    play_trial(bench, &trial, sides);
-    divergence_t divergence = recordings_divergence(&bench->export.script, sides);
-    const sega_pair_t *pair = &bench->core.pair;
+    play_trial(state, &trial, sides);
+    divergence_t divergence = recordings_divergence(&state->export.script, sides);
+    const sega_pair_t *pair = &state->core.pair;
     const scene_machine_t machine = {&scene_model_chip, pair->quirks[0], pair->renderer};
-    divergence_tell(target, &divergence, &bench->export.script, &machine, trial.flipped, story);
+    divergence_tell(target, &divergence, &state->export.script, &machine, trial.flipped, story);
 }
 
 /* Side B's column of the panel is what the core read. */
 static const scene_export_t *make_export(target_t *target, const scene_t *scene,
                                          const verdict_t *verdict, problem_t *problem)
 {
-    scene_core_t *bench = target->state;
-    scene_export_t *export = &bench->export;
-    bench->loaded = false;
-    script_from_scene(&export->script, scene, bench->core.pair.pal);
+    scene_core_t *state = target->state;
+    scene_export_t *export = &state->export;
+    state->loaded = false;
+    script_from_scene(&export->script, scene, state->core.pair.pal);
     if (!scene_cartridge_fill(&export->cartridge, &export->script, (keeping_t){0}, problem) ||
-        !core_side_play(&bench->core, &export->cartridge, problem))
+        !core_side_play(&state->core, &export->cartridge, problem))
         return NULL;
-    memcpy(export->machines, bench->core.pair.machines, sizeof export->machines);
-    scene_export_observe(export, bench->core.pair.quirks[0], &export->outcomes[0]);
+    memcpy(export->machines, state->core.pair.machines, sizeof export->machines);
+    scene_export_observe(export, state->core.pair.quirks[0], &export->outcomes[0]);
     scene_outcome_t *theirs = &export->outcomes[1];
     *theirs = export->outcomes[0];
-    if (!core_side_failed(&bench->core, NULL))
-        record_outcome(&bench->core.process, export->script.frames, theirs);
+    if (!core_side_failed(&state->core, NULL))
+        record_outcome(&state->core.process, export->script.frames, theirs);
     scene_export_finish(export, target, verdict);
     return export;
 }
@@ -257,8 +257,8 @@ const target_kind_t scene_core_kind = {
     .subject = "scenes on a libretro core",
     .settings = (const option_t[]){CORE_OPTIONS, SEGA_PAL_OPTION, {0}},
     .claims = claims,
-    .open = open_bench,
-    .close = close_bench,
+    .open = open_core,
+    .close = close_core,
     .input = &(const input_format_t){SCENE_INPUT(generate)},
     .compare = compare,
     .describe = describe,

@@ -31,55 +31,55 @@ typedef struct {
     vdp_frame_t canvas;
     mame_result_t mame;
     json_t *rows;
-} hearing_t;
+} game_confirmation_t;
 
 typedef struct {
     int telling, like[2]; /* how much there was to go by, and how much of it matched each side */
 } frame_votes_t;
 
-static const char *agreement_of(const hearing_t *hearing, const frame_votes_t *votes)
+static const char *agreement_of(const game_confirmation_t *it, const frame_votes_t *votes)
 {
     agreement_t agreement = votes->telling ? 0 : AGREES_WITH_BOTH;
     for (int side = 0; side < 2; side++)
         if (votes->like[side] > CLEAR_MAJORITY * votes->like[!side])
             agreement = 1U << side;
-    return agreement == AGREES_WITH_B ? target_side(hearing->target, hearing->verdict, 1)
-                                      : confirm_agreement(hearing->target, agreement);
+    return agreement == AGREES_WITH_B ? target_side(it->target, it->verdict, 1)
+                                      : confirm_agreement(it->target, agreement);
 }
 
-static uint64_t *our_pictures(hearing_t *hearing, int side)
+static uint64_t *our_pictures(game_confirmation_t *it, int side)
 {
-    uint64_t *hashes = allocate(hearing->frames, sizeof *hashes);
-    setup_power_on(&hearing->game_run->setups[side], &hearing->console);
-    for (int frame = 0; frame < hearing->frames; frame++) {
-        console_hold_buttons(&hearing->console, hearing->buttons[frame]);
-        console_run_frame(&hearing->console, &hearing->canvas, NULL);
-        hashes[frame] = hash_bytes(middle_of(hearing->canvas.pixels[0], hearing->canvas.height),
-                                   sizeof(middle_t));
+    uint64_t *hashes = allocate(it->frames, sizeof *hashes);
+    setup_power_on(&it->game_run->setups[side], &it->console);
+    for (int frame = 0; frame < it->frames; frame++) {
+        console_hold_buttons(&it->console, it->buttons[frame]);
+        console_run_frame(&it->console, &it->canvas, NULL);
+        hashes[frame] =
+            hash_bytes(middle_of(it->canvas.pixels[0], it->canvas.height), sizeof(middle_t));
     }
     return hashes;
 }
 
 /* Bit n: side n shows this picture about then. Another emulator may run some frames apart. */
-static unsigned sides_showing(const hearing_t *hearing, uint64_t *const ours[2], uint64_t picture)
+static unsigned sides_showing(const game_confirmation_t *it, uint64_t *const ours[2],
+                              uint64_t picture)
 {
     unsigned sides = 0;
-    for (int frame = hearing->frames; frame >= 1 && frame >= hearing->first - JUDGE_LAG_FRAMES;
-         frame--)
+    for (int frame = it->frames; frame >= 1 && frame >= it->first - JUDGE_LAG_FRAMES; frame--)
         sides |= (ours[0][frame - 1] == picture) | (unsigned)(ours[1][frame - 1] == picture) << 1;
     return sides;
 }
 
 /* A picture speaks for the side that alone shows it: about then, or else in that very frame. */
-static frame_votes_t tally_pictures(hearing_t *hearing, const middle_t *pictures)
+static frame_votes_t tally_pictures(game_confirmation_t *it, const middle_t *pictures)
 {
-    uint64_t *const ours[2] = {our_pictures(hearing, 0), our_pictures(hearing, 1)};
+    uint64_t *const ours[2] = {our_pictures(it, 0), our_pictures(it, 1)};
     frame_votes_t votes = {0};
     for (int i = 0; i < WATCHED_FRAMES; i++) {
-        int frame = hearing->first - 1 + i;
+        int frame = it->first - 1 + i;
         votes.telling += ours[0][frame] != ours[1][frame];
         uint64_t theirs = hash_bytes(&pictures[i], sizeof pictures[i]);
-        unsigned sides = sides_showing(hearing, ours, theirs);
+        unsigned sides = sides_showing(it, ours, theirs);
         for (int side = 0; side < 2; side++)
             votes.like[side] +=
                 sides == 1U << side || (sides == AGREES_WITH_BOTH && theirs == ours[side][frame] &&
@@ -91,39 +91,39 @@ static frame_votes_t tally_pictures(hearing_t *hearing, const middle_t *pictures
 }
 
 /* MAME plays side A, with these switches flipped. */
-static void ask_mame(hearing_t *hearing, const planted_t *rom, switches_t flipped,
+static void ask_mame(game_confirmation_t *it, const planted_t *rom, switches_t flipped,
                      const char *prefix)
 {
-    mame_run_t run = mame_run_for(&rom_of(hearing->game_run)->pair, flipped);
+    mame_run_t run = mame_run_for(&rom_of(it->game_run)->pair, flipped);
     run.rom = rom->image;
     run.rom_size = rom->size;
-    run.mapper = rom_of(hearing->game_run)->file.cartridge.mapper;
-    run.buttons = hearing->buttons;
-    run.frames = hearing->first + WATCHED_FRAMES;
-    run.first_picture = hearing->first;
+    run.mapper = rom_of(it->game_run)->file.cartridge.mapper;
+    run.buttons = it->buttons;
+    run.frames = it->first + WATCHED_FRAMES;
+    run.first_picture = it->first;
     run.picture_count = WATCHED_FRAMES;
     problem_t problem = {0};
     const mame_title_t title = mame_title(&run, flipped);
     const char *machine = title.text;
-    if (!mame_run(&run, &hearing->mame, &problem)) {
-        confirm_add_row(hearing->rows, "MAME", machine, "not run", problem.message);
+    if (!mame_run(&run, &it->mame, &problem)) {
+        confirm_add_row(it->rows, "MAME", machine, "not run", problem.message);
         return;
     }
-    frame_votes_t votes = tally_pictures(hearing, hearing->mame.pictures);
+    frame_votes_t votes = tally_pictures(it, it->mame.pictures);
     char detail[256] = "our two sides draw the same here";
     if (votes.telling)
         text_format(detail, sizeof detail, "%sof %d pictures from frame %d, %d are A's and %d B's",
-                    prefix, WATCHED_FRAMES, hearing->first, votes.like[0], votes.like[1]);
-    confirm_add_row(hearing->rows, "MAME", machine, agreement_of(hearing, &votes), detail);
+                    prefix, WATCHED_FRAMES, it->first, votes.like[0], votes.like[1]);
+    confirm_add_row(it->rows, "MAME", machine, agreement_of(it, &votes), detail);
 }
 
 /* Stops as the handler is entered for the `limit`th time, or in the frames after those watched.
    Gives how often it was, and leaves the RAM of that moment. */
-static int run_to_interrupt(hearing_t *hearing, int side, int limit, uint8_t *ram)
+static int run_to_interrupt(game_confirmation_t *it, int side, int limit, uint8_t *ram)
 {
-    console_t *console = &hearing->console;
-    setup_power_on(&hearing->game_run->setups[side], console);
-    int count = 0, last_frame = side ? hearing->frames : hearing->first + WATCHED_FRAMES;
+    console_t *console = &it->console;
+    setup_power_on(&it->game_run->setups[side], console);
+    int count = 0, last_frame = side ? it->frames : it->first + WATCHED_FRAMES;
     while (count < limit && (int)console->frame < last_frame) {
         console_trace_t trace;
         console_step(console, NULL, NULL, &trace);
@@ -147,24 +147,24 @@ static size_t choose_cells(const game_run_t *game_run, uint8_t rams[2][CONSOLE_R
     return count;
 }
 
-static const char *hear_blastem(hearing_t *hearing, problem_t *detail)
+static const char *judge_on_blastem(game_confirmation_t *it, problem_t *detail)
 {
     uint8_t rams[2][CONSOLE_RAM_SIZE] = {{0}}, values[MOST_CELLS];
     uint16_t cells[MOST_CELLS];
-    blastem_run_t run = {.rom = hearing->planted.image,
-                         .rom_size = hearing->planted.size,
-                         .pal = rom_of(hearing->game_run)->pair.pal,
-                         .most_frames = 2 * hearing->frames,
+    blastem_run_t run = {.rom = it->planted.image,
+                         .rom_size = it->planted.size,
+                         .pal = rom_of(it->game_run)->pair.pal,
+                         .most_frames = 2 * it->frames,
                          .stop_address = INTERRUPT_HANDLER,
-                         .stop_count = run_to_interrupt(hearing, 0, INT32_MAX, rams[0]),
+                         .stop_count = run_to_interrupt(it, 0, INT32_MAX, rams[0]),
                          .cells = cells};
-    if (run_to_interrupt(hearing, 1, run.stop_count, rams[1]) == run.stop_count)
-        run.cell_count = choose_cells(hearing->game_run, rams, cells);
+    if (run_to_interrupt(it, 1, run.stop_count, rams[1]) == run.stop_count)
+        run.cell_count = choose_cells(it->game_run, rams, cells);
     frame_votes_t votes = {.telling = (int)run.cell_count};
     if (run.cell_count == 0) {
         problem_set(detail,
                     "it shows only RAM, at an interrupt, and our sides do not differ there");
-        return agreement_of(hearing, &votes);
+        return agreement_of(it, &votes);
     }
     if (!blastem_run(&run, values, detail))
         return "not run";
@@ -172,38 +172,38 @@ static const char *hear_blastem(hearing_t *hearing, problem_t *detail)
         for (int side = 0; side < 2; side++)
             votes.like[side] += values[i] == rams[side][cells[i]];
     problem_set(detail, "%sof %d bytes of RAM at interrupt %d, %d are A's and %d B's",
-                hearing->planted.plants ? "patched; " : "", votes.telling, run.stop_count,
-                votes.like[0], votes.like[1]);
-    return agreement_of(hearing, &votes);
+                it->planted.plants ? "patched; " : "", votes.telling, run.stop_count, votes.like[0],
+                votes.like[1]);
+    return agreement_of(it, &votes);
 }
 
-static void ask_blastem(hearing_t *hearing)
+static void ask_blastem(game_confirmation_t *it)
 {
     problem_t detail = {0};
     const char *side = "not run";
-    if (hearing->game_run->play->press_count > 0)
+    if (it->game_run->play->press_count > 0)
         problem_set(&detail, "it takes no presses when run without a window");
     else
-        side = hear_blastem(hearing, &detail);
-    confirm_add_row(hearing->rows, "BlastEm", "Genesis", side, detail.message);
+        side = judge_on_blastem(it, &detail);
+    confirm_add_row(it->rows, "BlastEm", "Genesis", side, detail.message);
 }
 
-static void ask_about_pair(hearing_t *hearing)
+static void ask_about_pair(game_confirmation_t *it)
 {
-    const rom_file_t *file = &rom_of(hearing->game_run)->file;
-    ask_mame(hearing, &hearing->planted, 0, hearing->planted.plants ? "patched; " : "");
-    if (hearing->planted.plants)
-        ask_mame(hearing, &(planted_t){file->image, file->size, false}, 0, "unpatched; ");
-    ask_blastem(hearing);
+    const rom_file_t *file = &rom_of(it->game_run)->file;
+    ask_mame(it, &it->planted, 0, it->planted.plants ? "patched; " : "");
+    if (it->planted.plants)
+        ask_mame(it, &(planted_t){file->image, file->size, false}, 0, "unpatched; ");
+    ask_blastem(it);
 }
 
 /* No emulator is a made-up twin, so there the evidence is that MAME plays as side A does. */
-static void ask_about_twin(hearing_t *hearing, switches_t flipped)
+static void ask_about_twin(game_confirmation_t *it, switches_t flipped)
 {
     const bool is_made_up = flipped & QUIRKS_OF_WATCH;
-    ask_mame(hearing, &hearing->planted, 0, is_made_up ? "A has the fault; " : "");
+    ask_mame(it, &it->planted, 0, is_made_up ? "A has the fault; " : "");
     if (!is_made_up)
-        ask_mame(hearing, &hearing->planted, flipped, "");
+        ask_mame(it, &it->planted, flipped, "");
 }
 
 static bool can_be_shown(const verdict_t *verdict, switches_t of_twin, problem_t *problem)
@@ -230,27 +230,27 @@ bool game_confirm(target_t *target, const void *input, const verdict_t *verdict,
         return true;
     }
     game_run_t *game_run = game_run_for(target, input, verdict);
-    hearing_t *hearing = allocate(1, sizeof *hearing);
-    hearing->target = target;
-    hearing->verdict = verdict;
-    hearing->game_run = game_run;
-    hearing->rows = rows;
-    hearing->first = verdict && verdict->frame > 0 ? verdict->frame : game_run->play->frames;
+    game_confirmation_t *it = allocate(1, sizeof *it);
+    it->target = target;
+    it->verdict = verdict;
+    it->game_run = game_run;
+    it->rows = rows;
+    it->first = verdict && verdict->frame > 0 ? verdict->frame : game_run->play->frames;
     /* How a bug ends tells more than how it begins. */
     if (verdict && verdict->severity == SEVERITY_BUG)
-        hearing->first += game_run->game->rules.lasting / 2;
-    hearing->frames = hearing->first + WATCHED_FRAMES + JUDGE_LAG_FRAMES;
-    hearing->buttons = buttons_of(game_run->controls, game_run->play->frames,
-                                  hearing->frames + game_run->play->frames);
+        it->first += game_run->game->rules.lasting / 2;
+    it->frames = it->first + WATCHED_FRAMES + JUDGE_LAG_FRAMES;
+    it->buttons =
+        buttons_of(game_run->controls, game_run->play->frames, it->frames + game_run->play->frames);
 
-    bool ready = plant_contents(game_run, &hearing->planted, problem);
+    bool ready = plant_contents(game_run, &it->planted, problem);
     if (ready && of_twin)
-        ask_about_twin(hearing, of_twin);
+        ask_about_twin(it, of_twin);
     else if (ready)
-        ask_about_pair(hearing);
-    free(hearing->planted.image);
-    free(hearing->buttons);
-    free(hearing);
+        ask_about_pair(it);
+    free(it->planted.image);
+    free(it->buttons);
+    free(it);
     game_run_close(game_run);
     return ready;
 }
