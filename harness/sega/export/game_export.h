@@ -1,4 +1,4 @@
-/* Hooks for a kind whose state starts with a game_t: export and confirm for a game's findings. */
+/* Hooks for a kind whose state starts with a rom_t: export and confirm for a game's findings. */
 #ifndef HARNESS_SEGA_EXPORT_GAME_EXPORT_H
 #define HARNESS_SEGA_EXPORT_GAME_EXPORT_H
 

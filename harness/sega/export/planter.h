@@ -10,8 +10,8 @@ typedef struct {
     bool plants; /* false if the sides start alike, and the image is the game as it was */
 } planted_t;
 
-/* Plants whatever the second machine of the match starts with and the first does not. The code goes
-   in padding that the match is seen not to need. */
+/* Plants whatever the second machine of the run starts with and the first does not. The code goes
+   in padding that the run is seen not to need. */
 bool plant_contents(const game_run_t *game_run, planted_t *planted, problem_t *problem);
 
 #endif

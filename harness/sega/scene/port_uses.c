@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-_Static_assert(PORT_USE_COUNT <= 32, "a set of deeds is one word");
+_Static_assert(PORT_USE_COUNT <= 32, "a set of port uses is one word");
 
 typedef struct {
     port_uses_t uses;
