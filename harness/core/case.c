@@ -148,8 +148,6 @@ bool case_replay(const case_t *opened, replay_t *replay, problem_t *problem)
         replay->shown = same_verdict(verdicts, &opened->expected); /* its id is provisional */
     else if (opened->expects_verdict)
         replay->shown = verdicts_find(verdicts, &opened->expected);
-    if (replay->shown && replay->shown->severity < opened->expected.severity)
-        replay->shown = NULL;
 
     replay->hashes_match = true;
     if (opened->frame_hashes) {

@@ -48,9 +48,7 @@ bool input_shows(target_t *target, const void *input, const verdict_t *verdict)
 {
     verdicts_t *verdicts = allocate(1, sizeof *verdicts);
     examine(target, input, NULL, verdicts);
-    bool shows = false;
-    for (const verdict_t *it = verdicts->items; it < verdicts->items + verdicts->count; it++)
-        shows |= verdict_is_same_fault(it, verdict) && it->severity >= verdict->severity;
+    const bool shows = verdicts_find(verdicts, verdict) != NULL;
     free(verdicts);
     return shows;
 }

@@ -116,7 +116,8 @@ void verdicts_remove(verdicts_t *verdicts, size_t index)
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like)
 {
     for (size_t i = 0; i < verdicts->count; i++)
-        if (verdict_is_same_fault(&verdicts->items[i], like))
+        if (verdict_is_same_fault(&verdicts->items[i], like) &&
+            verdicts->items[i].severity >= like->severity)
             return &verdicts->items[i];
     return NULL;
 }

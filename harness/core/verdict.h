@@ -89,6 +89,7 @@ void verdicts_add(verdicts_t *verdicts, const verdict_t *verdict);
 void verdicts_add_bug(verdicts_t *verdicts, const char *cause, const char *symptom, int frame,
                       int line);
 void verdicts_remove(verdicts_t *verdicts, size_t index);
+/* The first that is the same fault, and no less severe; or null. */
 const verdict_t *verdicts_find(const verdicts_t *verdicts, const verdict_t *like);
 bool verdicts_have_bug(const verdicts_t *verdicts);
 

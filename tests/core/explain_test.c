@@ -123,6 +123,21 @@ static void junk_is_narrowed_to_its_bytes(void **state)
     expect(true, (made_up_t){{JUNK(20, 140)}}, "ram:20+ram:140 ");
 }
 
+static void a_note_hides_no_bug_with_its_cause(void **state)
+{
+    (void)state;
+    static verdicts_t verdicts;
+    verdict_t note = verdict_make(SEVERITY_NOTE, "picture", 1, -1);
+    verdict_add_cause(&note, "a");
+    verdict_t bug = note;
+    bug.severity = SEVERITY_BUG;
+    text_format(bug.site, sizeof bug.site, "here");
+    verdicts_add(&verdicts, &note);
+    assert_null(verdicts_find(&verdicts, &bug));
+    verdicts_add(&verdicts, &bug);
+    assert_ptr_equal(verdicts_find(&verdicts, &bug), &verdicts.items[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +145,7 @@ int main(void)
         cmocka_unit_test(a_known_cause_hides_no_new_one),
         cmocka_unit_test(a_game_has_a_finding_for_each_cause),
         cmocka_unit_test(junk_is_narrowed_to_its_bytes),
+        cmocka_unit_test(a_note_hides_no_bug_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
