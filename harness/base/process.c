@@ -40,6 +40,7 @@ static void become(const process_t *process, pid_t parent)
 
 pid_t process_start(const process_t *process, problem_t *problem)
 {
+    signal(SIGCHLD, SIG_DFL); /* if our parent left it ignored, no child's status would be kept */
     /* The pipe closes unwritten when the program starts, and carries errno when it does not. */
     int report[2];
     pid_t parent = getpid();

@@ -33,5 +33,6 @@ expect_refusal '--runs: "many" is not a whole number' twinbeam fuzz sms --runs m
 expect_refusal '--json=1: takes no value' twinbeam fuzz sms --json=1
 expect_refusal '--stride: does not apply' twinbeam fuzz sms --stride 23
 expect_refusal 'game.sms: no such file or target' twinbeam fuzz game.sms
+expect_refusal 'game.sms: no such file' env --ignore-signal=CHLD "$TWINBEAM" gate game.sms
 expect_refusal 'a?[31m?b: no such file' twinbeam fuzz $'a\e[31m\nb'
 [ ! -e twinbeam-out ] || fail "a refused campaign left a folder"
