@@ -129,7 +129,7 @@ bool folder_exists(const char *path)
 bool folder_make(const char *path, problem_t *problem)
 {
     char *parent = path_folder(path);
-    bool made = file_exists(parent) || folder_make(parent, problem);
+    bool made = strcmp(parent, path) == 0 || file_exists(parent) || folder_make(parent, problem);
     struct stat status;
     if (made && mkdir(path, 0777) == 0)
         sync_folder(parent);
