@@ -66,6 +66,18 @@ static void make_relative(json_t *value, void *context)
     }
 }
 
+/* A case that was edited by hand may name a program beside it. */
+static void anchor_name(json_t *name, void *context)
+{
+    const move_t *move = context;
+    if (target_is_bundled(json_string_value(name)))
+        return;
+    char *file = path_join(move->from, json_string_value(name)), *absolute = path_absolute(file);
+    json_string_set(name, absolute);
+    free(absolute);
+    free(file);
+}
+
 static bool save_in(const char *folder, const char *name, json_t *document, problem_t *problem)
 {
     char *path = path_join(folder, name);
@@ -77,8 +89,9 @@ static bool save_in(const char *folder, const char *name, json_t *document, prob
 static bool copy_case(json_t *document, move_t move, const char *draft, const char *name,
                       problem_t *problem)
 {
-    json_t *copy = json_deep_copy(document);
-    json_visit_texts(json_object_get(copy, "target"), make_relative, &move);
+    json_t *copy = json_deep_copy(document), *spec = json_object_get(copy, "target");
+    json_visit_texts(json_object_get(spec, "names"), anchor_name, &move);
+    json_visit_texts(spec, make_relative, &move);
     bool saved = !copy || save_in(draft, name, copy, problem);
     json_decref(copy);
     return saved;

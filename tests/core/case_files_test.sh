@@ -54,6 +54,8 @@ mkdir moved
 cp "$BUILD_DIR/share/twinbeam/testcard.sms" moved/card.sms
 jq '.target.names = ["card.sms"]' "$clean" >moved/case.json
 expect_exit 1 twinbeam replay moved/case.json
+expect_exit 0 twinbeam mark moved/case.json accepted --reason Meant --known known
+expect_exit 1 twinbeam replay known/*/case.json
 mv moved/card.sms "other card.sms"
 expect_refusal 'card.sms: No such file' twinbeam replay moved/case.json
 expect_exit 1 twinbeam replay moved/case.json --target "other card.sms"
