@@ -37,8 +37,7 @@ void picture_free(picture_t *picture)
 
 uint64_t hash_picture(const picture_t *picture)
 {
-    return hash_bytes(picture->pixels,
-                      (size_t)(picture->width * picture->height) * sizeof *picture->pixels);
+    return hash_bytes(picture->pixels, pixel_count(picture) * sizeof *picture->pixels);
 }
 
 void picture_fill(picture_t *picture, rect_t area, uint32_t colour)

@@ -30,12 +30,10 @@ static void follow_way(json_t *text, void *context)
     const char *way = json_string_value(json_object_get(map->ways, json_string_value(text)));
     if (!way)
         return;
-    char *joined = path_join(map->folder, way), *from_root = path_relative("/", joined);
-    char *file = path_join("/", from_root);
+    char *joined = path_join(map->folder, way), *file = path_normal(joined);
     if (file_exists(file))
         json_string_set(text, file);
     free(file);
-    free(from_root);
     free(joined);
 }
 

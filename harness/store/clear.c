@@ -51,8 +51,8 @@ static void take_finding(const char *from, const char *to)
                                         FINDING_PICTURE,
                                         FINDING_TEXT,
                                         FINDING_STORY,
-                                        "example-" HASH_PATTERN ".json",
-                                        "original-" HASH_PATTERN ".json",
+                                        CASE_EXAMPLE_PREFIX HASH_PATTERN ".json",
+                                        CASE_ORIGINAL_PREFIX HASH_PATTERN ".json",
                                         NULL};
     char *path = path_join(from, FINDING_STORY);
     json_t *story = document_load(path, &(problem_t){0}), *pictures = json_object();

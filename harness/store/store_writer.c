@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "harness/base/files.h"
-#include "harness/base/hash.h"
 #include "harness/base/memory.h"
+#include "harness/core/same_program.h"
 #include "harness/store/clear.h"
 #include "harness/store/visits_file.h"
 
@@ -59,8 +59,7 @@ static json_t *portable_settings(const target_kind_t *kind, json_t *settings)
 
 bool store_has_same_build(const store_t *store, const target_t *target)
 {
-    const char *hash = json_string_value(json_object_get(store->spec, "hash"));
-    return hash ? strcasecmp(hash, hash_text(target->hash).digits) == 0 : target->hash == 0;
+    return spec_build(store->spec) == target->hash;
 }
 
 static bool same_file(const json_t *a, const json_t *b)
