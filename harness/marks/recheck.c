@@ -43,7 +43,7 @@ static void open_item(rechecker_t *rechecker, const finding_t *finding)
 }
 
 /* The earlier item that shows what this one does; or null. */
-static const recheck_item_t *twin_of(const rechecker_t *rechecker, const recheck_item_t *item)
+static const recheck_item_t *repeated_item(const rechecker_t *rechecker, const recheck_item_t *item)
 {
     const verdict_t *shown = &item->retrial.examples[0].verdict;
     for (const recheck_item_t *it = rechecker->items; it < item; it++) {
@@ -79,12 +79,12 @@ static void try_item(rechecker_t *rechecker, recheck_item_t *item, const known_t
     item->facts =
         (finding_facts_t){old->verdict.severity, retrial->result,
                           .was_fixed = old->seen == PROOF_GONE, .mark = mark, .since_mark = true};
-    const bool has_twin = retrial->result == PROOF_SHOWN && twin_of(rechecker, item);
-    if (has_twin && old->seen == PROOF_GONE) /* the finding that it has become speaks for it */
+    const bool is_repeat = retrial->result == PROOF_SHOWN && repeated_item(rechecker, item);
+    if (is_repeat && old->seen == PROOF_GONE) /* the finding that it has become speaks for it */
         item->facts = (finding_facts_t){old->verdict.severity, .seen = PROOF_GONE};
-    else if (has_twin && retrial->match < MATCH_BY_ID)
+    else if (is_repeat && retrial->match < MATCH_BY_ID)
         item->facts.seen = PROOF_UNREACHED;
-    item->stays = item->facts.seen == PROOF_SHOWN && old->seen == PROOF_SHOWN && !has_twin &&
+    item->stays = item->facts.seen == PROOF_SHOWN && old->seen == PROOF_SHOWN && !is_repeat &&
                   verdict_has_same_causes(&retrial->examples[0].verdict, &old->verdict);
     for (example_t *it = retrial->examples; it < retrial->examples + retrial->example_count; it++) {
         verdict_set_number(&it->verdict, verdict_number(&old->verdict));
@@ -231,7 +231,7 @@ static void add_outcome(const recheck_item_t *item, const char *known_folder, js
 }
 
 /* Searches start afresh on a new build, and its features are not the old one's. */
-static void close_the_books(store_writer_t *writer, const json_t *new_ids)
+static void sum_earlier_searches(store_writer_t *writer, const json_t *new_ids)
 {
     store_t *store = &writer->store;
     search_stats_t total = store_total(store);
@@ -267,7 +267,7 @@ bool recheck(store_writer_t *writer, const known_t *known, const char *known_fol
         free(it->old.folder);
     }
     if (done && !store_has_same_build(store, writer->target))
-        close_the_books(writer, rechecker.new_ids);
+        sum_earlier_searches(writer, rechecker.new_ids);
     json_decref(rechecker.added);
     json_decref(rechecker.new_ids);
     free(rechecker.items);
