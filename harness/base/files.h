@@ -9,7 +9,8 @@
 /* The contents, followed by a zero byte that `size` leaves out; or null. A file longer than
    `limit` is refused unread, and so is one of the command's outputs (see outputs.h). */
 uint8_t *file_read(const char *path, size_t limit, size_t *size, problem_t *problem);
-/* The file is whole or untouched, even after a kill, a full disk or a power cut. */
+/* The file is whole or untouched, even after a kill, a full disk or a power cut. A link or a device
+   is written through instead, without that promise. */
 bool file_write(const char *path, const void *bytes, size_t size, problem_t *problem);
 /* For telling what an output would replace, so this does not make the file an input. */
 bool file_starts_with(const char *path, const char *start);

@@ -4,7 +4,7 @@
 
 #include "harness/core/target.h"
 
-/* Repeats the target's passes until none helps, so a second shrink changes nothing. Leaves the
+/* Repeats the target's passes until none helps, or its budget for shrinking is spent. Leaves the
    result in `input`, and in `verdict` what examining the result gives, with its id settled.
    `log`, if not null, is an object that counts the offers taken from each pass. */
 void shrink(target_t *target, void *input, verdict_t *verdict, json_t *log);

@@ -203,8 +203,8 @@ static inline void target_note_harm(const target_t *target, bool is_harmed)
 /* Every kind, ending with null. Defined beside the targets. */
 extern const target_kind_t *const target_kinds[];
 
-/* A spec is {kind, names, hash, settings}: all that is needed to open a target again. This one
-   has no hash yet. Takes TARGET as typed, and borrows the settings. */
+/* A spec is {kind, names, hash, sketch, settings}: all that is needed to open a target again. This
+   one has no hash or sketch yet. Takes TARGET as typed, and borrows the settings. */
 json_t *target_spec_from_names(char *const *names, size_t count, json_t *settings,
                                problem_t *problem);
 /* `origin` is the file that holds the spec, or null for the command line; relative paths start

@@ -34,7 +34,7 @@ typedef struct {
     json_t *survey;    /* {sentence, figures}; or null */
     json_t *earlier;   /* an object whose keys are the ids that are not new */
     json_t *returned;  /* likewise, those that had been fixed */
-    char *known;       /* the known findings that recheck was given, from this folder; or null */
+    char *known;       /* the marks given to recheck or a gate, from this folder; or null */
     char *started_in;  /* the current folder of the command that made it; or null */
     uint64_t sittings; /* of fuzz and recheck; 0 in a folder whose findings have no evidence yet */
     json_t *marks, *follows; /* see looks.h */
