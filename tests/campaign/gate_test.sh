@@ -42,7 +42,7 @@ expect_text reports/gate.xml '&#60;/x&#62;'
 expect_exit 1 twinbeam replay known/seven/case.json
 
 expect_exit 0 twinbeam gate "$toy" --known known --out out
-grep -Eq 'seven still shows, as accepted, in [1-9][0-9]* of the runs' stdout || fail "$(cat stdout)"
+grep -Eq '^ok   seven still shows, as accepted, in [1-9][0-9]* of the runs' stdout || fail "$(cat stdout)"
 expect_refusal 'is one known finding' twinbeam gate "$toy" --known known/seven
 expect_refusal 'name one, such as ./known' twinbeam gate "$toy" --known .
 

@@ -18,10 +18,9 @@ expect_json stdout '[.findings[] | [.id, .state, .mark.reason]] | sort == [
 expect_exit 1 twinbeam replay twinbeam-known/game.sms/mode5 --json
 expect_json stdout '.reproduced'
 # The header is a new check, and junk while the game starts is no longer a note.
-gate 1 'header=new mode5=returned ram:C104=vanished'
+gate 1 'header=new mode5=returned ram:C104=vanished' --junit gate.xml
 expect_json stdout '.checks[] | select(.id == "ram:C104").passed'
-expect_exit 1 twinbeam gate game.sms --runs 1 --jobs 1
-expect_text stdout 'ok   ram:C104 was accepted, and twinbeam no longer finds it in the same build'
+expect_text gate.xml '"ram:C104"><system-out>It was accepted, and twinbeam no longer finds it in the same build'
 expect_exit 0 twinbeam gate ring.c -D FAULT=1 --runs 20 --json
 expect_json stdout '[.checks[] | [.id, .outcome]] == [["buffer-fold", "accepted"]]'
 
