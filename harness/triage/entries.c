@@ -131,7 +131,7 @@ void entries_collect(triage_t *triage)
 {
     const source_t *end = triage->sources + triage->source_count + triage->unlisted_count;
     for (const source_t *source = triage->sources; source < end; source++)
-        if (!store_is_gate(&source->store))
+        if (source->is_listed && !store_is_gate(&source->store))
             add_campaign(triage, source);
     for (const source_t *source = triage->sources; source < end; source++)
         if (store_is_gate(&source->store))

@@ -29,6 +29,15 @@ mark fixed
 triage 0 seven:fixed
 expect_exit 1 twinbeam gate a.toy
 triage 1 seven:returned
+
+# A damaged gate beside the campaign is named, and is not listed as a second campaign.
+cp twinbeam-out/a.toy.gate/campaign.json whole.json
+truncate -s 20 twinbeam-out/a.toy.gate/campaign.json
+expect_exit 2 twinbeam triage twinbeam-out/a.toy --json
+expect_json stdout '(.findings + .fixed | length) == 1'
+expect_text stderr a.toy.gate/campaign.json
+mv whole.json twinbeam-out/a.toy.gate/campaign.json
+
 echo 'seven 2' >a.toy
 expect_exit 1 twinbeam gate a.toy
 triage 1 seven:returned
