@@ -149,6 +149,7 @@ static void put_starts(const packer_t *packer, const campaign_t *campaign)
     fputs("'\n", packer->script);
 }
 
+/* The script gives every setting, so a settings file that came along must add none. */
 static void put_script(const packer_t *packer, const campaign_t *campaign)
 {
     const plan_t *plan = &campaign->plan;
@@ -160,7 +161,7 @@ static void put_script(const packer_t *packer, const campaign_t *campaign)
     put_starts(packer, campaign);
     fprintf(packer->script,
             "\"$program\" fuzz --fuzzer %s --seed %ju --jobs %zu --first-run \"$1\" --runs \"$2\" "
-            "$time $starts --corpus " BUNDLE_NAME " --out \"$1\"",
+            "$time $starts --no-settings-file --corpus " BUNDLE_NAME " --out \"$1\"",
             fuzzer_names[plan->fuzzer], (uintmax_t)plan->seed, plan->jobs);
     put_target(packer, campaign->writer.target);
     fputs(" >/dev/null 2>\"$1.log\"\n"

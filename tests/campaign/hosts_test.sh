@@ -80,9 +80,11 @@ diff <(jq "$findings" here.json) <(jq "$findings" stdout) || fail "the hosts fou
 expect_whole there*/findings/*/case.json
 [ -z "$(find . "$net" -name ran)" ] || fail "a name ran as a command"
 
-# This machine as a host, with a guided fuzzer and a starting point.
+# This machine as a host, with a guided fuzzer, a starting point and a settings file to leave out.
+echo nonsense >"$toy.twinbeam"
 HOME=$net expect_exit 1 twinbeam fuzz "$toy" --runs 3 --from here/findings/teens/case.json \
-    --out local --hosts 1/: --json
+    --out local --hosts 1/: --no-settings-file --json
+rm "$toy.twinbeam"
 expect_json stdout '.runs == 3 and (.findings[] | select(.id == "teens").first_run == 0)'
 
 expect_exit 2 twinbeam fuzz "$toy" --runs 1 --out nowhere --hosts 1/b
