@@ -15,6 +15,6 @@ const command_t core_host_command = {
     .operands = "CORE [KEY=VALUE]...",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .options = (const option_t[]){{0}},
+    .example = "twinbeam " CORE_HOST_COMMAND " my_libretro.so",
     .run = run,
 };

@@ -10,7 +10,7 @@ mapfile -t commands < <(twinbeam --help | awk '/^  [a-z]/ && $1 != "twinbeam" { 
 for command in fuzz replay minimize triage merge gate export confirm run quirks; do
     [[ " ${commands[*]} " == *" $command "* ]] || fail "--help lacks $command"
 done
-for command in "${commands[@]}"; do
+for command in "${commands[@]}" worker core-host manual; do
     expect_exit 0 twinbeam "$command" --help
     grep -A1 '^Example:' stdout | grep -q "twinbeam $command" || fail "$command has no example"
     expect_refusal '--bogus: unknown option' twinbeam "$command" --bogus
