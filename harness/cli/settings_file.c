@@ -170,11 +170,14 @@ void settings_file_own_problem(const settings_file_t *file, problem_t *problem)
     const json_t *lines = text_starts_with(told.message, "--")
                               ? json_object_getn(file->lines, key, strcspn(key, ": "))
                               : NULL;
+    if (!lines)
+        return;
+    *problem = (problem_t){0};
     if (json_array_size(lines) == 1)
-        text_format(problem->message, sizeof problem->message, "%s:%d: %s", file->path,
+        problem_set(problem, "%s:%d: %s", file->path,
                     (int)json_integer_value(json_array_get(lines, 0)), key);
-    else if (lines)
-        text_format(problem->message, sizeof problem->message, "%s: %s", file->path, key);
+    else
+        problem_set(problem, "%s: %s", file->path, key);
 }
 
 void settings_file_free(settings_file_t *file)

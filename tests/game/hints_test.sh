@@ -38,6 +38,9 @@ refused 'has a hint already' 'set hero_x:2=300' 'hold hero_x+1=0'
 refused 'zoom1.twinbeam:3: frames is on line 2 too' 'frames 9' 'frames 10'
 refused 'zoom1.twinbeam:2: frames takes a whole number' 'frames many'
 refused 'zoom1.twinbeam:2: frames: ' 'frames 0'
+cp zoom1.sms $'odd\e.sms'
+echo 'frames 0' >$'odd\e.twinbeam'
+expect_refusal 'odd?.twinbeam:1: frames: ' twinbeam gate $'odd\e.sms'
 
 # The command line wins, and can do without the file.
 expect_exit 1 search zoom1.sms --frames 400 --out own
