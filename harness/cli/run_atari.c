@@ -69,7 +69,10 @@ static bool prepare(atari_run_t *run, fields_t *options, problem_t *problem)
     if (setup.megabytes == 3)
         field_refuse(options, "memory", "must be 1, 2 or 4");
     const char *play = field_text(options, "play", NULL);
-    if (play && !read_play(run, play, problem))
+    char *path = play ? case_path_from_word(play) : NULL;
+    const bool read = !path || read_play(run, path, problem);
+    free(path);
+    if (!read)
         return false;
     run->frames = (uint32_t)field_int(options, "frames", 1, RUN_MAX_FRAMES,
                                       play ? (int)run->played_frames : RUN_DEFAULT_FRAMES);

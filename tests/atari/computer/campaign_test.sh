@@ -22,7 +22,7 @@ caller=$(($(jq -r '.expected.finding.site | ltrimstr("text+")' "$case")))
 ((caller >= 16#$start && caller < 16#$start + 16#$size)) || fail "$caller is not in erase_birds"
 
 echo "twinbeam run follows the case."
-expect_exit 0 twinbeam run game.st --play "$case" --json
+expect_exit 0 twinbeam run game.st --play "${case%/*}" --json
 frames=$(jq .frames stdout) played=$(jq .picture_hash stdout)
 expect_json "$case" ".input.frames == $frames"
 expect_exit 0 twinbeam run game.st --frames "$frames" --json
