@@ -41,6 +41,7 @@ for outcome in seven:1 sound:2; do
     [ "$name" = sound ] || await grep -q '^found' log
     kill "$reader"
     wait "$reader" || true
+    reader=
     kill -INT "$command" 2>/dev/null || true
     finish "${outcome#*:}"
     expect_json "$name/campaign.json" .finished
