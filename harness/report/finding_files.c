@@ -1,7 +1,5 @@
 #include "harness/report/finding_files.h"
 
-#include <string.h>
-
 #include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
@@ -143,13 +141,6 @@ static void add_story(const char *folder, const side_by_side_t *composed, const 
     json_decref(document);
 }
 
-static bool shot_differs(const shot_t *shot)
-{
-    const picture_t *a = &shot->sides[0], *b = &shot->sides[1];
-    return a->width != b->width || a->height != b->height ||
-           memcmp(a->pixels, b->pixels, (size_t)a->width * a->height * sizeof *a->pixels) != 0;
-}
-
 bool finding_save_files(const char *folder, target_t *target, const void *input,
                         const verdict_t *verdict, problem_t *problem)
 {
@@ -158,11 +149,6 @@ bool finding_save_files(const char *folder, target_t *target, const void *input,
     frame_set_t set;
     if (frame_set_shoot(&set, FRAME_SET_STUDY, target, input, verdict, &story, problem)) {
         side_by_side_t composed = {target, verdict, &story, &set, true};
-        /* A difference may blink, and the set holds only some of the frames. */
-        for (size_t i = set.key + 1; i < set.count && set.shots[i].frame <= story.telling_frame;
-             i++)
-            if (shot_differs(&set.shots[i]) || !shot_differs(&set.shots[set.key]))
-                set.key = i;
         picture_t picture = side_by_side_draw(&composed, &set.shots[set.key]);
         add_picture(folder, FINDING_PICTURE, &picture, problem);
         picture_free(&picture);

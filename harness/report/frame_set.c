@@ -1,6 +1,7 @@
 #include "harness/report/frame_set.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/core/examine.h"
 #include "models/common/util.h"
@@ -84,6 +85,21 @@ static void take_shot(viewer_t *viewer, int frame, const uint64_t hashes[2],
     camera->last_is_spare = !is_wanted(camera, frame);
 }
 
+static bool shot_differs(const shot_t *shot)
+{
+    const picture_t *a = &shot->sides[0], *b = &shot->sides[1];
+    return a->width != b->width || a->height != b->height ||
+           memcmp(a->pixels, b->pixels, (size_t)a->width * a->height * sizeof *a->pixels) != 0;
+}
+
+/* A difference may blink, and a study holds only some of the frames. */
+static void move_key_towards(frame_set_t *set, int frame)
+{
+    for (size_t i = set->key + 1; i < set->count && set->shots[i].frame <= frame; i++)
+        if (shot_differs(&set->shots[i]) || !shot_differs(&set->shots[set->key]))
+            set->key = i;
+}
+
 bool frame_set_shoot(frame_set_t *set, frame_set_style_t style, target_t *target, const void *input,
                      const verdict_t *verdict, const story_t *story, problem_t *problem)
 {
@@ -112,6 +128,8 @@ bool frame_set_shoot(frame_set_t *set, frame_set_style_t style, target_t *target
         set->shots[set->count++] = (shot_t){
             camera.key_frame,
             {picture_new(BLANK_WIDTH, BLANK_HEIGHT), picture_new(BLANK_WIDTH, BLANK_HEIGHT)}};
+    if (style == FRAME_SET_STUDY && story)
+        move_key_towards(set, story->telling_frame);
     return target_is_sound(target, problem);
 }
 

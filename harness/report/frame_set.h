@@ -20,7 +20,9 @@ typedef struct {
 typedef struct {
     shot_t shots[FRAME_SET_MAX_SHOTS]; /* in order; there is at least one */
     size_t count;
-    size_t key; /* the shot of the verdict's frame, or else the last before it */
+    /* The shot of the verdict's frame, or else the last before it. In a study it moves on towards
+       the story's telling frame, but not from a shot that differs to one that does not. */
+    size_t key;
 } frame_set_t;
 
 /* Where the two pictures of a shot differ. A pixel that only one of them has differs. */

@@ -1,9 +1,10 @@
-/* Films, reels, pictures and the page's data blocks, on a toy whose pictures are known. */
+/* Frame sets, frame sheets, pictures and the page's data, on a toy whose pictures are known. */
 #include <string.h>
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/report/finding_files.h"
+#include "harness/report/font.h"
 #include "harness/report/frame_sheet.h"
 #include "harness/report/side_by_side.h"
 #include "harness/triage/blocks.h"
@@ -14,6 +15,8 @@ enum { WIDTH = 40, HEIGHT = 30, SKY = 0x2040A0, SPOT = 0xF0E010, MARKED_FRAME = 
 /* Both sides show the sky. From `spot_frame` on, side B also has a spot of 3 by 2 pixels. */
 typedef struct {
     int frames, spot_frame, last_drawn, extra_lines;
+    int dark_frames;   /* the spot is off for so many after each frame that has it */
+    int telling_frame; /* of its story */
 } toy_t;
 
 static difference_t compare(target_t *target, const void *input, const trial_t *trial)
@@ -26,7 +29,7 @@ static difference_t compare(target_t *target, const void *input, const trial_t *
                               picture_new(WIDTH, HEIGHT + toy->extra_lines)};
         for (int side = 0; side < 2; side++)
             picture_fill(&sides[side], (rect_t){0, 0, WIDTH, sides[side].height}, SKY);
-        if (frame >= toy->spot_frame)
+        if (frame >= toy->spot_frame && (frame - toy->spot_frame) % (toy->dark_frames + 1) == 0)
             picture_fill(&sides[1], (rect_t){10, 20, 3, 2}, SPOT);
         bool wanted = frame >= viewer->first_picture && frame <= viewer->last_picture;
         viewer->show(viewer, frame, (uint64_t[2]){0}, wanted ? sides : NULL);
@@ -51,6 +54,7 @@ static void shoot(frame_set_t *set, frame_set_style_t style, toy_t toy)
     verdict_t verdict = verdict_make(SEVERITY_BUG, "picture", toy.spot_frame, -1);
     story_t story;
     story_init(&story);
+    story.telling_frame = toy.telling_frame;
     story_mark(&story, MARK_SPRITE, "cause", MARKED_FRAME, (rect_t){1, 1, 4, 4});
     assert_true(frame_set_shoot(set, style, &target, &toy, &verdict, &story, &(problem_t){0}));
     story_free(&story);
@@ -73,6 +77,58 @@ static void a_study_is_bounded_and_has_the_marked_frame(void **state)
     assert_int_equal(set.shots[0].frame, MARKED_FRAME);
     for (int offset = -12; offset <= 12; offset++)
         assert_int_equal(set.shots[set.key + offset].frame, 500 + offset);
+    frame_set_free(&set);
+}
+
+/* The study has frames 515, 530 and 545. A spot that blinks shows only on the even ones. */
+static void a_study_opens_on_a_frame_that_differs(void **state)
+{
+    (void)state;
+    for (int blinks = 0; blinks <= 1; blinks++) {
+        frame_set_t set;
+        shoot(&set, FRAME_SET_STUDY, (toy_t){1000, 500, 1000, 0, blinks, 550});
+        assert_int_equal(set.shots[set.key].frame, blinks ? 530 : 545);
+        assert_int_equal(count_pixels(&set.shots[set.key].sides[1], SPOT), 6);
+        frame_set_free(&set);
+    }
+}
+
+static bool is_stamped_at(const picture_t *picture, const picture_t *stamp, int left, int top)
+{
+    const uint32_t paper = picture->pixels[0];
+    for (int y = 0; y < stamp->height; y++)
+        for (int x = 0; x < stamp->width; x++)
+            if (!stamp->pixels[y * stamp->width + x] !=
+                (picture->pixels[(top + y) * picture->width + left + x] == paper))
+                return false;
+    return true;
+}
+
+static bool has_label(const picture_t *picture, const char *text)
+{
+    picture_t stamp = picture_new(2 * FONT_ADVANCE * (int)strlen(text), 2 * FONT_HEIGHT);
+    font_draw(&stamp, (rect_t){0, 0, stamp.width, stamp.height}, 1, text);
+    bool found = false;
+    for (int top = 0; top + stamp.height <= picture->height && !found; top++)
+        for (int left = 0; left + stamp.width <= picture->width && !found; left++)
+            found = is_stamped_at(picture, &stamp, left, top);
+    picture_free(&stamp);
+    return found;
+}
+
+static void the_third_panel_says_how_many_pixels_differ(void **state)
+{
+    (void)state;
+    frame_set_t set;
+    shoot(&set, FRAME_SET_STUDY, (toy_t){2, 2, 2, 0});
+    for (int differs = 0; differs <= 1; differs++) {
+        picture_t picture = side_by_side_draw(&(side_by_side_t){&target, NULL, NULL, &set, true},
+                                              &set.shots[differs]);
+        assert_int_equal(has_label(&picture, "No pixel differs"), !differs);
+        assert_int_equal(has_label(&picture, "6 pixels differ"), differs);
+        assert_int_equal(count_pixels(&picture, DIFFERENCE_COLOUR) > 0, differs);
+        picture_free(&picture);
+    }
     frame_set_free(&set);
 }
 
@@ -215,6 +271,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_study_is_bounded_and_has_the_marked_frame),
+        cmocka_unit_test(a_study_opens_on_a_frame_that_differs),
+        cmocka_unit_test(the_third_panel_says_how_many_pixels_differ),
         cmocka_unit_test(an_animation_leads_up_to_the_verdict_and_past_it),
         cmocka_unit_test(a_crash_shows_the_last_frame_drawn_or_a_blank),
         cmocka_unit_test(lines_that_one_side_lacks_differ),
