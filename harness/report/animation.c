@@ -55,9 +55,11 @@ static bool encode(FILE *stream, const side_by_side_t *composed)
     const frame_set_t *set = composed->set;
     palette_t palette = {0};
     rect_t size;
-    free(index_shot(composed, set->key, &palette, &size));
+    uint8_t *indices[FRAME_SET_MAX_SHOTS] = {0};
+    indices[set->key] = index_shot(composed, set->key, &palette, &size);
     for (size_t i = 0; i < set->count; i++)
-        free(index_shot(composed, i, &palette, &size));
+        if (i != set->key)
+            indices[i] = index_shot(composed, i, &palette, &size);
 
     CGIF *gif = allocated(cgif_newgif(&(CGIF_Config){
         .pGlobalPalette = palette.rgb[0],
@@ -69,13 +71,12 @@ static bool encode(FILE *stream, const side_by_side_t *composed)
         .pContext = stream,
     }));
     for (size_t i = 0; i < set->count; i++) {
-        uint8_t *indices = index_shot(composed, i, &palette, &size);
         cgif_addframe(gif, &(CGIF_FrameConfig){
-                               .pImageData = indices,
+                               .pImageData = indices[i],
                                .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW,
                                .delay = delay_after(composed, i),
                            });
-        free(indices);
+        free(indices[i]);
     }
     return cgif_close(gif) == CGIF_OK;
 }
