@@ -67,6 +67,11 @@ static bool save_pictures(const replay_request_t *request, problem_t *problem)
 static void report_verdict(const replay_request_t *request, const verdict_t *verdict,
                            json_t *findings)
 {
+    if (!findings && request->replay.shown && verdict != request->replay.shown) {
+        text_print_line(stdout, "Also a %s: %s, on frame %d.", severity_name(verdict->severity),
+                        verdict->id, verdict->frame);
+        return;
+    }
     const case_t *opened = &request->opened;
     story_t story;
     tell_story(opened->target, opened->input, verdict, &story);
@@ -76,9 +81,6 @@ static void report_verdict(const replay_request_t *request, const verdict_t *ver
                                json_pack("{s:i, s:o, s:o}", "count", 1, "case",
                                          text_json(request->path), "story", story_to_json(&story)));
         json_array_append_new(findings, finding);
-    } else if (request->replay.shown && verdict != request->replay.shown) {
-        text_print_line(stdout, "Also a %s: %s, on frame %d.", severity_name(verdict->severity),
-                        verdict->id, verdict->frame);
     } else {
         finding_print(stdout, verdict, &story, NULL);
         const char *const sides[] = {
