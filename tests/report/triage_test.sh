@@ -64,8 +64,8 @@ expect_refusal "cannot write" twinbeam triage out -o absent/report.html
 expect_refusal "--reason" twinbeam triage out --mark buffer-fold --as fixed
 expect_refusal "--as" twinbeam triage out --mark buffer-fold --as wontfix --reason why
 expect_refusal "no such finding" twinbeam triage out --mark nothing --as fixed --reason why
-find_in alf 1 out/bats --pair sms2,pbc --from "$SOURCE_DIR/corpus/alf/bat-death.json"
-expect_refusal "name one folder" twinbeam triage out --mark mask-collision --as fixed --reason why
+cp -r out/ghost out/copy
+expect_refusal "name one folder" twinbeam triage out --mark buffer-fold --as fixed --reason why
 
 # A finding without its pictures is still listed; a story from a later twinbeam is named.
 story=out/ghost/findings/buffer-fold/story.json
