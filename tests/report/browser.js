@@ -20,6 +20,8 @@ class Browser {
       "--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe",
       "--host-resolver-rules=MAP * ~NOTFOUND", `--user-data-dir=${fs.mkdtempSync("profile-")}`,
       ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
+      "--disable-extensions", "--disable-component-extensions-with-background-pages",
+      "about:blank", /* in place of the new-tab page */
     ], {stdio: ["ignore", "ignore", "inherit", "pipe", "pipe"]});
     this.child.on("exit", status => {
       for (const {reject} of this.waiting.values()) reject(new Error(`Chromium ended: ${status}`));
