@@ -295,8 +295,9 @@ bool hosts_run(campaign_t *campaign, problem_t *problem)
         round.shard_runs = MIN(shard_runs, (end_run - round.first_run - 1) / shards + 1);
         round.end_run = MIN(round.first_run + shards * round.shard_runs, end_run);
         ran = run_round(&round, problem);
-        uint64_t took = MAX(clock_milliseconds() - round.began, ROUND_MILLISECONDS / MOST_GROWTH);
-        shard_runs = shard_runs * ROUND_MILLISECONDS / took + 1;
+        const uint64_t took = clock_milliseconds() - round.began;
+        shard_runs =
+            shard_runs * ROUND_MILLISECONDS / MAX(took, ROUND_MILLISECONDS / MOST_GROWTH) + 1;
     }
     return ran;
 }
