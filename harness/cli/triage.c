@@ -80,8 +80,6 @@ static bool set_mark(invocation_t *invocation)
         return true;
     if (!id || !state || !decision.reason)
         return problem_set(problem, "a mark needs all of --mark ID, --as STATE and --reason TEXT");
-    if (decision.duplicate_of && decision.state != KNOWN_DUPLICATE)
-        return problem_set(problem, "--of: goes only with --as duplicate; leave it out");
     if (problem_is_set(problem))
         return false;
 
