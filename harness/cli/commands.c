@@ -3,53 +3,30 @@
 
 #include "harness/cli/command.h"
 
-extern const command_t fuzz_command, worker_command, gate_command, mark_command;
-extern const command_t merge_command, recheck_command;
-
-extern const command_t replay_command;
-
-extern const command_t minimize_command;
-
-extern const command_t export_command, confirm_command, scorecard_command, core_host_command;
-
-extern const command_t run_command, play_command;
-
-extern const command_t triage_command;
-
-extern const command_t manual_command;
-
-extern const command_t quirks_command;
-
-extern const command_t margins_command;
+extern const command_t fuzz_command, worker_command, replay_command, minimize_command,
+    export_command, confirm_command, scorecard_command, core_host_command, run_command,
+    play_command, quirks_command, margins_command, triage_command, recheck_command, merge_command,
+    gate_command, mark_command, manual_command;
 
 const command_t *const commands[] = {
     &fuzz_command,
     &worker_command,
-
     &replay_command,
-
     &minimize_command,
-
     &export_command,
     &confirm_command,
     &scorecard_command,
     &core_host_command,
-
     &run_command,
     &play_command,
-
     &quirks_command,
-
     &margins_command,
-
     &triage_command,
     &recheck_command,
     &merge_command,
     &gate_command,
     &mark_command,
-
     &manual_command,
-
     NULL,
 };
 
