@@ -1,16 +1,16 @@
-/* Paints one screen of a shot on a canvas. A reel is one image that holds many screens, and a shot
-   says where its own are. A camera is {scale, x, y}: the canvas pixels to one of the screen's, and
-   the screen pixel at the canvas's top left. */
+/* Paints one screen of a shot on a canvas. A frame sheet is one image that holds many screens, and
+   a shot says where its own are. A camera is {scale, x, y}: the canvas pixels to one of the
+   screen's, and the screen pixel at the canvas's top left. */
 /* global h, pictureSource, clamp */
-/* exported MARK_COLOURS, loadReel, marksOn, focusOf, paintScreen, paintMarks, colourAt */
+/* exported MARK_COLOURS, loadSheet, marksOn, focusOf, paintScreen, paintMarks, colourAt */
 /* exported isOffScreen */
 
 const MARK_COLOURS = {sprite: "#35e0ff", area: "#ffc233", line: "#7dff6b", difference: "#ff2bd6"};
 
-function loadReel(reel) {
+function loadSheet(sheet) {
   return new Promise((resolve, reject) =>
     h("img", {onload: event => resolve(event.target), onerror: reject,
-              src: pictureSource(reel.picture)}));
+              src: pictureSource(sheet.picture)}));
 }
 
 /* Without one that only repeats the outline of the differing pixels. */

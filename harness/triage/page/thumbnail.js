@@ -1,5 +1,5 @@
 /* A finding's picture in the list: both sides, close up, where they differ. */
-/* global h, readBlock, loadReel, paintScreen, clamp */
+/* global h, readBlock, loadSheet, paintScreen, clamp */
 /* exported fillThumbnail */
 
 const THUMBNAIL_SIZE = 64, CLOSEST_CROP = 16;
@@ -20,18 +20,18 @@ function centralDifference(image, {mask, bounds: [left, top, width, height]}) {
 
 /* The opening frame or, if its pixels are the same, the one that differs most. */
 function tellingShot({still, film}) {
-  if (still && still.shots[0].differing > 0) return {reel: still, shot: still.shots[0]};
-  const reel = film || still;
-  return {reel, shot: reel.shots.reduce((a, b) => (b.differing > a.differing ? b : a))};
+  if (still && still.shots[0].differing > 0) return {sheet: still, shot: still.shots[0]};
+  const sheet = film || still;
+  return {sheet, shot: sheet.shots.reduce((a, b) => (b.differing > a.differing ? b : a))};
 }
 
 async function fillThumbnail(element, finding) {
   const detail = readBlock(finding.detail);
   const say = text => element.replaceChildren(h("span", {}, text));
   if (!detail.still && !detail.film) return say("No picture");
-  const {reel, shot} = tellingShot(detail);
+  const {sheet, shot} = tellingShot(detail);
   if (shot.differing === 0) return say("No difference to see");
-  const image = await loadReel(reel).catch(() => null);
+  const image = await loadSheet(sheet).catch(() => null);
   if (!image) return say("No picture");
   const extent = Math.max(shot.bounds[2], shot.bounds[3]);
   const crop = [CLOSEST_CROP, 2 * CLOSEST_CROP].find(size => extent <= size * 0.75) ||

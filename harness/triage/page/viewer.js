@@ -1,6 +1,6 @@
 /* Both screens of a finding, with views, zoom and a frame slider. */
-/* global h, counted, MARK_COLOURS, loadReel, marksOn, focusOf, paintScreen, paintMarks, colourAt */
-/* global clamp, isOffScreen */
+/* global h, counted, MARK_COLOURS, loadSheet, marksOn, focusOf, paintScreen, paintMarks */
+/* global colourAt, clamp, isOffScreen */
 /* exported Viewer */
 
 const VIEWS = {sides: "Side by side", blink: "Blink", difference: "Difference"};
@@ -18,8 +18,8 @@ function fittingScale(room) {
 class Viewer {
   constructor(detail, findingFrame) {
     this.detail = detail;
-    this.reel = detail.film || detail.still;
-    this.shots = this.reel.shots;
+    this.sheet = detail.film || detail.still;
+    this.shots = this.sheet.shots;
     const keyFrame = detail.still ? detail.still.shots[0].frame : findingFrame;
     this.wrong = detail.story.wrong || [false, false];
     this.key = Math.max(0, this.shots.findIndex(shot => shot.frame === keyFrame));
@@ -32,7 +32,7 @@ class Viewer {
     this.element = h("section.card.viewer", {}, this.buildToolbar(), this.buildStage(),
                      this.buildSlider(), this.buildLegend());
     this.blinker = setInterval(() => this.blink(), BLINK_MS);
-    loadReel(this.reel).then(image => this.set({image}), () =>
+    loadSheet(this.sheet).then(image => this.set({image}), () =>
       this.stage.replaceChildren("This finding's pictures are damaged."));
   }
 
