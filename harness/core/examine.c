@@ -39,13 +39,17 @@ static difference_t compare_game(target_t *target, const void *input, trial_t tr
 switches_t examine(target_t *target, const void *input, uint8_t *features, verdicts_t *verdicts)
 {
     verdicts->count = 0;
+    verdicts->doubt = NULL;
     const trial_t trial = {.features = features, .named = verdicts};
     difference_t difference = target->is_game ? compare_game(target, input, trial)
                                               : target->kind->compare(target, input, &trial);
+    const char *unnamed_harm = verdicts->doubt;
     verdicts->doubt = difference.doubt;
     target_note_harm(target, difference.severity == SEVERITY_BUG || verdicts_have_bug(verdicts));
     if (target->kind->conclude)
         target->kind->conclude(target, input, verdicts);
+    if (unnamed_harm)
+        verdicts->doubt = unnamed_harm;
     if (target->is_game)
         return difference.consulted;
 

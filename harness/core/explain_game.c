@@ -136,12 +136,16 @@ static void record(const cause_search_t *search, switches_t switches, difference
 {
     verdict_t causes = {.switches = switches};
     if (switches & search->target->with_parts) {
+        const bool is_bug = judge(search->target, switches, &shown) == SEVERITY_BUG;
         pick_parts(search, &causes, (goal_t){goal.severity, goal.fatal, shown.certain_at});
         drop_spare_parts(search, &causes, goal);
         parts_t parts;
         shown = experiment(search, switches, gather(&parts, &causes, SIZE_MAX, NULL, 0),
                            (goal_t){SEVERITY_BUG, goal.fatal, 0});
         if (!meets(&shown, goal)) { /* it takes more parts than a verdict holds */
+            if (is_bug)
+                search->verdicts->doubt = DOUBT_NEEDS "junk in too many bytes at once to name them "
+                                                      "as the cause of its harm; clear all RAM";
             *search->live = (parts_t){0};
             return;
         }

@@ -10,7 +10,8 @@ enum { A = 1, B = 2, C = 4, RAM = 8, FOREIGN = 16 };
 typedef struct {
     switches_t needs;
     severity_t severity;
-    uint32_t bytes[2]; /* 0 for none */
+    uint32_t bytes[2];  /* 0 for none */
+    uint32_t all_up_to; /* it also needs each byte from 1 to this */
 } planted_fault_t;
 
 typedef struct {
@@ -21,6 +22,9 @@ static bool shows(const planted_fault_t *fault, switches_t on, const parts_t *pa
 {
     for (int i = 0; i < 2 && parts; i++)
         if (fault->bytes[i] && !parts_has(parts, fault->bytes[i]))
+            return false;
+    for (uint32_t part = 1; part <= fault->all_up_to && parts; part++)
+        if (!parts_has(parts, part))
             return false;
     return (on & fault->needs) == fault->needs;
 }
@@ -76,6 +80,8 @@ static void expect(bool is_game, made_up_t input, const char *expected)
     for (size_t i = 0; i < verdicts.count; i++)
         text_append(found, sizeof found, "%s%s ", verdicts.items[i].id,
                     verdicts.items[i].severity == SEVERITY_NOTE ? "/note" : "");
+    if (verdicts.doubt && text_starts_with(verdicts.doubt, DOUBT_NEEDS))
+        text_append(found, sizeof found, "cannot tell");
     assert_string_equal(found, expected);
 }
 
@@ -85,10 +91,7 @@ static void expect(bool is_game, made_up_t input, const char *expected)
     }
 #define JUNK(...)                                                                                  \
     {                                                                                              \
-        RAM, SEVERITY_BUG,                                                                         \
-        {                                                                                          \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
+        .needs = RAM, .severity = SEVERITY_BUG, .bytes = { __VA_ARGS__ }                           \
     }
 
 static void only_the_switches_that_are_needed_are_causes(void **state)
@@ -123,6 +126,15 @@ static void junk_is_narrowed_to_its_bytes(void **state)
     expect(true, (made_up_t){{JUNK(20, 140)}}, "ram:20+ram:140 ");
 }
 
+static void harm_from_too_many_bytes_to_name_is_no_pass(void **state)
+{
+    (void)state;
+    planted_fault_t fault = {RAM, SEVERITY_BUG, .all_up_to = VERDICT_MAX_PARTS + 1};
+    expect(true, (made_up_t){{fault}}, "cannot tell");
+    fault.severity = SEVERITY_NOTE;
+    expect(true, (made_up_t){{fault}}, "");
+}
+
 static void a_note_hides_no_bug_with_its_cause(void **state)
 {
     (void)state;
@@ -145,6 +157,7 @@ int main(void)
         cmocka_unit_test(a_known_cause_hides_no_new_one),
         cmocka_unit_test(a_game_has_a_finding_for_each_cause),
         cmocka_unit_test(junk_is_narrowed_to_its_bytes),
+        cmocka_unit_test(harm_from_too_many_bytes_to_name_is_no_pass),
         cmocka_unit_test(a_note_hides_no_bug_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
