@@ -94,28 +94,6 @@ static void fill_cropped_column(scene_core_t *state, const recording_t *ours, re
     }
 }
 
-/* A scene that a Z80 cannot keep up with is no test of the core, and shows nothing. */
-static bool load_scene(target_t *target, const scene_t *scene)
-{
-    scene_core_t *state = target->state;
-    if (state->loaded && memcmp(state->scene, (const void *)scene, sizeof state->scene) == 0)
-        return state->playable;
-    scene_export_t *export = &state->export;
-    memcpy(state->scene, scene, sizeof state->scene);
-    state->loaded = true;
-    script_from_scene(&export->script, scene, state->core.pair.pal);
-    state->playable = scene_cartridge_fill(&export->cartridge, &export->script, (keeping_t){0},
-                                           &(problem_t){0}) &&
-                      core_side_play(&state->core, &export->cartridge, &target->failure);
-    if (!state->playable)
-        return false;
-    record_model(state, 0, &state->plain);
-    ignore_mask_assess(&state->mask, &export->script, state->core.pair.machines[0],
-                       state->plain.consulted & core_blind_spots(state->core.pair.machines[0]));
-    target->counts.drawn_twice += state->mask.end / state->mask.lines_per_frame;
-    return true;
-}
-
 /* Gives the recording in which the switches were flipped. */
 static const recording_t *play_trial(scene_core_t *state, const trial_t *trial,
                                      recording_t *sides[2])
@@ -134,12 +112,55 @@ static const recording_t *play_trial(scene_core_t *state, const trial_t *trial,
     return ours;
 }
 
+static bool play_pass(target_t *target, int first_frame)
+{
+    scene_core_t *state = target->state;
+    scene_export_t *export = &state->export;
+    if (!scene_cartridge_fill(&export->cartridge, &export->script,
+                              (keeping_t){.first_frame = first_frame}, &(problem_t){0}) ||
+        !core_side_play(&state->core, &export->cartridge, &target->failure))
+        return false;
+    record_model(state, 0, &state->plain);
+    ignore_mask_assess(&state->mask, &export->script, state->core.pair.machines[0],
+                       state->plain.consulted & core_blind_spots(state->core.pair.machines[0]));
+    return true;
+}
+
+static bool pass_is_clean(scene_core_t *state)
+{
+    recording_t *sides[2];
+    play_trial(state, &(trial_t){0}, sides);
+    return !core_side_failed(&state->core, NULL) &&
+           recordings_divergence(&state->export.script, sides).symptom == SYMPTOM_NONE;
+}
+
+/* RAM holds the lines of only so many frames, so a long scene is played in passes, up to the first
+   that differs. False if a Z80 cannot keep up with the scene. */
+static bool load_scene(target_t *target, const scene_t *scene)
+{
+    scene_core_t *state = target->state;
+    if (state->loaded && memcmp(state->scene, (const void *)scene, sizeof state->scene) == 0)
+        return state->playable;
+    memcpy(state->scene, scene, sizeof state->scene);
+    state->loaded = true;
+    script_from_scene(&state->export.script, scene, state->core.pair.pal);
+    int first_frame = 0;
+    do {
+        state->playable = play_pass(target, first_frame);
+        if (!state->playable)
+            return false;
+        first_frame += state->export.cartridge.kept_frames;
+    } while (first_frame < scene->frames && pass_is_clean(state));
+    target->counts.drawn_twice += state->mask.end / state->mask.lines_per_frame;
+    return true;
+}
+
 static difference_t compare_once(target_t *target, const void *input, const trial_t *trial)
 {
     scene_core_t *state = target->state;
     const script_t *script = &state->export.script;
     if (!load_scene(target, input))
-        return divergence_difference(&(divergence_t){0}, 0);
+        return (difference_t){.symptom = "", .doubt = "a Z80 cannot keep up with the scene"};
     recording_t *sides[2];
     quirk_set_t consulted = play_trial(state, trial, sides)->consulted;
     if (trial->viewer)

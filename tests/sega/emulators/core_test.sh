@@ -35,6 +35,14 @@ expect_exit 0 twinbeam scorecard pending.json "${core[@]}"
 expect_exit 1 twinbeam scorecard pending.json "${core[@]}" --core-option fault=late-interrupt
 expect_text stdout "unexplained interrupt"
 
+# A flag differs only in frames beyond those that RAM holds at once.
+scene long.json '{"frames": 64, "sprites": [{"x": 0}], "operations":
+    [{"frame": 60, "line": 200, "do": "set-register", "register": 0, "value": 38}]}'
+expect_exit 0 twinbeam scorecard long.json "${core[@]}"
+expect_exit 1 twinbeam scorecard long.json "${core[@]}" --machine pbc \
+    --core-option machine=pbc+no-mask-collision+mask-overlap
+expect_text stdout "lacks mask-collision"
+
 # What nobody knows is no bug.
 scene wrap.json '{"registers": "06 C3 FF FF FF FF FB 00 00 00 FF", "sprites": [{"y": 224}]}'
 expect_exit 0 twinbeam scorecard wrap.json "${core[@]}" --core-option fault=no-wrap
