@@ -47,8 +47,8 @@ static status_t with_case(invocation_t *invocation, action_t *action, bool tells
     if (invocation_case(invocation, &opened) && drop_hints(invocation, &opened) &&
         case_replay(&opened, replay, invocation->problem))
         status = action(invocation, &opened, choose_verdict(&opened, replay));
-    if (status == STATUS_CLEAN && tells_of_bugs && verdicts_have_bug(&replay->verdicts))
-        status = STATUS_BUG;
+    if (status == STATUS_CLEAN && tells_of_bugs)
+        status = replay_status(invocation, &opened, replay);
     case_close(&opened);
     free(replay);
     return status;

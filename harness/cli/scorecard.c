@@ -79,10 +79,12 @@ static void print_card(const card_t *card, bool as_json)
     const size_t *totals = card->totals;
     if (!as_json) {
         table_print((const char *const[]){"case", "result", "detail", NULL}, card->rows);
-        text_print_line(
-            stdout, "As a %s, the %s agrees on %zu of %zu cases; %zu differ%s, %zu not judged.",
-            card->sides[0], card->sides[1], totals[SCORE_AGREES], json_array_size(card->rows),
-            totals[SCORE_DIFFERS], totals[SCORE_DIFFERS] == 1 ? "s" : "", totals[SCORE_NOT_JUDGED]);
+        if (card->sides[0][0]) /* some case was played */
+            text_print_line(
+                stdout, "As a %s, the %s agrees on %zu of %zu cases; %zu differ%s, %zu not judged.",
+                card->sides[0], card->sides[1], totals[SCORE_AGREES], json_array_size(card->rows),
+                totals[SCORE_DIFFERS], totals[SCORE_DIFFERS] == 1 ? "s" : "",
+                totals[SCORE_NOT_JUDGED]);
         return;
     }
     json_t *result = result_new();
@@ -110,7 +112,10 @@ static status_t run(invocation_t *invocation)
     status_t status = STATUS_TROUBLE;
     if (!problem_is_set(card.problem)) {
         print_card(&card, as_json);
-        status = card.totals[SCORE_DIFFERS] ? STATUS_BUG : STATUS_CLEAN;
+        if (card.totals[SCORE_DIFFERS] || card.totals[SCORE_AGREES])
+            status = card.totals[SCORE_DIFFERS] ? STATUS_BUG : STATUS_CLEAN;
+        else
+            problem_set(card.problem, "could not tell, as no case was judged; give other cases");
     }
     json_decref(card.rows);
     json_decref(card.settings);

@@ -47,5 +47,5 @@ for base in "" "$core"; do
     expect_text stderr 'runs wild'
     expect_exit 0 twinbeam gate IDLES.sms "${on_core[@]}"
 done
-expect_exit 0 twinbeam scorecard case.json --core "$core" --json
+expect_exit 2 twinbeam scorecard case.json --core "$core" --json
 expect_json stdout '.agrees == 0 and .not_judged == 1'
