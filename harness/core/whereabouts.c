@@ -5,6 +5,7 @@
 #include "harness/base/fields.h"
 #include "harness/base/files.h"
 #include "harness/base/outputs.h"
+#include "harness/core/target.h"
 
 static const char ways_key[] = "relative";
 
@@ -68,4 +69,34 @@ void whereabouts_follow(json_t *spec, const char *path)
     json_visit_texts(json_object_get(spec, "settings"), protect_file, folder);
     json_decref(ways);
     free(folder);
+}
+
+static void make_relative(json_t *value, void *context)
+{
+    const folder_move_t *move = context;
+    const char *path = json_string_value(value);
+    if (path[0] == '/' || text_starts_with(path, "../")) {
+        char *file = path_join(move->from, path), *relative = path_relative(move->to, file);
+        json_string_set(value, relative);
+        free(relative);
+        free(file);
+    }
+}
+
+/* A case that was edited by hand may name a program beside it. */
+static void anchor_name(json_t *name, void *context)
+{
+    const folder_move_t *move = context;
+    if (target_is_bundled(json_string_value(name)))
+        return;
+    char *file = path_join(move->from, json_string_value(name)), *absolute = path_absolute(file);
+    json_string_set(name, absolute);
+    free(absolute);
+    free(file);
+}
+
+void whereabouts_make_relative(json_t *spec, folder_move_t move)
+{
+    json_visit_texts(json_object_get(spec, "names"), anchor_name, &move);
+    json_visit_texts(spec, make_relative, &move);
 }

@@ -11,4 +11,11 @@ void whereabouts_record(json_t *spec, const char *path);
 /* Takes them out of a spec read from `path`, and makes it name the files that they lead to. */
 void whereabouts_follow(json_t *spec, const char *path);
 
+typedef struct {
+    const char *from, *to;
+} folder_move_t;
+/* For a case that goes into a repository, where this machine's paths mean nothing: makes its spec
+   name each file by the way from its new folder alone. */
+void whereabouts_make_relative(json_t *spec, folder_move_t move);
+
 #endif

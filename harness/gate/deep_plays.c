@@ -3,9 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/base/document.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
+#include "harness/core/whereabouts.h"
 #include "harness/store/store_writer.h"
 #include "models/common/util.h"
 
@@ -33,8 +35,10 @@ static void *input_at(const target_t *target, void *inputs, size_t index)
 static bool keep_play(target_t *target, const char *path, const void *input, problem_t *problem)
 {
     char *folder = path_folder(path);
-    json_t *document = case_without_result(target, input);
-    const bool kept = folder_make(folder, problem) && case_write(path, document, problem);
+    json_t *shared = case_without_result(target, input), *document = json_deep_copy(shared);
+    json_decref(shared);
+    whereabouts_make_relative(json_object_get(document, "target"), (folder_move_t){".", folder});
+    const bool kept = folder_make(folder, problem) && document_save(path, document, problem);
     if (kept)
         text_print_line(stderr, "Kept a play of %ju frames in %s. Commit it with your code.",
                         (uintmax_t)target->kind->input->measure(target, input).frames, path);

@@ -11,6 +11,7 @@
 #include "harness/base/memory.h"
 #include "harness/core/case.h"
 #include "harness/core/same_program.h"
+#include "harness/core/whereabouts.h"
 #include "harness/store/store.h"
 
 static const char placeholder[] = "WHY";
@@ -48,36 +49,6 @@ static bool check_original(const known_t *known, fault_t fault, decision_t decis
                        fault.verdict->id);
 }
 
-/* The folders between which a case is copied. */
-typedef struct {
-    const char *from, *to;
-} move_t;
-
-/* The folder goes into a repository, where this machine's paths mean nothing. */
-static void make_relative(json_t *value, void *context)
-{
-    const move_t *move = context;
-    const char *path = json_string_value(value);
-    if (path[0] == '/' || text_starts_with(path, "../")) {
-        char *file = path_join(move->from, path), *relative = path_relative(move->to, file);
-        json_string_set(value, relative);
-        free(relative);
-        free(file);
-    }
-}
-
-/* A case that was edited by hand may name a program beside it. */
-static void anchor_name(json_t *name, void *context)
-{
-    const move_t *move = context;
-    if (target_is_bundled(json_string_value(name)))
-        return;
-    char *file = path_join(move->from, json_string_value(name)), *absolute = path_absolute(file);
-    json_string_set(name, absolute);
-    free(absolute);
-    free(file);
-}
-
 static bool save_in(const char *folder, const char *name, json_t *document, problem_t *problem)
 {
     char *path = path_join(folder, name);
@@ -86,12 +57,11 @@ static bool save_in(const char *folder, const char *name, json_t *document, prob
     return saved;
 }
 
-static bool copy_case(json_t *document, move_t move, const char *draft, const char *name,
+static bool copy_case(json_t *document, folder_move_t move, const char *draft, const char *name,
                       problem_t *problem)
 {
-    json_t *copy = json_deep_copy(document), *spec = json_object_get(copy, "target");
-    json_visit_texts(json_object_get(spec, "names"), anchor_name, &move);
-    json_visit_texts(spec, make_relative, &move);
+    json_t *copy = json_deep_copy(document);
+    whereabouts_make_relative(json_object_get(copy, "target"), move);
     bool saved = !copy || save_in(draft, name, copy, problem);
     json_decref(copy);
     return saved;
@@ -117,7 +87,7 @@ static bool write_item(const marking_t *marking, json_t *document, const char *f
     char *from = path_folder(marking->case_path), *draft = path_join(marking->folder, ".draft");
     char *original_path = case_original_path(marking->case_path, document);
     json_t *original = original_path ? case_load(original_path, &(problem_t){0}) : NULL;
-    const move_t move = {from, folder};
+    const folder_move_t move = {from, folder};
     folder_remove(draft);
     bool written = folder_make(draft, problem) &&
                    copy_case(document, move, draft, FINDING_CASE, problem) &&
