@@ -262,8 +262,9 @@ void computer_run_frame(computer_t *st, const st_input_t *input, st_frame_t *fra
         advance(st, &seems_to_wait);
     if (st_video_opens_borders(&st->video))
         computer_lacks(st, "opened borders (overscan)");
-    else if (st->video.resolution >= ST_HIGH_RESOLUTION && !st->video.switching_frames &&
-             ++st->high_resolution_frames > 2)
+    else if (st->video.resolution < ST_HIGH_RESOLUTION)
+        st->high_resolution_frames = 0;
+    else if (!st->video.switching_frames && ++st->high_resolution_frames > 2)
         computer_lacks(st, "a monochrome monitor");
     memset(&st->cpu.bus, 0, sizeof st->cpu.bus);
     st->frame = NULL;

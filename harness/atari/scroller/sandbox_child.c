@@ -219,9 +219,9 @@ static bool read_declaration(const twinbeam_scroller_t *engine, declaration_t *d
         text_format(error, size, "declares no version; set .version = TWINBEAM_SCROLLER_VERSION");
     else if (!engine->frame)
         text_format(error, size, "declares no frame function; set .frame");
-    else if (engine->guard < TWINBEAM_NO_GUARD)
-        text_format(error, size, "has a guard of %d; give 0 or more, or TWINBEAM_NO_GUARD",
-                    engine->guard);
+    else if (engine->guard < TWINBEAM_NO_GUARD || engine->guard > INT16_MAX)
+        text_format(error, size, "has a guard of %d; give 0 to %d, or TWINBEAM_NO_GUARD",
+                    engine->guard, INT16_MAX);
     else if (engine->state_size > MAX_STATE_SIZE)
         text_format(error, size, "asks for %u bytes of state; the limit is %d", engine->state_size,
                     MAX_STATE_SIZE);

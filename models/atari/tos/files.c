@@ -199,6 +199,8 @@ int64_t tos_frename(computer_t *st, const int32_t *arguments)
     if (tos_find_named_file(st, (uint32_t)arguments[2], false, &to) == 0)
         return TOS_DENIED;
     int64_t result = tos_find_named_file(st, (uint32_t)arguments[1], true, &from);
+    if (result == 0 && from.entry.attributes & ST_READ_ONLY)
+        return TOS_DENIED;
     if (result < 0 || (result = tos_make_file(st, (uint32_t)arguments[2], 0, &to)) < 0)
         return result;
     uint8_t bytes[ST_BLOCK_SIZE];
