@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Seeded rebuilds, with other delays, moved variables and moved code, with and without the fix: no
-# live bug is ever fixed, and at least 9 of 10 real fixes are proved.
+# live bug is ever fixed, and at least 9 of 10 live bugs return and real fixes are proved.
 # REBUILDS and SEED choose how many there are of each fault, and which.
 # shellcheck source=tests/gate/lib.sh
 . "$SOURCE_DIR/tests/gate/lib.sh"
@@ -54,3 +54,4 @@ for fault in 1 2 3; do
 done
 echo "Of $live live bugs $returned returned, and none was fixed. $proved of $fixes fixes were proved."
 [ $((proved * 10)) -ge $((fixes * 9)) ] || fail "too few fixes were proved"
+[ $((returned * 10)) -ge $((live * 9)) ] || fail "too few live bugs were found again"

@@ -46,7 +46,8 @@ static void lengths_are_the_processors(void **state)
             vector == M68K_ILLEGAL || vector == M68K_LINE_A || vector == M68K_LINE_F;
         if (is_refused != (strstr(text.text, "dc.w") || opcode == M68K_ILLEGAL_OPCODE))
             fail_msg("$%04X is given as %s", opcode, text.text);
-        const bool may_branch = opcode >> 12 == 6 || opcode >> 8 == 0x4E || text.text[1] == 'b';
+        const bool may_branch =
+            opcode >> 12 == 6 || opcode >> 8 == 0x4E || (opcode & 0xF0F8) == 0x50C8;
         if (!vector && !may_branch && m68k_pc(&cpu) != START + text.length)
             fail_msg("$%04X, %s, is not %u bytes long", opcode, text.text, text.length);
     }

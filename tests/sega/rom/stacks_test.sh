@@ -16,7 +16,8 @@ expect_function() {
         "$(sed -n "$(jq .line <<<"$frame")s/^ *//p" "$platformer/game.c")" ] || fail "$1: $frame"
 }
 
-for build in $(jq -r 'with_entries(select(.value.function)) | keys[]' "$platformer/expected.json"); do
+builds=$(jq -er 'with_entries(select(.value.function)) | keys[]' "$platformer/expected.json")
+for build in $builds; do
     expect_function "${build%.sms}"
 done
 
