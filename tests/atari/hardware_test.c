@@ -228,6 +228,10 @@ static void what_is_not_modelled_is_named(void **state)
     expect_outcome("still running");
     run(STF, 5, ALONE "move.b #2,0xffff8260.w");
     expect_outcome("a monochrome monitor");
+    run(STF, 24,
+        ALONE "1: move.b #2,0xffff8260.w; move.w #14000,d0; 2: dbra d0,2b;"
+              "clr.b 0xffff8260.w; move.w #54000,d0; 3: dbra d0,3b; bra 1b");
+    expect_outcome("still running");
     run(STF, 1, ALONE "move.b #0x20,0xfffffc02.w");
     expect_outcome("the keyboard processor's own memory");
     run(STF, 1, ALONE "move.w #0x80,0xffff8606.w; move.w #0xe0,0xffff8604.w");

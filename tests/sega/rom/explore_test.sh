@@ -26,6 +26,7 @@ expect_json stdout '.survey | .progress.level == 0
     and (.functions_not_run | index("_start_level") and (index("_init_video") or index("_hops") | not))'
 expect_exit 0 twinbeam gate "$games/clean.sms" "${pair[@]}" --progress level --runs 1 --known known --keep-plays night
 expect_text stderr "known/plays/clean.sms-1.json"
+expect_json known/plays/clean.sms-1.json '[.target | .. | strings | select(startswith("/"))] == []'
 cp "$games/zoom1.sms" clean.sms
 expect_exit 1 twinbeam gate clean.sms "${pair[@]}" --runs 1 --known known
 expect_text stdout "FAIL sprite-zoom"
