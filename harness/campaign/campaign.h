@@ -25,6 +25,8 @@ typedef struct {
     size_t start_count;
     const verdict_t *reserved; /* as in store_writer_t */
     size_t reserved_count;
+    const verdict_t *shrunk; /* what those starts show that have been shrunk already */
+    size_t shrunk_count;
     const char *corpus_folder; /* another campaign's folder, whose corpus to take in; or null */
     const char *hosts;         /* in GNU parallel's sshlogin syntax; null for this machine */
     const char *known_folder;  /* of a gate that was given another than the default; or null */

@@ -72,6 +72,11 @@ shared_state_t *inbox_open(const campaign_t *campaign, int *descriptor, problem_
         *start = input_encode(target, (const char *)plan->starts + i * target->kind->input->size,
                               (uint8_t *)(start + 1));
     }
+    for (size_t i = 0; i < plan->shrunk_count; i++) {
+        claim_t *claim = shared_state_claim(shared, sample_key(&plan->shrunk[i]).text);
+        if (claim)
+            claim->has_small_case = true;
+    }
     recall(campaign, shared);
     return shared;
 }

@@ -254,6 +254,7 @@ static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *probl
         allocate(plan.start_count + gate->known.count + MOST_KEPT_PLAYS + most_found, size);
     memcpy(starts, plan.starts, plan.start_count * size);
     verdict_t *reserved = allocate(2 * gate->known.count + 1, sizeof *reserved);
+    verdict_t *shrunk = allocate(gate->known.count + 1, sizeof *shrunk);
     for (size_t i = 0; i < gate->known.count; i++) {
         const marked_case_t *marked = &gate->cases.items[i];
         if (marked->is_foreign)
@@ -261,11 +262,14 @@ static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *probl
         marked_case_input(marked, target, starts + plan.start_count++ * size);
         plan.reserved_count +=
             reserve_ids(&gate->known.items[i], &marked->proof, reserved + plan.reserved_count);
+        if (marked->proof.result == PROOF_SHOWN && !verdict_is_unexplained(&marked->proof.verdict))
+            shrunk[plan.shrunk_count++] = marked->proof.verdict;
     }
     plan.fuzzer = FUZZER_RANDOM;
     plan.is_gate = true;
     plan.starts = starts;
     plan.reserved = reserved;
+    plan.shrunk = shrunk;
     plan.start_count +=
         deep_plays_load(target, gate->known_folder, starts + plan.start_count * size, problem);
     plan.runs += plan.start_count;
@@ -275,6 +279,7 @@ static bool search(gate_t *gate, plan_t plan, target_t *target, problem_t *probl
     if (!problem_is_set(problem) && campaign_run(&gate->campaign, &plan, target, problem) &&
         gate->campaign.stats->runs < plan.runs)
         problem_set(problem, "the gate was interrupted, and proves nothing; run it again");
+    free(shrunk);
     free(reserved);
     free(starts);
     return !problem_is_set(problem);

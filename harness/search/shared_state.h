@@ -42,6 +42,7 @@ typedef struct {
     _Atomic uint64_t key_hash; /* 0 while the place is free */
     _Atomic uint64_t count;    /* since the supervisor last took it */
     _Atomic uint64_t sampled;  /* a run that some worker took as a sample, plus 1 */
+    bool has_small_case;       /* among the starting inputs, so that shrinking would gain nothing */
 } claim_t;
 
 /* One reason why runs say nothing. The text is whole before the count first rises. */

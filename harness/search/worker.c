@@ -162,9 +162,11 @@ static bool take_as_sample(claim_t *claim, const char *key, uint64_t run)
     return true;
 }
 
-static void post_sample(worker_t *worker, const verdict_t *verdict, const sample_key_t *key)
+static void post_sample(worker_t *worker, const verdict_t *verdict, const sample_key_t *key,
+                        bool is_small)
 {
-    example_t example = example_by_shrinking(worker->target, worker->input, verdict);
+    example_t example = is_small ? example_as_it_is(worker->target, worker->input, verdict)
+                                 : example_by_shrinking(worker->target, worker->input, verdict);
     message_t *message = begin_message(worker, MESSAGE_SAMPLE);
     message->key = *key;
     message->verdicts[0] = example.original_verdict;
@@ -193,11 +195,14 @@ void worker_settle(worker_t *worker)
     post_coverage(worker);
     claim_t *claims[MAX_VERDICTS];
     const size_t count = worker->verdicts.count;
+    const bool is_start =
+        worker->job->run - worker->shared->first_run < worker->shared->start_count;
     for (size_t i = 0; i < count; i++) {
         const sample_key_t key = sample_key(&worker->verdicts.items[i]);
         claims[i] = shared_state_claim(worker->shared, key.text);
         if (claims[i] && take_as_sample(claims[i], key.text, worker->job->run))
-            post_sample(worker, &worker->verdicts.items[i], &key);
+            post_sample(worker, &worker->verdicts.items[i], &key,
+                        is_start && claims[i]->has_small_case);
     }
     /* Last, so that a run that has to be done again counts once. */
     for (size_t i = 0; i < count; i++)

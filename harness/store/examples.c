@@ -15,12 +15,18 @@
 
 static const char shrunk_prefix[] = CASE_EXAMPLE_PREFIX, original_prefix[] = CASE_ORIGINAL_PREFIX;
 
-example_t example_by_shrinking(target_t *target, const void *input, const verdict_t *verdict)
+example_t example_as_it_is(const target_t *target, const void *input, const verdict_t *verdict)
 {
     example_t example = {.verdict = *verdict, .original_verdict = *verdict, .examined = true};
     example.input = input_clone(target, input);
     example.original = input_clone(target, input);
     settle_id(target, input, &example.original_verdict);
+    return example;
+}
+
+example_t example_by_shrinking(target_t *target, const void *input, const verdict_t *verdict)
+{
+    example_t example = example_as_it_is(target, input, verdict);
     shrink(target, example.input, &example.verdict, NULL);
     return example;
 }

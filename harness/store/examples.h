@@ -19,7 +19,8 @@ typedef struct {
     size_t count;
 } examples_t;
 
-/* Shrinks a copy of an input that shows this verdict. */
+/* Both copy an input that shows this verdict. An unexplained one needs shrinking, for its id. */
+example_t example_as_it_is(const target_t *target, const void *input, const verdict_t *verdict);
 example_t example_by_shrinking(target_t *target, const void *input, const verdict_t *verdict);
 /* For one that was read from a file. Fails if it no longer shows its verdict. */
 bool example_examine(target_t *target, example_t *example, problem_t *problem);
