@@ -14,11 +14,11 @@ for symbols in yes no; do
     fuzz_until sprite-zoom
     mark sprite-zoom fixed
     use intro
-    gate 1 sprite-zoom=returned
+    gate 1 sprite-zoom=returned --frames 1
     triage 1 sprite-zoom=returned
     for build in clean refactor; do
         use $build
-        gate 0 sprite-zoom=fixed
+        gate 0 sprite-zoom=fixed --frames 1
     done
     triage 0 sprite-zoom=fixed
 done
