@@ -217,6 +217,9 @@ static void tell_of_progress(const game_t *game, const visits_t *visits, survey_
     json_object_set_new(survey->figures, "longest_play", json_integer(longest));
     text_append(survey->sentence, sizeof survey->sentence, " Its longest play lasted %u:%02u.",
                 seconds / 60, seconds % 60);
+    if (longest + (uint32_t)game->rules.frames_a_second > PLAY_MAX_FRAMES)
+        text_append(survey->sentence, sizeof survey->sentence,
+                    " No play can be longer, so use --set to search from a later level.");
     json_t *highest = json_object();
     for (int i = 0; i < game->progress.count; i++) {
         const char *name = game->progress.items[i].name;
