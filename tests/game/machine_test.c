@@ -1,8 +1,11 @@
 /* What a machine gets for its two functions: search, shrinking, the cache, re-timing and builds. */
+#include <string.h>
+
 #include "harness/base/files.h"
 #include "harness/core/examine.h"
 #include "harness/core/proof.h"
 #include "harness/core/shrink.h"
+#include "harness/game/visits.h"
 #include "tests/game/toy_game.h"
 
 static verdicts_t verdicts;
@@ -67,6 +70,22 @@ static void a_kept_case_is_re_timed_past_a_longer_logo(void **state)
     assert_true(play->presses[0].frame > 85);
     free(kept);
     free(play);
+    target_close(target);
+}
+
+static void a_survey_says_when_a_play_can_be_no_longer(void **state)
+{
+    (void)state;
+    target_t *target = open_toy("{}");
+    for (int is_full = 0; is_full < 2; is_full++) {
+        survey_t survey = {.figures = json_object()};
+        survey.visits = allocate(visits_size_for(game_of(target)->machines[0]), 1);
+        survey.visits->highest[VISIT_LONGEST_PLAY] = PLAY_MAX_FRAMES - (is_full ? 4 : 600);
+        game_survey(target, NULL, 0, &survey);
+        assert_int_equal(strstr(survey.sentence, "No play can be longer") != NULL, is_full);
+        json_decref(survey.figures);
+        free(survey.visits);
+    }
     target_close(target);
 }
 
@@ -153,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_is_found_and_shrunk),
+        cmocka_unit_test(a_survey_says_when_a_play_can_be_no_longer),
         cmocka_unit_test(the_cache_serves_a_program_again_and_never_another),
         cmocka_unit_test(a_kept_case_is_re_timed_past_a_longer_logo),
         cmocka_unit_test(an_authors_play_settles_what_pictures_cannot),

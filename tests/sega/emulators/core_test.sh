@@ -46,8 +46,9 @@ expect_text stdout "lacks mask-collision"
 # What nobody knows is no bug.
 scene wrap.json '{"registers": "06 C3 FF FF FF FF FB 00 00 00 FF", "sprites": [{"y": 224}]}'
 expect_exit 0 twinbeam scorecard wrap.json "${core[@]}" --core-option fault=no-wrap
-expect_exit 0 twinbeam scorecard "$SOURCE_DIR/corpus/sms/top-border-collision.json" "${core[@]}" \
+expect_exit 2 twinbeam scorecard "$SOURCE_DIR/corpus/sms/top-border-collision.json" "${core[@]}" \
     --machine sms1 --core-option machine=sms1+top-border-collision
+expect_text stderr "no case was judged"
 
 campaign 1 sms 40 --core-option machine=sms2+mask-overlap
 expect_json stdout '[.findings[].id] == ["mask-overlap"]'
