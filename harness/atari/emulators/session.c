@@ -291,11 +291,15 @@ session_t *session_open(const hatari_setup_t *setup, const hatari_side_t *side, 
     }
     if (feed.fill.seed || feed.fill.value)
         fill_free_ram(session);
-    if (!side->tos)
+    if (!side->tos) {
         plant_cookie_jar(session);
-    else if (side->prg.text_size)
+        /* Hatari 2.5's stub lets the VBL in before the program has a handler, and 2.4's does not.
+         */
+        debugger_command(&session->debugger, "cpureg sr=$0700");
+    } else if (side->prg.text_size) {
         session->parent =
             debugger_read_long(&session->debugger, session->text - BASEPAGE_SIZE + BASEPAGE_PARENT);
+    }
     empty_vectors(session);
     set_breakpoints(session);
     return session;
