@@ -28,5 +28,9 @@ foreach(rules IN LISTS area_rules)
   include("${rules}")
 endforeach()
 
+# These take longest, or mostly wait, and a run that ends with one of them leaves a core idle.
+set_tests_properties(atari.emulators.verdicts sega.emulators.builds sega.emulators.core
+                     sega.rom.diagnosis window.play PROPERTIES COST 2)
+
 # Test programs look for bundled files beside themselves, as twinbeam does.
 file(CREATE_LINK ../share "${CMAKE_CURRENT_BINARY_DIR}/share" SYMBOLIC)

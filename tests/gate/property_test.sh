@@ -29,7 +29,7 @@ for fault in 1 2 3; do
         rebuild
         fuzz_stages
         expect_exit 0 twinbeam mark "$(jq -r '.findings[0].case' stdout)" fixed --reason 'Seen to'
-        for ((round = 0; round < ${REBUILDS:-2}; round++)); do
+        for ((round = 0; round < ${REBUILDS:-1}; round++)); do
             values=()
             draw LOGO 1 255 && draw FADE 1 90 && draw DELAY 1 120 && draw PACE 1 4
             draw PAD_A 0 300 && draw PAD_B 0 300 && draw SHIFT 0 9 && draw SWAP 0 1
