@@ -81,7 +81,7 @@ static void a_survey_says_when_a_play_can_be_no_longer(void **state)
         survey_t survey = {.figures = json_object()};
         survey.visits = allocate(visits_size_for(game_of(target)->machines[0]), 1);
         survey.visits->highest[VISIT_LONGEST_PLAY] = PLAY_MAX_FRAMES - (is_full ? 4 : 600);
-        game_survey(target, NULL, 0, &survey);
+        game_survey(target, &(play_t){0}, 0, &survey);
         assert_int_equal(strstr(survey.sentence, "No play can be longer") != NULL, is_full);
         json_decref(survey.figures);
         free(survey.visits);
