@@ -12,6 +12,12 @@
 | and faults of the STf, most of them once the bar has moved four places to the right:
 |   SPOT  CRASH  HANG  SLEEP  QUIT  UNCLEARED, and XBIOS, which calls TOS on both machines
 
+| Passes time in few instructions. Hatari 2.5 is many times slower in a STOP.
+	.macro	idle
+	moveq	#1,%d0
+	divs	#1,%d0
+	.endm
+
 	.section .text.start
 	clr.l	-(%sp)
 	move.w	#0x20,-(%sp)		| Super(0)
@@ -61,7 +67,7 @@
 .ifdef STILL
 	move.l	%d6,shown
 	bsr	set_base
-1:	stop	#0x2300
+1:	idle
 	bra.s	1b
 .endif
 .ifdef TITLE
@@ -140,7 +146,7 @@ fault:
 	tst.b	0xffff8a3c.w
 .endif
 .ifdef HANG
-1:	stop	#0x2300
+1:	idle
 	bra.s	1b
 .endif
 .ifdef SLEEP
@@ -163,7 +169,7 @@ flip:	move.l	%d6,shown
 .endif
 	bsr.s	set_base
 wait:	st	waiting
-spin:	stop	#0x2300
+spin:	idle
 	tst.b	waiting
 	bne.s	spin
 flipped:
